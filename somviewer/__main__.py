@@ -1,0 +1,3 @@
+from somviewer.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,54 @@
+"""Names for the kinds of arrays that the packages pass around, and ragged-array helpers."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
+Matrix: TypeAlias = "Floats | Sparse"
+
+
+def dense(x: Matrix) -> Floats:
+    return x if isinstance(x, np.ndarray) else x.toarray()
+
+
+def squared_norms(x: Matrix) -> Floats:
+    norms: Floats = np.einsum("ij,ij->i", x, x) if isinstance(x, np.ndarray) else (x * x).sum(1)
+    return norms
+
+
+def scale_rows(x: Sparse, divisors: Floats) -> Sparse:
+    """Each row divided by its divisor; rows of zeros stay so."""
+    data = x.data / np.repeat(np.where(divisors > 0, divisors, 1), np.diff(x.indptr))
+    return csr_array((data.astype(np.float32), x.indices, x.indptr), shape=x.shape)
+
+
+def unit_rows(x: Floats) -> Floats:
+    """Rows scaled to length 1; rows that are zero but for rounding become zero."""
+    lengths = np.sqrt(squared_norms(x))
+    scaled: Floats = x / np.where(lengths > 1e-5, lengths, np.inf)[:, None]
+    return scaled.astype(np.float32, copy=False)
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each of several runs starts when they are laid end to end, then the total."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
+    """How often each (row, column) pair occurs."""
+    ones = np.ones(len(rows), np.float32)
+    return csr_array((ones, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """Indices of the largest values, largest first; of equal values the earliest comes first."""
+    candidates = np.arange(len(values))
+    if 0 < count < len(values):
+        candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]

@@ -1,0 +1,163 @@
+"""`Atlas`: a collection with its two maps. The window and the command line work through it."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from somviewer import corpus, export, packing, pipeline, search, store
+from somviewer.documents import Collection, Document
+from somviewer.errors import SomviewerError
+from somviewer.evaluation.topics import Topics
+from somviewer.model import Model
+from somviewer.parallel import serial_blas
+from somviewer.progress import Progress
+from somviewer.settings import Columns, Settings
+from somviewer.som import TrainedMap
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class Atlas:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @classmethod
+    def build(
+        cls,
+        source: corpus.Source | Collection,
+        *,
+        text_column: str | None = None,
+        title_column: str | None = None,
+        label_column: str | None = None,
+        id_column: str | None = None,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> "Atlas":
+        """Map files and folders, or an iterable of texts, dictionaries or `Document`s.
+
+        The options are the fields of `Settings`, such as `algorithm="mmq"` or `size=(10, 12)`.
+        """
+        settings, progress = Settings(**options), progress or Progress()
+        if not isinstance(source, Collection):
+            columns = Columns(text_column, title_column, label_column, id_column)
+            source = corpus.read(source, columns, progress)
+        return cls(pipeline.build(source, settings, progress))
+
+    @classmethod
+    def sample(cls, *, progress: Progress | None = None, **options: Any) -> "Atlas":
+        """Map the reference pages of the installed SciPy."""
+        return cls.build(corpus.read_sample(progress or Progress()), progress=progress, **options)
+
+    @classmethod
+    def open(cls, path: PathLike, progress: Progress | None = None) -> "Atlas":
+        contents = store.read(Path(path), progress or Progress())
+        try:
+            return cls(packing.unpack(contents))
+        except (KeyError, TypeError, ValueError) as error:
+            raise store.damaged(Path(path)) from error
+
+    def save(self, path: PathLike, progress: Progress | None = None) -> None:
+        """Write one self-contained file. An earlier map of that name stays whole until the end."""
+        store.write(Path(path), packing.pack(self.model), progress or Progress())
+
+    def export(
+        self, path: PathLike, progress: Progress | None = None, *, force: bool = False
+    ) -> None:
+        """Write a file for other programs. The suffix picks the format.
+
+        Only an earlier export is replaced, unless `force` is set.
+        """
+        export.export(self.model, Path(path), progress or Progress(), force)
+
+    @property
+    def collection(self) -> Collection:
+        return self.model.vectors.collection
+
+    @property
+    def documents(self) -> Sequence[Document]:
+        return self.collection.documents
+
+    @property
+    def settings(self) -> Settings:
+        return self.model.vectors.settings
+
+    @property
+    def document_map(self) -> TrainedMap:
+        return self.model.document_map
+
+    @property
+    def word_map(self) -> TrainedMap:
+        return self.model.word_map
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The items of the word map."""
+        return [self.model.vectors.vocabulary.words[term] for term in self.model.mapped_terms]
+
+    def documents_in(self, cell: int) -> list[Document]:
+        """The documents in a cell of the document map, the most typical first."""
+        return [self.documents[at] for at in self.document_map.members(cell)]
+
+    def words_in(self, cell: int) -> list[str]:
+        """The words in a cell of the word map, the most typical first."""
+        return [self.words[at] for at in self.word_map.members(cell)]
+
+    def keywords(self, cell: int, count: int = 5) -> list[str]:
+        """The words that tell a cell's documents from the others."""
+        return self.model.vectors.keywords(self.document_map.members(cell), count)
+
+    def region_of(self, cell: int) -> str:
+        return self.model.regions.names[self.model.regions.of_cell[cell]]
+
+    def query(self, text: str, k: int = 10) -> list[search.Hit]:
+        """The `k` documents most like the text. There are none if no word of it is known."""
+        return self.answer(text, k).hits
+
+    @serial_blas()
+    def answer(self, text: str, k: int = 10) -> search.Answer:
+        """The hits, with every document's score and the cell of the text itself."""
+        if k < 1:
+            raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
+        return search.answer(self.index, self.document_map, self.index.queries([text])[0], k)
+
+    @cached_property
+    def index(self) -> search.Index:
+        return search.Index(self.model.vectors)
+
+    @cached_property
+    def topics(self) -> Topics:
+        return Topics(self.index)
+
+    @cached_property
+    def unplaced(self) -> list[Document]:
+        """The documents that have no usable word, and so no cell."""
+        without = (self.documents[at] for at in np.flatnonzero(self.document_map.cells < 0))
+        return [item for item in without if self.settings.split in ("all", item.split)]
+
+    def info(self) -> dict[str, Any]:
+        trained, mapped = self.document_map, int(self.document_map.counts.sum())
+        return {
+            "name": self.collection.name,
+            "documents": len(self.documents),
+            "mapped": mapped,
+            "unplaced": len(self.unplaced),
+            "held_out": len(self.documents) - mapped - len(self.unplaced),
+            "skipped": [asdict(item) for item in self.collection.skipped],
+            "words": len(self.words),
+            "rows": trained.lattice.rows,
+            "columns": trained.lattice.columns,
+            "word_rows": self.word_map.lattice.rows,
+            "word_columns": self.word_map.lattice.columns,
+            "algorithm": self.settings.algorithm,
+            "features": self.settings.feature_kind,
+            "epochs": self.settings.epochs,
+            "seed": self.settings.seed,
+            "mse": trained.curve[-1],
+            "topographic_error": trained.topographic_error,
+            "regions": self.model.regions.names,
+        }

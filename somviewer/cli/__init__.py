@@ -1,0 +1,35 @@
+"""The command line: arguments and printing."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from somviewer.cli.arguments import parse
+from somviewer.errors import SomviewerError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        if arguments.command is None:
+            from somviewer.gui.launch import launch
+
+            return launch(arguments.paths)
+        from somviewer.cli import commands
+
+        getattr(commands, arguments.command)(arguments)
+        sys.stdout.flush()
+    except SomviewerError as error:
+        print(f"somviewer: {error}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("somviewer: There is not enough memory. Try a smaller map.", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0

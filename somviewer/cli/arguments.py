@@ -1,0 +1,112 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from somviewer import __version__, settings
+
+_EXAMPLES = """examples:
+  somviewer                                open the window on a sample
+  somviewer papers/                        map a folder in the window
+  somviewer papers.somv                    open a saved map
+  somviewer build papers/ -o papers.somv   map a folder without a window
+  somviewer query papers.somv "oil prices"
+  somviewer export papers.somv -o papers.csv
+"""
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See '{self.prog} --help'.\n")
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    parser = _Parser(
+        "somviewer",
+        usage="somviewer [MAP.somv | SOURCE...]\n       somviewer COMMAND ...",
+        description="Explore a collection of documents on self-organising maps.",
+        epilog=_EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"somviewer {__version__}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="", prog="somviewer")
+    for name, summary, add_options in [
+        ("build", "map documents and save the map", _build),
+        ("query", "find the documents most like a text", _query),
+        ("export", "write a map for other programs", _export),
+        ("info", "describe a map", _info),
+    ]:
+        add_options(commands.add_parser(name, help=summary, description=f"{summary.capitalize()}."))
+    if argv and argv[0] in commands.choices:
+        command = commands.choices[argv[0]]
+        return command.parse_intermixed_args(argv[1:], Namespace(command=argv[0]))
+    if any(argument.startswith("-") for argument in argv):
+        parser.parse_args([argument for argument in argv if argument.startswith("-")])
+    return Namespace(command=None, paths=list(map(Path, argv)))
+
+
+def _build(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("sources", nargs="*", type=Path, metavar="SOURCE", help="files and folders")
+    add("--sample", action="store_true", help="map the built-in sample instead")
+    add("-o", "--output", type=Path, required=True, metavar="MAP.somv", help="the map to write")
+    _json(parser)
+
+    add = parser.add_argument_group("training").add_argument
+    add("--algorithm", choices=settings.ALGORITHMS, help="default: batch; som is the on-line SOM")
+    add("--features", choices=settings.FEATURES, help="default: latent, or stems with zipf")
+    add("--size", metavar="ROWSxCOLUMNS", help="of the document map; default: from the data")
+    add("--word-size", metavar="ROWSxCOLUMNS", help="of the word map; default: from the data")
+    add("--epochs", type=int, help=f"default: {settings.EPOCHS}")
+    add("--seed", type=int, help="default: 0")
+    add("--init", choices=settings.INITIALISATIONS, help="the first codebook; default: linear")
+    add(
+        "--no-grow",
+        dest="grow",
+        action="store_false",
+        default=None,
+        help="train at full size throughout",
+    )
+    add("--split", choices=settings.SPLITS, help="train: keep the test documents as queries")
+    add("--ranking", choices=settings.RANKINGS, help="how queries are answered; default: blend")
+
+    add = parser.add_argument_group(
+        "tables (by default, found from the header and contents)"
+    ).add_argument
+    for role in ("text", "title", "label", "id"):
+        add(f"--{role}-column", metavar="NAME")
+
+
+def _query(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("map", type=Path, metavar="MAP.somv")
+    add("text", nargs="*", metavar="TEXT", help="a few words or a whole text")
+    add("--file", type=Path, help="use this file's text")
+    add("--queries", type=Path, metavar="SOURCE", help="use each document in it as a query")
+    add("-k", type=int, default=10, help="how many hits; default: 10")
+    _json(parser)
+
+
+def _export(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("map", type=Path, metavar="MAP.somv")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="the suffix picks the format",
+    )
+    add("--force", action="store_true", help="replace a file that is not an earlier export")
+
+
+def _info(parser: ArgumentParser) -> None:
+    parser.add_argument("map", type=Path, metavar="MAP.somv")
+    _json(parser)
+
+
+def _json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")

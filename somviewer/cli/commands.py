@@ -1,0 +1,121 @@
+"""What each command does. Results go to standard output, everything else to standard error."""
+
+import json
+import sys
+from argparse import Namespace
+from dataclasses import fields
+
+from somviewer import corpus, store
+from somviewer.atlas import Atlas
+from somviewer.cli.bars import Bars
+from somviewer.errors import SomviewerError, counted
+from somviewer.progress import Progress
+from somviewer.search import Hit
+from somviewer.settings import ALGORITHMS, Columns, Settings
+
+_LISTED = 10  # skipped files; --json has them all
+
+
+def build(arguments: Namespace) -> None:
+    if arguments.sample == bool(arguments.sources):
+        raise SomviewerError("Name the files or folders to map, or else give --sample.")
+    names = [field.name for field in fields(Settings)]
+    names += [f"{field.name}_column" for field in fields(Columns)]
+    options = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    store.check_replaceable(arguments.output)
+    with Bars() as progress:
+        if arguments.sample:
+            atlas = Atlas.sample(progress=progress, **options)
+        else:
+            atlas = Atlas.build(arguments.sources, progress=progress, **options)
+        atlas.save(arguments.output, progress)
+    for note in atlas.collection.notes:
+        _say(note)
+    _describe(atlas, arguments.json)
+
+
+def info(arguments: Namespace) -> None:
+    _describe(Atlas.open(arguments.map), arguments.json)
+
+
+def export(arguments: Namespace) -> None:
+    atlas = Atlas.open(arguments.map)
+    with Bars() as progress:
+        atlas.export(arguments.output, progress, force=arguments.force)
+    _say(f"Wrote {arguments.output}.")
+
+
+def query(arguments: Namespace) -> None:
+    if sum(map(bool, (arguments.text, arguments.file, arguments.queries))) != 1:
+        raise SomviewerError("Give one of these: a text, --file FILE or --queries SOURCE.")
+    atlas = Atlas.open(arguments.map)
+    if arguments.queries:
+        source = corpus.read(arguments.queries, Columns(), Progress())
+        for item in source.skipped:
+            _say(f"Skipped {item.source}: {item.reason}.")
+        queries = [(item.id, item.content) for item in source.documents]
+    elif arguments.file:
+        queries = [(str(arguments.file), corpus.read_text(arguments.file))]
+    else:
+        queries = [(" ".join(arguments.text),) * 2]
+    for name, text in queries:
+        hits = atlas.query(text, arguments.k)
+        if not hits:
+            _say(f"No hits for {name!r:.60}: the map knows none of its words.")
+        if arguments.json:
+            print(json.dumps({"query": name, "hits": list(map(_hit_fields, hits))}))
+            continue
+        if arguments.queries:
+            print(_printable(f"Query {name}"))
+        for rank, hit in enumerate(hits, 1):
+            print(
+                _printable(f"{rank:>3}  {hit.score:.3f}  {hit.title}  [{hit.id}, cell {hit.cell}]")
+            )
+
+
+def _hit_fields(hit: Hit) -> dict[str, object]:
+    return {
+        "id": hit.id,
+        "title": hit.title,
+        "score": hit.score,
+        "cell": hit.cell,
+        "words": hit.words,
+    }
+
+
+def _describe(atlas: Atlas, as_json: bool) -> None:
+    facts = atlas.info()
+    if as_json:
+        print(json.dumps(facts))
+        return
+    documents = [f"{facts['mapped']:,} mapped"]
+    if facts["unplaced"]:
+        documents.append(f"{facts['unplaced']:,} with no usable word")
+    if facts["held_out"]:
+        documents.append(f"{facts['held_out']:,} outside the training split")
+    lines = [
+        f"{facts['name']}: {counted(facts['documents'], 'document')} ({', '.join(documents)})",
+        "Document map  {rows}×{columns}, MSE {mse:.3f}, topographic error {topographic_error:.3f}".format(
+            **facts
+        ),
+        f"Word map      {facts['word_rows']}×{facts['word_columns']}, {counted(facts['words'], 'word')}",
+        f"Training      {ALGORITHMS[facts['algorithm']]}, {facts['features']} features, "
+        f"{counted(facts['epochs'], 'epoch')}, seed {facts['seed']}",
+        f"Regions       {'; '.join(facts['regions'])}",
+        *(
+            f"Skipped       {item['source']}: {item['reason']}"
+            for item in facts["skipped"][:_LISTED]
+        ),
+    ]
+    if more := facts["skipped"][_LISTED:]:
+        lines.append(f"Skipped       {len(more):,} more; --json lists them all")
+    print(*map(_printable, lines), sep="\n")
+
+
+def _say(message: str) -> None:
+    print(_printable(message), file=sys.stderr)
+
+
+def _printable(text: str) -> str:
+    """Users' text may not steer the terminal."""
+    return text.translate(dict.fromkeys([*range(32), *range(127, 160)], " "))

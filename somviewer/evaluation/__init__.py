@@ -1,0 +1,1 @@
+"""Curves and statistics. Labels are used here to judge, never to rank."""

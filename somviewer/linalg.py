@@ -1,0 +1,52 @@
+"""The main axes of a dense or sparse matrix, by subspace iteration."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from somviewer.arrays import Floats, Matrix
+from somviewer.parallel import chunks, in_order
+
+PASSES = 5
+_SPARE_AXES = 12  # carried along to speed up convergence (Halko, Martinsson and Tropp, 2011)
+
+
+def main_axes(
+    x: Matrix,
+    count: int,
+    rng: np.random.Generator,
+    centre: Floats | None = None,
+    after_pass: Callable[[], None] = lambda: None,
+) -> tuple[Floats, Floats]:
+    """Up to `count` right singular vectors of `x - centre`, as columns, and their values."""
+    rows, columns = x.shape
+    blocks = [x[part] for part in chunks(rows, min(max(2048, -(-rows // 4)), 32768))]
+
+    def scatter(basis: Floats) -> Floats:
+        shift = 0 if centre is None else centre @ basis
+
+        def of_block(block: Matrix) -> Floats:
+            scores = block @ basis - shift
+            product: Floats = block.T @ scores
+            return product if centre is None else product - np.outer(centre, scores.sum(0))
+
+        return sum(in_order(of_block, blocks), np.zeros_like(basis))
+
+    width = min(count + _SPARE_AXES, rows, columns)
+    image: Floats = x.T @ rng.standard_normal((rows, width), np.float32)
+    for _ in range(PASSES):
+        basis = _orthonormal(image)
+        image = scatter(basis)
+        after_pass()
+    energies, turn = np.linalg.eigh((basis.T @ image).astype(np.float64))
+    axes = basis @ turn[:, ::-1][:, :count].astype(np.float32)
+    return axes, np.sqrt(np.maximum(energies[::-1][:count], 0)).astype(np.float32)
+
+
+def _orthonormal(x: Floats) -> Floats:
+    """A basis of the columns' span. Ten times as fast as QR on a tall matrix."""
+    precise = x.astype(np.float64)
+    energies, turn = np.linalg.eigh(precise.T @ precise)
+    kept = energies > energies.max(initial=0) * 1e-12
+    basis: Floats = precise @ (turn[:, kept] / np.sqrt(energies[kept]))
+    return basis.astype(np.float32)

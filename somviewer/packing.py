@@ -1,0 +1,166 @@
+"""A model to the named values and arrays of a map file, and back."""
+
+from dataclasses import asdict, astuple
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from somviewer.arrays import Floats, Ints, Sparse
+from somviewer.documents import Collection, Skipped
+from somviewer.model import Model, Vectors
+from somviewer.regions import Regions
+from somviewer.settings import Settings, parse_size
+from somviewer.som import Lattice, TrainedMap
+from somviewer.store import Contents
+from somviewer.text.boilerplate import Boilerplate
+from somviewer.text.histograms import Histogram
+from somviewer.text.latent import Latent
+from somviewer.text.vocabulary import Counts, Vocabulary
+
+
+def pack(model: Model) -> Contents:
+    vectors = model.vectors
+    collection, vocabulary, latent = vectors.collection, vectors.vocabulary, vectors.latent
+    properties: dict[str, Any] = {
+        "name": collection.name,
+        "skipped": [astuple(item) for item in collection.skipped],
+        "notes": collection.notes,
+        "examples": collection.examples,
+        "settings": asdict(vectors.settings),
+        "terms": vocabulary.terms,
+        "words": vocabulary.words,
+        "regions.names": model.regions.names,
+    }
+    arrays: dict[str, NDArray[Any]] = {
+        "boilerplate.hashes": vocabulary.boilerplate.hashes,
+        "boilerplate.documents": vocabulary.boilerplate.documents,
+        **_sparse_parts("counts", vectors.counts.every),
+        **_sparse_parts("repeated", vectors.counts.every - vectors.counts.own),
+        "latent.terms": latent.terms,
+        "latent.idf": latent.idf,
+        "latent.axes": latent.axes,
+        "latent.strengths": latent.strengths,
+        "topics": vectors.topics,
+        "word_map.terms": model.mapped_terms,
+        "word_map.weights": model.word_weights,
+        "regions.of_cell": model.regions.of_cell,
+    }
+    if vectors.histogram:
+        properties["histogram.size"] = vectors.histogram.size
+        arrays["histogram.bins"] = vectors.histogram.bins
+    for name, trained in (("word_map", model.word_map), ("document_map", model.document_map)):
+        properties[f"{name}.size"] = astuple(trained.lattice)
+        properties[f"{name}.curve"] = trained.curve
+        properties[f"{name}.topographic_error"] = trained.topographic_error
+        arrays[f"{name}.codebook"] = trained.codebook
+        arrays[f"{name}.cells"] = trained.cells
+        arrays[f"{name}.distances"] = trained.distances
+    return Contents(collection.documents, properties, arrays)
+
+
+def unpack(contents: Contents) -> Model:
+    """Raises KeyError, TypeError or ValueError where the parts do not fit together."""
+    parts, properties = _Parts(contents), contents.properties
+    collection = Collection(
+        str(properties["name"]),
+        contents.documents,
+        [Skipped(*item) for item in properties["skipped"]],
+        parts.strings("notes"),
+        parts.strings("examples"),
+    )
+    terms = parts.strings("terms")
+    shape = len(contents.documents), len(terms)
+    hashes = parts.array("boilerplate.hashes", "u", None)
+    boilerplate = Boilerplate(hashes, parts.array("boilerplate.documents", "i", len(hashes)))
+    vocabulary = Vocabulary(terms, parts.strings("words", len(terms)), boilerplate)
+    every = parts.sparse("counts", shape)
+    counts = Counts(every, every - parts.sparse("repeated", shape))
+
+    shaping = parts.indices("latent.terms", None, len(terms))
+    axes = parts.floats("latent.axes", len(shaping), None)
+    dimensions = axes.shape[1]
+    idf, strengths = (
+        parts.floats("latent.idf", len(shaping)),
+        parts.floats("latent.strengths", dimensions),
+    )
+    topics = parts.floats("topics", shape[0], dimensions)
+    histogram = None
+    if "histogram.size" in properties:
+        dimensions = int(properties["histogram.size"])
+        histogram = Histogram(
+            parts.indices("histogram.bins", len(terms), dimensions, -1), dimensions
+        )
+    latent, settings = Latent(shaping, idf, axes, strengths), Settings(**properties["settings"])
+
+    mapped = parts.indices("word_map.terms", None, len(terms))
+    document_map = parts.trained("document_map", shape[0], dimensions)
+    names = parts.strings("regions.names")
+    return Model(
+        Vectors(collection, settings, vocabulary, counts, latent, topics, histogram),
+        mapped,
+        parts.trained("word_map", len(mapped), None),
+        parts.floats("word_map.weights", len(mapped)),
+        document_map,
+        Regions(parts.indices("regions.of_cell", document_map.lattice.cells, len(names)), names),
+    )
+
+
+def _sparse_parts(name: str, counts: Sparse) -> dict[str, NDArray[Any]]:
+    return {
+        f"{name}.starts": counts.indptr,
+        f"{name}.terms": counts.indices,
+        f"{name}.uses": counts.data.astype(np.min_scalar_type(int(counts.data.max(initial=0)))),
+    }
+
+
+class _Parts:
+    """A file's values, each checked before anything indexes with it. None is any length."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._arrays, self._properties = contents.arrays, contents.properties
+
+    def array(self, name: str, kinds: str, *shape: int | None) -> NDArray[Any]:
+        array = self._arrays[name]
+        fits = all(want in (None, got) for want, got in zip(shape, array.shape, strict=True))
+        _require(fits and array.dtype.kind in kinds, name)
+        return array
+
+    def floats(self, name: str, *shape: int | None) -> Floats:
+        return self.array(name, "f", *shape).astype(np.float32, copy=False)
+
+    def indices(self, name: str, length: int | None, stop: int, start: int = 0) -> Ints:
+        array = self.array(name, "i", length)
+        _require(not array.size or start <= array.min() <= array.max() < stop, name)
+        return array
+
+    def strings(self, name: str, length: int | None = None) -> list[str]:
+        values = list(self._properties[name])
+        _require(length in (None, len(values)) and set(map(type, values)) <= {str}, name)
+        return values
+
+    def sparse(self, name: str, shape: tuple[int, int]) -> Sparse:
+        terms = self.indices(f"{name}.terms", None, shape[1])
+        starts = self.indices(f"{name}.starts", shape[0] + 1, len(terms) + 1)
+        _require(bool((np.diff(starts) >= 0).all()), name)
+        uses = self.array(f"{name}.uses", "u", len(terms)).astype(np.float32)
+        return csr_array((uses, terms, starts), shape=shape)
+
+    def trained(self, name: str, items: int, dimensions: int | None) -> TrainedMap:
+        lattice = Lattice(*parse_size(self._properties[f"{name}.size"]))
+        curve = tuple(map(float, self._properties[f"{name}.curve"]))
+        _require(bool(curve), name)
+        return TrainedMap(
+            lattice,
+            self.floats(f"{name}.codebook", lattice.cells, dimensions),
+            self.indices(f"{name}.cells", items, lattice.cells, -1),
+            self.floats(f"{name}.distances", items),
+            curve,
+            float(self._properties[f"{name}.topographic_error"]),
+        )
+
+
+def _require(condition: bool, name: str) -> None:
+    if not condition:
+        raise ValueError(f"{name} does not fit the rest of the map")

@@ -1,0 +1,39 @@
+"""How a long job reports what it is doing, and how it is cancelled."""
+
+import threading
+
+from somviewer.errors import Cancelled
+
+
+class Progress:
+    """A silent listener. Subclasses override `changed` and `preview` to show something."""
+
+    def __init__(self) -> None:
+        self.stage = ""
+        self.done = 0
+        self.total = 0  # 0 where the length of the stage is unknown
+        self._cancelled = threading.Event()
+
+    def begin(self, stage: str, total: int = 0) -> None:
+        self.stage, self.done, self.total = stage, 0, total
+        self.advance(0)
+
+    def advance(self, steps: int = 1) -> None:
+        self.check()
+        self.done += steps
+        self.changed()
+
+    def check(self) -> None:
+        """Raise `Cancelled` if someone has asked the job to stop."""
+        if self._cancelled.is_set():
+            raise Cancelled
+
+    def cancel(self) -> None:
+        """Ask the job to stop. Any thread may call this."""
+        self._cancelled.set()
+
+    def changed(self) -> None:
+        """Called on the job's thread when `stage` or `done` has changed."""
+
+    def preview(self, partial: object) -> None:
+        """Called on the job's thread with a result that is still taking shape."""

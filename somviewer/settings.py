@@ -1,0 +1,113 @@
+"""What a user can set, and the one home of the defaults."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from numbers import Integral
+
+from somviewer.errors import SomviewerError
+
+ALGORITHMS = {
+    "batch": "Batch SOM",
+    "som": "On-line SOM",
+    "mmq": "Median, quantised (MMQ)",
+    "mmwq": "Median, exact (MMWQ)",
+    "zipf": "Zipf SOM",
+}
+FEATURES = {"latent": "Latent topics", "categories": "Word categories", "stems": "Word stems"}
+INITIALISATIONS = {"linear": "Along the main axes", "sample": "Random sample"}
+SPLITS = {"all": "All documents", "train": "Training documents only"}
+RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
+
+EPOCHS = 20
+MAX_EPOCHS = 10_000
+MAX_CELLS = 250_000
+MAX_WORKING_BYTES = 6 * 10**9
+
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table's columns by role. Those left at None are found from the header and contents."""
+
+    text: str | None = None
+    title: str | None = None
+    label: str | None = None
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to build the maps. Those left at None are chosen from the algorithm and the data."""
+
+    algorithm: str = "batch"
+    features: str | None = None
+    size: Size | None = None
+    word_size: Size | None = None
+    epochs: int = EPOCHS
+    seed: int = 0
+    init: str = "linear"
+    grow: bool = True
+    split: str = "all"
+    ranking: str = "blend"
+
+    def __post_init__(self) -> None:
+        for name, choices in [
+            ("algorithm", ALGORITHMS),
+            ("init", INITIALISATIONS),
+            ("split", SPLITS),
+            ("ranking", RANKINGS),
+        ]:
+            _check_choice(name, getattr(self, name), choices)
+        _check_choice("features", self.feature_kind, FEATURES)
+        if self.algorithm == "zipf" and self.features == "latent":
+            raise SomviewerError(
+                "The Zipf SOM compares distributions, which latent features are not. "
+                "Use the features 'stems' or 'categories'."
+            )
+        _check_integer("epochs", self.epochs, 1, MAX_EPOCHS)
+        _check_integer("seed", self.seed, 0, 2**63 - 1)
+        for name in ("size", "word_size"):
+            if (size := getattr(self, name)) is not None:
+                object.__setattr__(self, name, parse_size(size))
+
+    @property
+    def feature_kind(self) -> str:
+        return self.features or ("stems" if self.algorithm == "zipf" else "latent")
+
+
+def parse_size(size: str | Size) -> Size:
+    """Rows and columns from '15x20' or a pair."""
+    try:
+        parts = map(int, size.lower().replace("×", "x").split("x")) if type(size) is str else size
+        rows, columns = parts
+    except (TypeError, ValueError):
+        raise SomviewerError(f"A size is ROWSxCOLUMNS, such as 15x20, not {size!r}.") from None
+    shape = (
+        _check_integer("rows", rows, 1, MAX_CELLS),
+        _check_integer("columns", columns, 1, MAX_CELLS),
+    )
+    if math.prod(shape) > MAX_CELLS:
+        raise SomviewerError(f"A map has at most {MAX_CELLS:,} cells; {rows}x{columns} has more.")
+    return shape
+
+
+def size_for(items: int, cells_per_root: float) -> Size:
+    """A map that grows with the root of what it holds, and keeps a few items in each cell."""
+    cells = min(cells_per_root * math.sqrt(items), items / 2.5, 10_000)
+    rows = max(1, round(math.sqrt(cells)))
+    return rows, max(min(items, 2), round(cells / rows))
+
+
+def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise SomviewerError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def _check_integer(name: str, value: object, low: int, high: int) -> int:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise SomviewerError(
+            f"{name} must be a whole number from {low} to {high:,}, not {value!r}."
+        )
+    return int(value)

@@ -1,0 +1,82 @@
+"""What the compiled, sequential rules share: the compiler, the neighbourhood and the winner."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numba
+import numpy as np
+
+from somviewer.arrays import Floats, Ints
+from somviewer.som.lattice import ROW_HEIGHT
+from somviewer.som.schedule import Step
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+FULL_WEIGHT = 64  # weights are whole numbers, so that running sums of them stay exact
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use. Kernels are serial and release the GIL."""
+    jit = cast(Any, numba).njit
+    options = {"nogil": True, "fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
+    try:
+        return cast(Function, jit(cache=True, **options)(function))
+    except RuntimeError:  # no cache folder is writable
+        return cast(Function, jit(**options)(function))
+
+
+class Neighbourhood(NamedTuple):
+    """A Gaussian in steps of 1/FULL_WEIGHT, as the offsets at which it is not zero."""
+
+    rows: int
+    columns: int
+    down: Ints  # in rows
+    across: Ints  # in half cells
+    weights: Ints
+
+    @classmethod
+    def of(cls, step: Step) -> "Neighbourhood":
+        rows, columns = step.lattice.rows, step.lattice.columns
+        reach = math.ceil(step.radius * math.sqrt(2 * math.log(2 * FULL_WEIGHT)) / ROW_HEIGHT)
+        tall, wide = min(reach, rows - 1), 2 * min(reach, columns)
+        down, across = np.mgrid[-tall : tall + 1, -wide : wide + 1].reshape(2, -1)
+        squares = (down * ROW_HEIGHT) ** 2 + (across / 2) ** 2
+        weights = np.round(FULL_WEIGHT * np.exp(squares / (-2 * step.radius**2))).astype(np.int64)
+        kept = (weights > 0) & ((down + across) % 2 == 0)
+        return cls(rows, columns, down[kept], across[kept], weights[kept])
+
+
+@kernel
+def neighbour(near: Neighbourhood, cell: int, index: int) -> int:
+    """The cell at the neighbourhood's offset `index` from `cell`, or -1 past the edge."""
+    own_row = cell // near.columns
+    row: int = own_row + near.down[index]
+    column: int = cell - own_row * near.columns + (((own_row & 1) + near.across[index]) >> 1)
+    return (
+        row * near.columns + column if 0 <= row < near.rows and 0 <= column < near.columns else -1
+    )
+
+
+@kernel
+def nearest(codebook: Floats, vector: Floats) -> int:
+    """The winner by Euclidean distance. Four neurons at a time keep the vector units busy."""
+    last = len(codebook) - 1
+    best, least = 0, np.float32(np.inf)
+    for first in range(0, last + 1, 4):
+        second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
+        a = b = c = d = np.float32(0)
+        for k in range(len(vector)):
+            a += (vector[k] - codebook[first, k]) ** 2
+            b += (vector[k] - codebook[second, k]) ** 2
+            c += (vector[k] - codebook[third, k]) ** 2
+            d += (vector[k] - codebook[fourth, k]) ** 2
+        if a < least:
+            best, least = first, a
+        if b < least:
+            best, least = second, b
+        if c < least:
+            best, least = third, c
+        if d < least:
+            best, least = fourth, d
+    return best

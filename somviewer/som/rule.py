@@ -1,0 +1,55 @@
+"""What an algorithm supplies to the training loop."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+
+from somviewer.arrays import Floats, Ints, Matrix
+from somviewer.parallel import chunks
+from somviewer.som.lattice import Lattice
+from somviewer.som.matching import Matches
+from somviewer.som.schedule import Step
+
+# Named rather than imported, because only the sequential rules need numba, which loads slowly.
+_RULES = {
+    "batch": "batch.Batch",
+    "som": "online.Online",
+    "mmq": "median.QuantisedMedian",
+    "mmwq": "median.ExactMedian",
+    "zipf": "zipf.Zipf",
+}
+_WORK_BETWEEN_CHECKS = 50_000_000  # multiplications
+
+
+@dataclass(frozen=True)
+class Epoch:
+    step: Step
+    rows: Ints  # the input rows of this epoch
+    matches: Matches  # of those rows, as the epoch begins
+    order: Ints  # the same rows, in the order in which they are presented
+    check: Callable[[], None]  # raises to cancel
+
+    def blocks(self, dimensions: int) -> Iterator[Ints]:
+        """The order in pieces that are short enough for a cancellation to act at once."""
+        size = max(1, _WORK_BETWEEN_CHECKS // (dimensions * self.step.lattice.cells))
+        for part in chunks(len(self.order), size):
+            self.check()
+            yield self.order[part]
+
+
+class Rule(ABC):
+    final_radius = 0.52  # smaller fits the rows more closely; larger keeps the map in better order
+
+    def __init__(self, x: Matrix, lattice: Lattice) -> None:
+        self.x = x
+
+    @abstractmethod
+    def update(self, codebook: Floats, epoch: Epoch) -> Floats:
+        """The codebook after one epoch. The given one is left as it is."""
+
+
+def rule_for(algorithm: str) -> type[Rule]:
+    module, _, name = _RULES[algorithm].partition(".")
+    rule: type[Rule] = getattr(import_module(f"somviewer.som.{module}"), name)
+    return rule

@@ -1,0 +1,51 @@
+"""What changes from epoch to epoch: the radius, the learning rate, the lattice and the sample.
+
+A wide neighbourhood makes the map so smooth that a few cells, trained on a sample, describe it.
+So the map starts small and grows as its radius shrinks (Kohonen and others, 2000), and no epoch
+pays for a wide neighbourhood. Without `grow`, every epoch shows all rows to the full lattice.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from somviewer.som.lattice import Lattice
+
+_WORKING_RADIUS = 1.0  # in cells, while the map grows
+_ORDERING_SHARE = 0.7  # of the epochs; the rest fine-tune at full size
+_RATES = 0.4, 0.15, 0.04  # at the start, after ordering, at the end
+_ROWS_PER_CELL = 10
+
+
+@dataclass(frozen=True)
+class Step:
+    time: float  # 0 in the first epoch, 1 in the last
+    lattice: Lattice
+    radius: float  # the standard deviation of the Gaussian neighbourhood, in cells
+    rate: float
+    rows: int  # how many input rows the epoch presents
+
+
+def plan(lattice: Lattice, rows: int, epochs: int, grow: bool, final_radius: float) -> list[Step]:
+    side = max(lattice.rows, lattice.columns)
+    working = min(_WORKING_RADIUS, max(final_radius, side / 4))
+    radii = max(working, side / 4), working, final_radius
+    steps = []
+    for time in np.linspace(1, 0, epochs)[::-1].tolist():
+        radius, rate = _decayed(time, radii), _decayed(time, _RATES)
+        current, shown = lattice, rows
+        if grow and time < 1:
+            scale = min(1, working / radius)
+            current = Lattice(_scaled(lattice.rows, scale), _scaled(lattice.columns, scale))
+            radius *= max(current.rows, current.columns) / side
+            shown = min(rows, max(_ROWS_PER_CELL * current.cells, 1000))
+        steps.append(Step(time, current, radius, rate, shown))
+    return steps
+
+
+def _decayed(time: float, knots: tuple[float, float, float]) -> float:
+    return float(np.exp(np.interp(time, [0, _ORDERING_SHARE, 1], np.log(knots))))
+
+
+def _scaled(length: int, scale: float) -> int:
+    return max(min(length, 2), round(length * scale))

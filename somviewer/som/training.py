@@ -1,0 +1,56 @@
+"""The one training loop. Each epoch matches the rows, reports, and hands over to the rule."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from somviewer.arrays import Floats, Matrix
+from somviewer.settings import Settings
+from somviewer.som.initial import STARTS
+from somviewer.som.lattice import Lattice
+from somviewer.som.matching import Matches, best_matches
+from somviewer.som.rule import Epoch, rule_for
+from somviewer.som.schedule import plan
+from somviewer.som.spaces import space_for
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The map after `len(curve) - 1` epochs. Only the last one is sure to match every row."""
+
+    lattice: Lattice  # smaller than the final one while the map grows
+    codebook: Floats
+    matches: Matches
+    curve: tuple[float, ...]  # the MSE so far, from the initial codebook on
+
+    @property
+    def topographic_error(self) -> float:
+        """The share of rows whose two best neurons are not neighbours. Last snapshot only."""
+        return float(np.mean(~self.lattice.adjacent(self.matches.winners, self.matches.runners_up)))
+
+
+def train(
+    points: Matrix, lattice: Lattice, settings: Settings, check: Callable[[], None]
+) -> Iterator[Snapshot]:
+    """Train on points of the algorithm's space. Yields a snapshot before and after each epoch."""
+    rng = np.random.default_rng(settings.seed)
+    space = space_for(settings.algorithm)
+    rule = rule_for(settings.algorithm)(points, lattice)
+    total = points.shape[0]
+    steps = plan(lattice, total, settings.epochs, settings.grow, rule.final_radius)
+
+    current = steps[0].lattice
+    codebook = STARTS[settings.init](points, current, rng)
+    curve: tuple[float, ...] = ()
+    for step in steps:
+        codebook, current = space.confine(current.resample(codebook, step.lattice)), step.lattice
+        order = rng.choice(total, step.rows, replace=False)
+        rows = np.sort(order)
+        shown = points if step.rows == total else points[rows]
+        matches = best_matches(shown, codebook, check=check)
+        curve += (matches.mse,)
+        yield Snapshot(current, codebook, matches, curve)
+        codebook = rule.update(codebook, Epoch(step, rows, matches, order, check))
+    matches = best_matches(points, codebook, runners_up=True, check=check)
+    yield Snapshot(lattice, codebook, matches, (*curve, matches.mse))

@@ -1,0 +1,45 @@
+"""Documents as histograms over bins of terms: the cells of the word map, or single stems."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from somviewer.arrays import Ints, Sparse, scale_rows, squared_norms, tally
+from somviewer.text.usage import Usage
+
+_COMMON_STEMS = 2000
+
+
+@dataclass(frozen=True)
+class Histogram:
+    bins: Ints  # for each term; -1 where it is not counted
+    size: int
+
+    @classmethod
+    def of_categories(cls, usage: Usage, word_cells: Ints, cells: int) -> "Histogram":
+        """The first paper's vector: how many of a document's words fall in each word cell."""
+        bins = np.full(usage.counts.shape[1], -1, np.int32)
+        bins[usage.mapped] = word_cells
+        return cls(bins, cells)
+
+    @classmethod
+    def of_stems(cls, usage: Usage) -> "Histogram":
+        """The second paper's vector: the commonest stems in descending order, then all others."""
+        totals = usage.counts.sum(0)[usage.worded]
+        common = usage.worded[np.argsort(-totals, kind="stable")[:_COMMON_STEMS]]
+        bins = np.full(usage.counts.shape[1], -1, np.int32)
+        bins[usage.worded] = len(common)
+        bins[common] = np.arange(len(common))
+        return cls(bins, len(common) + 1)
+
+    def encode(self, counts: Sparse) -> Sparse:
+        """Rows of unit length."""
+        histograms = counts @ self._binning
+        histograms.sort_indices()
+        return scale_rows(histograms, np.sqrt(squared_norms(histograms)))
+
+    @cached_property
+    def _binning(self) -> Sparse:
+        counted = np.flatnonzero(self.bins >= 0)
+        return tally(counted, self.bins[counted], (len(self.bins), self.size))

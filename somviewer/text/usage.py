@@ -1,0 +1,48 @@
+"""How a collection uses its terms, and which of them may shape the maps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from somviewer.arrays import Ints, Sparse
+from somviewer.text.vocabulary import Reading
+
+_SMALL_COLLECTION = 100  # documents; below this, even a word used once counts
+_MOST_TERMS = 50_000
+_MOST_MAPPED_WORDS = 5000
+
+
+@dataclass(frozen=True)
+class Usage:
+    reading: Reading
+    counts: Sparse  # without boilerplate
+
+    @cached_property
+    def documents(self) -> int:
+        return int(np.count_nonzero(np.diff(self.counts.indptr)))
+
+    @cached_property
+    def document_frequencies(self) -> Ints:
+        return np.bincount(self.counts.indices, minlength=self.counts.shape[1])
+
+    @cached_property
+    def worded(self) -> Ints:
+        """The terms that are not plain numbers, the commonest first."""
+        terms, used = self.reading.vocabulary.terms, np.flatnonzero(self.document_frequencies)
+        kept = [term for term in used.tolist() if any(map(str.isalpha, terms[term]))]
+        return np.array(kept) if kept else used
+
+    @cached_property
+    def shaping(self) -> Ints:
+        """The terms that document vectors are made from."""
+        return self._in_at_least(2)[:_MOST_TERMS]
+
+    @cached_property
+    def mapped(self) -> Ints:
+        """The terms on the word map."""
+        return np.intersect1d(self._in_at_least(3), self.shaping)[:_MOST_MAPPED_WORDS]
+
+    def _in_at_least(self, documents: int) -> Ints:
+        shared = self.worded[self.document_frequencies[self.worded] >= documents]
+        return shared if self.documents >= _SMALL_COLLECTION and len(shared) > 1 else self.worded
