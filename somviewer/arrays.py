@@ -17,9 +17,18 @@ def dense(x: Matrix) -> Floats:
     return x if isinstance(x, np.ndarray) else x.toarray()
 
 
+def row_sums(x: Sparse) -> Floats:
+    return np.asarray(x.sum(1), np.float32)
+
+
 def squared_norms(x: Matrix) -> Floats:
-    norms: Floats = np.einsum("ij,ij->i", x, x) if isinstance(x, np.ndarray) else (x * x).sum(1)
+    norms: Floats = np.einsum("ij,ij->i", x, x) if isinstance(x, np.ndarray) else row_sums(x * x)
     return norms
+
+
+def sums_by(groups: Ints, values: Floats, count: int) -> Floats:
+    """The sum of the values in each of `count` groups. Group -1 is left out."""
+    return np.bincount(groups + 1, values, count + 1)[1:].astype(np.float32)
 
 
 def scale_rows(x: Sparse, divisors: Floats) -> Sparse:

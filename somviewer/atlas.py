@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from somviewer import corpus, export, packing, pipeline, search, store
+from somviewer.arrays import Floats, Ints, sums_by
 from somviewer.documents import Collection, Document
 from somviewer.errors import SomviewerError
 from somviewer.evaluation.topics import Topics
@@ -31,21 +32,18 @@ class Atlas:
         cls,
         source: corpus.Source | Collection,
         *,
-        text_column: str | None = None,
-        title_column: str | None = None,
-        label_column: str | None = None,
-        id_column: str | None = None,
         progress: Progress | None = None,
         **options: Any,
     ) -> "Atlas":
         """Map files and folders, or an iterable of texts, dictionaries or `Document`s.
 
-        The options are the fields of `Settings`, such as `algorithm="mmq"` or `size=(10, 12)`.
+        The options are the fields of `Settings`, such as `algorithm="mmq"` or `size=(10, 12)`,
+        and a table's roles, such as `text_column="Answer"`.
         """
+        roles = {role.name: options.pop(f"{role.name}_column", None) for role in fields(Columns)}
         settings, progress = Settings(**options), progress or Progress()
         if not isinstance(source, Collection):
-            columns = Columns(text_column, title_column, label_column, id_column)
-            source = corpus.read(source, columns, progress)
+            source = corpus.read(source, Columns(**roles), progress)
         return cls(pipeline.build(source, settings, progress))
 
     @classmethod
@@ -107,12 +105,28 @@ class Atlas:
         """The words in a cell of the word map, the most typical first."""
         return [self.words[at] for at in self.word_map.members(cell)]
 
-    def keywords(self, cell: int, count: int = 5) -> list[str]:
-        """The words that tell a cell's documents from the others."""
-        return self.model.vectors.keywords(self.document_map.members(cell), count)
+    def keywords(self, positions: Ints, count: int = 5) -> list[str]:
+        """The words that tell the documents at these positions from the others."""
+        salience = self.model.vectors.salience
+        return salience.best(salience.scores(positions), count)
+
+    def word_cell_use(self, positions: Ints) -> Floats:
+        """For each word cell, how much its words set these documents apart."""
+        vectors = self.model.vectors
+        places = np.searchsorted(vectors.latent.terms, self.model.mapped_terms)
+        scores = np.maximum(vectors.salience.scores(positions)[places], 0)
+        return sums_by(self.word_map.cells, scores, self.word_map.lattice.cells)
+
+    def document_cell_use(self, words: Ints) -> Floats:
+        """For each document cell, the share of its text that these items of `words` make up."""
+        counts, trained = self.model.vectors.counts.own, self.document_map
+        chosen = np.zeros(counts.shape[1], np.float32)
+        chosen[self.model.mapped_terms[words]] = 1
+        shares = counts @ chosen / np.maximum(counts.sum(1), 1)
+        return sums_by(trained.cells, shares, trained.lattice.cells) / (trained.counts + 1)
 
     def region_of(self, cell: int) -> str:
-        return self.model.regions.names[self.model.regions.of_cell[cell]]
+        return self.model.regions.names[int(self.model.regions.of_cell[cell])]
 
     def query(self, text: str, k: int = 10) -> list[search.Hit]:
         """The `k` documents most like the text. There are none if no word of it is known."""
@@ -136,7 +150,9 @@ class Atlas:
     @cached_property
     def unplaced(self) -> list[Document]:
         """The documents that have no usable word, and so no cell."""
-        without = (self.documents[at] for at in np.flatnonzero(self.document_map.cells < 0))
+        without = (
+            self.documents[at] for at in np.flatnonzero(self.document_map.cells < 0).tolist()
+        )
         return [item for item in without if self.settings.split in ("all", item.split)]
 
     def info(self) -> dict[str, Any]:

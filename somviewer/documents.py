@@ -2,6 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, pairwise
+
+ASIDES_FOLLOW = "\ufdd0"  # a code point that Unicode keeps out of texts
 
 _HEADING_LENGTH = 90
 
@@ -14,13 +18,21 @@ class Document:
     labels: tuple[str, ...] = ()
     split: str = ""  # "train", "test" or empty
     fields: Mapping[str, str] = field(default_factory=dict)  # the source's other columns
+    date: str = ""  # YYYY, YYYY-MM or YYYY-MM-DD
+    link: str = ""
+    asides: tuple[tuple[int, int], ...] = ()  # ascending spans of `text`, such as quoted replies
 
     @property
     def content(self) -> str:
-        """All that the maps and the search see of the document."""
-        if self.title in self.text[: len(self.title) + 10]:
-            return self.text
-        return f"{self.title}\n\n{self.text}"
+        """All that the maps and the search see. The asides come last, after `ASIDES_FOLLOW`."""
+        text = self.text
+        if self.asides:
+            bounds = [0, *chain.from_iterable(self.asides), len(text)]
+            parts = [text[start:stop] for start, stop in pairwise(bounds)]
+            text = "\n".join([*parts[::2], ASIDES_FOLLOW, *parts[1::2]])
+        if self.title in text[: len(self.title) + 10]:
+            return text
+        return f"{self.title}\n\n{text}"
 
     @property
     def heading(self) -> str:
@@ -42,9 +54,24 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Table:
+    """How a table or a file of records was read."""
+
+    source: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]  # the first few, with long cells cut short
+    roles: Mapping[str, Sequence[str]]  # the columns that play each role of `Columns`
+
+
+@dataclass(frozen=True)
 class Collection:
     name: str
     documents: Sequence[Document]
     skipped: Sequence[Skipped] = ()
     notes: Sequence[str] = ()  # choices that the readers made, such as the text column
     examples: Sequence[str] = ()  # queries to offer a new user
+    tables: Sequence[Table] = ()
+
+    @cached_property
+    def labelled(self) -> bool:
+        return any(document.labels for document in self.documents)

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, Matrix, Sparse, largest
+from somviewer.arrays import Floats, Ints, Matrix, Sparse
 from somviewer.documents import Collection
-from somviewer.regions import Regions, distinctiveness
+from somviewer.regions import Regions, Salience
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.som.spaces import space_for
@@ -42,18 +42,11 @@ class Vectors:
         """The documents that have a usable word."""
         return np.flatnonzero(np.diff(self.counts.every.indptr))
 
-    def keywords(self, documents: Ints, count: int) -> list[str]:
-        """The words that best tell these documents from the others."""
-        terms, overall = self.latent.terms, self._document_frequencies
-        inside = np.bincount(self.counts.own[documents].indices, minlength=len(overall))
-        scores = distinctiveness(
-            inside[terms] * 1.0, max(1, len(documents)), overall[terms] * 1.0, len(self.placeable)
-        )
-        return [self.vocabulary.words[terms[i]] for i in largest(scores, count) if scores[i] > 0]
-
     @cached_property
-    def _document_frequencies(self) -> Ints:
-        return np.bincount(self.counts.own.indices, minlength=self.counts.own.shape[1])
+    def salience(self) -> Salience:
+        """Over the terms of the latent space."""
+        terms, words = self.latent.terms, self.vocabulary.words
+        return Salience(self.counts.own[:, terms], [words[term] for term in terms.tolist()])
 
 
 @dataclass(frozen=True)

@@ -79,13 +79,11 @@ def build(collection: Collection, settings: Settings, progress: Progress) -> Mod
 
     progress.begin("Naming regions")
     of_cell = regions.divide(document_map, progress.check)
-    names, weights = regions.name(
-        np.append(of_cell, -1)[document_map.cells],
-        int(of_cell.max()) + 1,
-        counts.own[:, usage.mapped],
-        [reading.vocabulary.words[term] for term in usage.mapped],
-    )
-    named = regions.Regions(of_cell, names)
+    groups = np.append(of_cell, -1)[document_map.cells]
+    salience = vectors.salience
+    scores = np.array([salience.scores(np.flatnonzero(groups == g)) for g in np.unique(of_cell)])
+    weights = scores.max(0)[np.searchsorted(latent.terms, usage.mapped)]
+    named = regions.Regions(of_cell, salience.names(scores))
     return Model(vectors, usage.mapped, word_map, weights, document_map, named)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, Sparse, largest, tally
+from somviewer.arrays import Floats, Ints, Sparse, largest, scale_rows, squared_norms
 from somviewer.som import TrainedMap
 
 _MOST_REGIONS = 20
@@ -55,38 +55,40 @@ def divide(trained: TrainedMap, check: Callable[[], None]) -> Ints:
     return np.unique(parents[:cells], return_inverse=True)[1].astype(np.int32)
 
 
-def distinctiveness(inside: Floats, size: float, overall: Floats, total: float) -> Floats:
-    """How well each term marks a group: it is in many of its documents, and in few others."""
-    share, elsewhere = inside / size, (overall - inside + 1) / (total - size + 2)
-    scores: Floats = share**0.75 * np.log1p(share / elsewhere) * (share > elsewhere / 2)
-    return scores * inside / (inside + 1)
+class Salience:
+    """Finds the words that are prominent in a group of documents and less so elsewhere."""
+
+    def __init__(self, counts: Sparse, words: list[str]) -> None:
+        self._words = words
+        logs = csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), counts.shape)
+        self._weights = scale_rows(logs, np.sqrt(squared_norms(logs)))
+        self._overall = self._weights.sum(0) / max(1, int(np.count_nonzero(np.diff(counts.indptr))))
+        self._legibility = np.fromiter(map(_legibility, words), np.float32)
+
+    def scores(self, documents: Ints) -> Floats:
+        mean = self._weights[documents].sum(0) / max(1, len(documents))
+        lift = np.log((mean + 1e-9) / (self._overall + 1e-9))
+        scores: Floats = mean * (lift + 0.05) * self._legibility  # 0.05: for the whole collection
+        return scores.astype(np.float32)
+
+    def best(self, scores: Floats, count: int) -> list[str]:
+        return [self._words[term] for term in largest(scores, count) if scores[term] > 0]
+
+    def names(self, scores: Floats) -> list[str]:
+        """A name for each row of scores. No word is in two names."""
+        chosen: list[list[str]] = [[] for _ in scores]
+        taken: set[str] = set()
+        for _ in range(_WORDS_IN_A_NAME):
+            for group in np.argsort(-scores.max(1), kind="stable"):
+                free = [w for w in self.best(scores[group], 1 + len(taken)) if w not in taken][:1]
+                chosen[group] += free
+                taken.update(free)
+        return [", ".join(words) or f"region {group}" for group, words in enumerate(chosen, 1)]
 
 
-def name(groups: Ints, count: int, counts: Sparse, words: list[str]) -> tuple[list[str], Floats]:
-    """A name for each group of documents, and how telling each word is for any group.
-
-    `counts` has a column for each of `words`. No word is in two names.
-    """
-    placed = np.flatnonzero(groups >= 0)
-    present = csr_array(
-        (np.ones(counts.nnz, np.float32), counts.indices, counts.indptr), counts.shape
-    )
-    inside = (tally(groups[placed], placed, (count, len(groups))) @ present).toarray()
-    sizes, overall = np.bincount(groups[placed], minlength=count), inside.sum(0)
-    scores = np.array(
-        [
-            distinctiveness(row, max(size, 1), overall, max(len(placed), 1))
-            for row, size in zip(inside, sizes, strict=True)
-        ]
-    )
-    chosen: list[list[str]] = [[] for _ in range(count)]
-    taken = set()
-    for _ in range(_WORDS_IN_A_NAME):
-        for group in np.argsort(-scores.max(1), kind="stable"):
-            for term in largest(scores[group], 1 + len(taken)).tolist():
-                if term not in taken and scores[group, term] > 0:
-                    chosen[group].append(words[term])
-                    taken.add(term)
-                    break
-    names = [", ".join(picks) or f"region {group + 1}" for group, picks in enumerate(chosen)]
-    return names, scores.max(0).astype(np.float32)
+def _legibility(word: str) -> float:
+    """Abbreviations and codes make poor names."""
+    if not word.isascii():
+        return 1
+    length = 1 if len(word) > 3 else 0.7 if len(word) == 3 else 0.4
+    return length * (1 if word.isalpha() else 0.3) * (1 if set(word) & set("aeiouy") else 0.4)

@@ -1,8 +1,8 @@
 """What a user can set, and the one home of the defaults."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral
 
 from somviewer.errors import SomviewerError
@@ -21,6 +21,7 @@ RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
 
 EPOCHS = 20
 MAX_EPOCHS = 10_000
+MAX_SEED = 2**31 - 1
 MAX_CELLS = 250_000
 MAX_WORKING_BYTES = 6 * 10**9
 
@@ -29,12 +30,14 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True)
 class Columns:
-    """A table's columns by role. Those left at None are found from the header and contents."""
+    """A table's columns by role. None: found from the header and contents. Empty: no column."""
 
-    text: str | None = None
+    text: str | Sequence[str] | None = None  # several are joined
     title: str | None = None
     label: str | None = None
     id: str | None = None
+    date: str | None = None
+    link: str | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Settings:
                 "Use the features 'stems' or 'categories'."
             )
         _check_integer("epochs", self.epochs, 1, MAX_EPOCHS)
-        _check_integer("seed", self.seed, 0, 2**63 - 1)
+        _check_integer("seed", self.seed, 0, MAX_SEED)
         for name in ("size", "word_size"):
             if (size := getattr(self, name)) is not None:
                 object.__setattr__(self, name, parse_size(size))
@@ -76,12 +79,23 @@ class Settings:
     def feature_kind(self) -> str:
         return self.features or ("stems" if self.algorithm == "zipf" else "latent")
 
+    def with_algorithm(self, algorithm: str) -> "Settings":
+        """Features that the algorithm cannot take go back to automatic."""
+        unfit = algorithm == "zipf" and self.features == "latent"
+        return replace(self, algorithm=algorithm, features=None if unfit else self.features)
+
+    def for_another_collection(self) -> "Settings":
+        """Without the choices that belong to one collection."""
+        return replace(self, size=None, word_size=None, split="all")
+
 
 def parse_size(size: str | Size) -> Size:
     """Rows and columns from '15x20' or a pair."""
     try:
-        parts = map(int, size.lower().replace("×", "x").split("x")) if type(size) is str else size
-        rows, columns = parts
+        if isinstance(size, str):
+            rows, columns = map(int, size.lower().replace("×", "x").split("x"))
+        else:
+            rows, columns = size
     except (TypeError, ValueError):
         raise SomviewerError(f"A size is ROWSxCOLUMNS, such as 15x20, not {size!r}.") from None
     shape = (

@@ -75,7 +75,8 @@ def _build(parser: ArgumentParser) -> None:
     add = parser.add_argument_group(
         "tables (by default, found from the header and contents)"
     ).add_argument
-    for role in ("text", "title", "label", "id"):
+    add("--text-column", metavar="NAME", action="append", help="repeat it to join several")
+    for role in ("title", "label", "id", "date", "link"):
         add(f"--{role}-column", metavar="NAME")
 
 

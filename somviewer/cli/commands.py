@@ -95,10 +95,10 @@ def _describe(atlas: Atlas, as_json: bool) -> None:
         documents.append(f"{facts['held_out']:,} outside the training split")
     lines = [
         f"{facts['name']}: {counted(facts['documents'], 'document')} ({', '.join(documents)})",
-        "Document map  {rows}×{columns}, MSE {mse:.3f}, topographic error {topographic_error:.3f}".format(
-            **facts
-        ),
-        f"Word map      {facts['word_rows']}×{facts['word_columns']}, {counted(facts['words'], 'word')}",
+        f"Document map  {facts['rows']}×{facts['columns']}, MSE {facts['mse']:.3f}, "
+        f"topographic error {facts['topographic_error']:.3f}",
+        f"Word map      {facts['word_rows']}×{facts['word_columns']}, "
+        f"{counted(facts['words'], 'word')}",
         f"Training      {ALGORITHMS[facts['algorithm']]}, {facts['features']} features, "
         f"{counted(facts['epochs'], 'epoch')}, seed {facts['seed']}",
         f"Regions       {'; '.join(facts['regions'])}",

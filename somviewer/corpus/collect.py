@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from somviewer.corpus import jsonl, records
+from somviewer.corpus import jsonl, records, smart
 from somviewer.corpus.file import File, Finding, Note, Unreadable
 from somviewer.corpus.formats import READERS
 from somviewer.corpus.walk import Entry, walk
@@ -105,10 +105,12 @@ def _from_file(entry: Entry, name: str, columns: Columns) -> Iterator[Finding]:
         raise Unreadable("it is not a file or a folder that can be opened")
     if not entry.path.stat().st_size:
         raise Unreadable("it is empty")
-    if suffix not in READERS:
+    with entry.path.open("rb") as file:
+        reader = smart.read if smart.recognises(file.read(100)) else READERS.get(suffix)
+    if reader is None:
         raise Unreadable(f"{suffix} files are not read" if suffix else "its name has no suffix")
     label = _storable(entry.label)
-    for finding in READERS[suffix](File(name, entry.path.read_bytes(), columns)):
+    for finding in reader(File(name, entry.path.read_bytes(), columns)):
         if label and isinstance(finding, Document) and not finding.labels:
             yield replace(finding, labels=(label,), fields={**finding.fields, "label": label})
         else:
@@ -116,13 +118,12 @@ def _from_file(entry: Entry, name: str, columns: Columns) -> Iterator[Finding]:
 
 
 def _finished(document: Document, unique_id: str) -> Document:
-    return Document(
-        _storable(document.text),
-        _storable(document.title),
-        _storable(str(unique_id)),
-        (document.labels,) if isinstance(document.labels, str) else tuple(document.labels),
-        document.split,
-        document.fields,
+    return replace(
+        document,
+        text=_storable(document.text),
+        title=_storable(document.title),
+        id=_storable(str(unique_id)),
+        labels=(document.labels,) if isinstance(document.labels, str) else tuple(document.labels),
     )
 
 

@@ -22,11 +22,12 @@ def _rows(text: str) -> list[list[str]]:
     csv.field_size_limit(2**31 - 1)
     if declared := _SEPARATOR_LINE.match(text):
         return list(_split(text[declared.end() :], declared[1], '"'))
-    delimiter, quote, escape = _dialect(text)
-    if delimiter:
-        rows = [row for row in _split(text, delimiter, quote, escape) if row]
+    candidates = [",", ";", "\t", "|"]
+    while candidates and (dialect := _dialect(text, candidates))[0] in candidates:
+        rows = [row for row in _split(text, *dialect) if row]
         if not _is_prose(rows[:200]):
             return rows
+        candidates.remove(dialect[0])
     return [[",".join(row)] for row in _split(text, "\0", '"')]
 
 
@@ -47,13 +48,13 @@ def _split(text: str, delimiter: str, quote: str, escape: str | None = None) -> 
         yield row
 
 
-def _dialect(text: str) -> tuple[str, str, str | None]:
+def _dialect(text: str, delimiters: list[str]) -> tuple[str, str, str | None]:
     import clevercsv
 
     sample = text
     if (cut := text.find("\n", _SAMPLE_CHARACTERS)) > 0:
         sample = text[:cut]
-    found = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
+    found = clevercsv.Detector().detect(sample, delimiters=delimiters)
     if found is None:
         return ",", '"', None
     escape = "\\" if found.escapechar == "\\" else None

@@ -14,7 +14,9 @@ _KNOWN_NAMES = frozenset(name for names in ROLE_NAMES.values() for name in names
 
 def to_records(rows: list[list[str]], columns: Columns) -> list[dict[str, str]]:
     rows = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
-    header = _header_row(rows, _KNOWN_NAMES | {plain_name(n) for n in astuple(columns) if n})
+    header = _header_row(
+        rows, _KNOWN_NAMES | {plain_name(n) for n in astuple(columns) if isinstance(n, str)}
+    )
     given, body = ([], rows) if header is None else (rows[header], rows[header + 1 :])
     filled = {place for row in [given, *body] for place, cell in enumerate(row) if cell}
     names = _distinct_names(given, sorted(filled))

@@ -64,6 +64,7 @@ def _find_roles(records: Sequence[Record], columns: Columns, source: str) -> dic
     for role, wanted in asdict(columns).items():
         if wanted is None:
             continue
+        wanted = wanted if isinstance(wanted, str) else wanted[0]
         if plain_name(wanted) not in by_plain_name:
             raise SomviewerError(
                 f"{source} has no column '{wanted}'. Its columns are: {', '.join(names)}."

@@ -24,7 +24,10 @@ _EXAMPLES = (
 )
 _APPENDIX = re.compile(r"^(References|Examples)\n-{4,}", re.MULTILINE)
 _UNDERLINE = re.compile(r"\n-{4,}$", re.MULTILINE)
-_MARKUP = re.compile(r":\w+:(?=`)|`+| ?\[\w+\]_|^ *\.\. version(?:added|changed)::.*", re.MULTILINE)
+_MARKUP = re.compile(
+    r":\w+:(?=`)|`+|\\(?=[a-zA-Z])| ?\[\w+\]_|^ *\.\. version(?:added|changed)::.*", re.MULTILINE
+)
+_FORMULA = re.compile(r"^( *)\.\. math::.*(?:\n+\1 .*)*", re.MULTILINE)
 _SHORTEST_PAGE = 150  # characters
 
 
@@ -49,6 +52,7 @@ def _pages(progress: Progress) -> Iterator[Document]:
 
 
 def _prose(docstring: str) -> str:
-    """The page up to its references and code examples, without the markup."""
-    text = _MARKUP.sub("", _UNDERLINE.sub("", _APPENDIX.split(docstring)[0]))
+    """The page up to its references and code examples, without markup and formulas."""
+    text = _FORMULA.sub("", _UNDERLINE.sub("", _APPENDIX.split(docstring)[0]))
+    text = _MARKUP.sub("", text)
     return re.sub(r"\n{3,}", "\n\n", text).strip()

@@ -1,6 +1,5 @@
 """The files under the paths that a user gave."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,14 +19,13 @@ class Entry:
 
 def walk(paths: Sequence[Path]) -> Iterator[Entry]:
     """Each file once, in an order that does not depend on how the disk lists them."""
-    seen: set[str] = set()
+    seen: set[Path] = set()
 
     def visit(path: Path, parts: tuple[str, ...]) -> Iterator[Entry]:
-        real = os.path.realpath(path)
-        if real in seen or not path.exists():  # met before, a dead link or a loop
-            return
-        seen.add(real)
         try:
+            if not path.exists() or (real := path.resolve()) in seen:  # a dead link or a loop
+                return
+            seen.add(real)
             names = sorted(child.name for child in path.iterdir())
         except OSError:  # a file, or a closed folder that reading will report
             yield Entry(path, "/".join(parts) or path.name, parts[0] if len(parts) > 1 else "")

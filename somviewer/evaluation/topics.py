@@ -45,11 +45,11 @@ class Topics:
         return precision_by_recall(ranks_of_relevant(scores[self.judged], relevant[self.judged]))
 
     def average_curve(
-        self, trained: TrainedMap, ranking: str, check: Callable[[], None]
+        self, trained: TrainedMap, ranking: str, check: Callable[[], None], every: int = 1
     ) -> Floats | None:
         """Over `queries`, each left out of its own hits. None if none has a relevant document."""
         curves = []
-        for position, query in self.queries.items():
+        for position, query in list(self.queries.items())[::every]:
             check()
             judged = self.judged.copy()
             judged[position] = False

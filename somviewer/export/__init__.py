@@ -13,11 +13,12 @@ from somviewer.progress import Progress
 
 @dataclass(frozen=True)
 class Format:
+    name: str
     write: Callable[[Model, Path, Progress], None]
     is_ours: Callable[[Path], bool]  # whether an existing file is an earlier export
 
 
-FORMATS = {".csv": Format(tables.write_csv, tables.is_our_csv)}
+FORMATS = {".csv": Format("Table of documents", tables.write_csv, tables.is_our_csv)}
 
 
 def export(model: Model, path: Path, progress: Progress, force: bool) -> None:

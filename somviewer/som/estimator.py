@@ -84,10 +84,11 @@ class SOM:
 
 
 def _checked(x: Any) -> Matrix:
+    is_sparse = bool(issparse(x))
     try:
         with np.errstate(over="ignore"):
             rows: Matrix = (
-                csr_array(x, dtype=np.float32) if issparse(x) else np.asarray(x, np.float32, "C")
+                csr_array(x).astype(np.float32) if is_sparse else np.asarray(x, np.float32, "C")
             )
     except (TypeError, ValueError) as error:
         raise SomviewerError(f"The input must be a 2-D array of numbers: {error}") from None

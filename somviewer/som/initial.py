@@ -22,7 +22,7 @@ def linear(x: Matrix, lattice: Lattice, rng: np.random.Generator) -> Floats:
     reach = np.abs(sheet).max(0)
     sheet = (sheet / np.maximum(reach, 1e-9))[:, np.argsort(-reach)]  # long side, first axis
     spans = axes * values / np.sqrt(x.shape[0])
-    return (centre + sheet[:, : len(values)] @ spans.T).astype(np.float32)
+    return np.asarray(centre + sheet[:, : len(values)] @ spans.T, np.float32)
 
 
 def sample(x: Matrix, lattice: Lattice, rng: np.random.Generator) -> Floats:

@@ -13,6 +13,8 @@ from somviewer.som.schedule import Step
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+signed = cast(Callable[[Any], int], np.int64)  # numba's int() keeps a narrow or unsigned type
+
 FULL_WEIGHT = 64  # weights are whole numbers, so that running sums of them stay exact
 
 

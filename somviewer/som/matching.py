@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, Matrix, squared_norms
+from somviewer.arrays import Floats, Ints, Matrix, dense, squared_norms
 from somviewer.parallel import chunks, in_order
 
 _SCORES_PER_CHUNK = 400_000
@@ -65,7 +65,7 @@ def _scorer(codebook: Floats, is_dense: bool) -> Callable[[Matrix], Floats]:
 
     def score(rows: Matrix) -> Floats:
         padded = np.empty((rows.shape[0], extended.shape[1]), np.float32)
-        np.subtract(rows, centre, out=padded[:, :-1])
+        np.subtract(dense(rows), centre, out=padded[:, :-1])
         padded[:, -1] = 1
         return padded @ extended.T
 

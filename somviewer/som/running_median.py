@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from somviewer.arrays import Floats, Ints
-from somviewer.som.kernels import Neighbourhood, kernel, nearest, neighbour
+from somviewer.som.kernels import Neighbourhood, kernel, nearest, neighbour, signed
 
 LEVELS = 256
 
@@ -88,7 +88,7 @@ def present(medians: Medians, scale: Scale, near: Neighbourhood, x: Floats, rows
     changes = np.zeros(len(medians.totals), np.int64)
     weight_of = np.zeros(len(medians.totals) + 1, np.int32)
     for row in rows:
-        old, new = np.int64(medians.winners[row]), nearest(medians.codebook, x[row])
+        old, new = signed(medians.winners[row]), nearest(medians.codebook, x[row])
         if old == new:
             continue
         medians.winners[row] = new
@@ -132,10 +132,10 @@ def _settle(
 
     def weight_at(k: int, place: int) -> int:
         at = np.uint32(place)
-        return np.int64(weight_of[winners[owners[k, at]]] if exact else histograms[cell, k, at])
+        return signed(weight_of[winners[owners[k, at]]] if exact else histograms[cell, k, at])
 
     for k in range(len(neuron)):
-        place, below = np.int64(places[k]), belows[k]
+        place, below = signed(places[k]), belows[k]
         while 2 * below >= total:
             place -= 1
             below -= weight_at(k, place)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, offsets
+from somviewer.arrays import Floats, Ints
 from somviewer.som.lattice import Lattice
 
 
@@ -23,13 +23,9 @@ class TrainedMap:
         """How many items each cell holds."""
         return np.bincount(self.cells + 1, minlength=self.lattice.cells + 1)[1:]
 
-    def members(self, cell: int) -> Ints:
-        """A cell's items, the most typical first."""
-        order, starts = self._grouped
-        items = order[starts[cell] : starts[cell + 1]]
+    def members(self, *cells: int) -> Ints:
+        """The items in these cells, the most typical first."""
+        chosen = np.zeros(self.lattice.cells + 1, bool)
+        chosen[list(cells)] = True
+        items = np.flatnonzero(chosen[self.cells])
         return items[np.argsort(self.distances[items], kind="stable")]
-
-    @cached_property
-    def _grouped(self) -> tuple[Ints, Ints]:
-        order = np.argsort(self.cells, kind="stable")
-        return order[len(order) - self.counts.sum() :], offsets(self.counts)

@@ -38,7 +38,8 @@ _SCHEMA = f"""
     );
     CREATE TABLE documents (
         position INTEGER PRIMARY KEY, id TEXT NOT NULL, title TEXT NOT NULL, labels TEXT NOT NULL,
-        split TEXT NOT NULL, fields TEXT NOT NULL, text TEXT NOT NULL
+        split TEXT NOT NULL, date TEXT NOT NULL, link TEXT NOT NULL, fields TEXT NOT NULL,
+        asides TEXT NOT NULL, text TEXT NOT NULL
     );
 """
 
@@ -73,7 +74,7 @@ def write(path: Path, contents: Contents, progress: Progress) -> None:
                 database.execute("INSERT INTO properties VALUES (?, ?)", (name, json.dumps(value)))
             for part in parts:
                 rows = map(_row, range(part.start, part.stop), contents.documents[part])
-                database.executemany("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+                database.executemany(f"INSERT INTO documents VALUES (?{', ?' * 9})", rows)
                 progress.advance()
             for name, array in contents.arrays.items():
                 _write_array(database, name, array)
@@ -98,7 +99,10 @@ def read(path: Path, progress: Progress) -> Contents:
             return Contents(
                 list(_read_documents(database, progress)),
                 {name: json.loads(value) for name, value in properties},
-                {name: _read_array(database, name, *layout, size) for name, *layout in arrays},
+                {
+                    name: _read_array(database, name, kind, shape, size)
+                    for name, kind, shape in arrays
+                },
             )
     except SomviewerError:
         raise
@@ -118,17 +122,39 @@ def _has_our_header(path: Path) -> bool:
 def _row(position: int, item: Document) -> tuple[int | str, ...]:
     labels = json.dumps(item.labels) if item.labels else "[]"
     fields = json.dumps(dict(item.fields)) if item.fields else "{}"
-    return position, item.id, item.title, labels, item.split, fields, item.text
+    asides = json.dumps(item.asides) if item.asides else "[]"
+    return (
+        position,
+        item.id,
+        item.title,
+        labels,
+        item.split,
+        item.date,
+        item.link,
+        fields,
+        asides,
+        item.text,
+    )
 
 
 def _read_documents(database: sqlite3.Connection, progress: Progress) -> Iterator[Document]:
-    query = "SELECT text, title, id, labels, split, fields FROM documents ORDER BY position"
-    for row in database.execute(query):
+    for _, *row in database.execute("SELECT * FROM documents ORDER BY position"):
         progress.check()
         if not all(type(value) is str for value in row):
             raise ValueError("a document's column is not text")
-        text, title, id_, labels, split, fields = row
-        yield Document(text, title, id_, tuple(json.loads(labels)), split, dict(json.loads(fields)))
+        id_, title, labels, split, date, link, fields, asides, text = row
+        spans = tuple((int(start), int(stop)) for start, stop in json.loads(asides))
+        yield Document(
+            text,
+            title,
+            id_,
+            tuple(json.loads(labels)),
+            split,
+            dict(json.loads(fields)),
+            date,
+            link,
+            spans,
+        )
 
 
 def _write_array(database: sqlite3.Connection, name: str, array: NDArray[Any]) -> None:

@@ -31,7 +31,8 @@ class Boilerplate:
             hashes, starts, _ = _passages(shard, tokens.hashes)
             text = shard.text[starts].astype(np.uint64)
             keyed = np.sort(hashes << _TEXT_BITS | text)
-            return keyed[np.diff(keyed, prepend=~keyed[:1]) != 0] >> _TEXT_BITS
+            distinct: Hashes = keyed[np.diff(keyed, prepend=~keyed[:1]) != 0]
+            return distinct >> _TEXT_BITS
 
         hashes = np.concatenate(list(in_order(once_per_document, tokens.shards)))
         hashes.sort()
@@ -42,20 +43,19 @@ class Boilerplate:
         return cls(repeated, counts.astype(np.int32))
 
     def own_words(self, shard: Shard, word_hashes: Hashes, usable: Flags) -> Flags:
-        """Which of the usable words lie outside repeated passages.
+        """Which of the usable words lie outside repeated passages and asides.
 
         A text that has no such word keeps its least repeated ones, so none is ever emptied.
         """
-        if not len(self.hashes):
-            return usable
-        hashes, starts, lengths = _passages(shard, word_hashes)
-        places = np.searchsorted(self.hashes, hashes) % len(self.hashes)
-        found = self.hashes[places] == hashes
-        starts, lengths, counts = starts[found], lengths[found], self.documents[places[found]]
-        repeats = np.zeros(len(shard.word), np.int32)
-        for step in range(_RUN):
-            reaching = lengths > step
-            np.maximum.at(repeats, starts[reaching] + step, counts[reaching])
+        repeats = shard.aside * np.int32(2**30)
+        if len(self.hashes):
+            hashes, starts, lengths = _passages(shard, word_hashes)
+            places = np.searchsorted(self.hashes, hashes) % len(self.hashes)
+            found = self.hashes[places] == hashes
+            starts, lengths, counts = starts[found], lengths[found], self.documents[places[found]]
+            for step in range(_RUN):
+                reaching = lengths > step
+                np.maximum.at(repeats, starts[reaching] + step, counts[reaching])
         least = np.full(shard.size, np.iinfo(np.int32).max, np.int32)
         np.minimum.at(least, shard.text[usable], repeats[usable])
         own: Flags = usable & (repeats <= 1.25 * least[shard.text])

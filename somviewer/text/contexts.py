@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from somviewer.arrays import Floats, Sparse, scale_rows, unit_rows
+from somviewer.arrays import Floats, Sparse, row_sums, scale_rows, unit_rows
 from somviewer.text.usage import Usage
 
 _BETA = 0.2
@@ -27,6 +27,6 @@ def average_contexts(usage: Usage, rng: np.random.Generator) -> Floats:
 def context_distributions(usage: Usage) -> Sparse:
     """Eq. 12: how likely each word is to follow. A last column takes words that none follows."""
     after = usage.reading.successions(usage.mapped)
-    totals = after.sum(1)
+    totals = row_sums(after)
     last = csr_array((totals == 0).astype(np.float32)[:, None])
-    return hstack([scale_rows(after, totals), last], format="csr")
+    return csr_array(hstack([scale_rows(after, totals), last]))

@@ -17,6 +17,15 @@ def find_terms(text: str, terms: Collection[str]) -> list[tuple[int, int, str]]:
     return [(start, end, term_of[word]) for start, end, word in words if term_of[word] in terms]
 
 
+def marked_runs(text: str, terms: Collection[str]) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is a form of one of the terms."""
+    runs, done = [], 0
+    for start, end, _ in find_terms(text, terms) if terms else ():
+        runs += [(text[done:start], False), (text[max(start, done) : end], True)]
+        done = end
+    return [*runs, (text[done:], False)]
+
+
 def snippet(text: str, terms: Collection[str]) -> str:
     text = " ".join(text[:_SEARCHED].split())
     found = find_terms(text, terms)

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from somviewer.arrays import Flags, Ints, offsets
+from somviewer.documents import ASIDES_FOLLOW
 from somviewer.progress import Progress
 from somviewer.text.words import split_words
 
@@ -31,6 +32,7 @@ class Shard:
     word: Ints
     starts_line: Flags
     starts_sentence: Flags
+    aside: Flags  # in a quoted reply or the like
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class _Splitter:
         self.word_numbers: dict[str, int] = defaultdict(count().__next__)
         self._piece_numbers = _Numbering()
         self._piece_numbers[_LINE_BREAK]  # piece 0
+        self._piece_numbers[ASIDES_FOLLOW]  # piece 1
         self._words: Ints = np.zeros(0, np.int32)  # of all pieces, end to end
         self._sizes: Ints = np.zeros(0, np.int32)
         self._ends_sentence: Flags = np.zeros(0, bool)
@@ -89,6 +92,10 @@ class _Splitter:
         source = np.repeat(offsets(self._sizes)[pieces] - first_word[:-1], sizes) + np.arange(total)
         text_starts = first_word[offsets(np.array(lengths))]
         line_break = pieces == 0
+        text_of_word = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(text_starts))
+        marks = np.flatnonzero(pieces == 1)
+        asides_start = np.full(len(texts), total)
+        asides_start[np.searchsorted(np.cumsum(lengths), marks, "right")] = first_word[marks]
 
         def flagged(*places: Ints) -> Flags:
             flags = np.zeros(total + 1, bool)
@@ -97,7 +104,7 @@ class _Splitter:
 
         return Shard(
             size=len(texts),
-            text=np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(text_starts)),
+            text=text_of_word,
             word=self._words[source],
             starts_line=flagged(first_word[:-1][line_break]),
             starts_sentence=flagged(
@@ -105,6 +112,7 @@ class _Splitter:
                 first_word[1:][self._ends_sentence[pieces]],
                 first_word[:-2][line_break[:-1] & line_break[1:]],
             ),
+            aside=np.arange(total) >= asides_start[text_of_word],
         )
 
     def _take_new_pieces_apart(self) -> None:

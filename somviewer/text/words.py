@@ -11,11 +11,10 @@ import Stemmer
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
+_ADDRESS_OR_MARKUP = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]+|</\w+>|&#?\w+;"
+_JOINER = r"['’](?=\p{L})|(?<=\d)[.,](?=\d)"
 _WORD = regex.compile(
-    r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]+|</[a-zA-Z]+>|&#?\w+;"  # not words
-    rf"|([{_UNSPACED}]+)"
-    rf"|({_LETTER}+(?:(?:['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){_LETTER}+)*)",
-    regex.V1,
+    rf"{_ADDRESS_OR_MARKUP}|([{_UNSPACED}]+)|({_LETTER}+(?:(?:{_JOINER}){_LETTER}+)*)", regex.V1
 )
 _LONGEST_WORD = 40
 _local = threading.local()

@@ -1,0 +1,130 @@
+"""The File menu's actions and dialogs. Nothing unsaved is dropped without asking."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+
+from somviewer.corpus import READERS
+from somviewer.export import FORMATS
+from somviewer.gui.session import MAP_SUFFIX, Session
+from somviewer.gui.widgets import action, message
+
+Button = QMessageBox.StandardButton
+
+_RECENT = 8
+
+
+class FileActions(QObject):
+    def __init__(self, session: Session, memory: QSettings, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._memory, self._window = session, memory, window
+        key = QKeySequence.StandardKey
+        self.open_files = action(window, "&Open files or a map…", self._choose_files, key.Open)
+        self.open_folder = action(window, "Open a &folder…", self._choose_folder, "Ctrl+Shift+O")
+        self.sample = action(window, "SciPy &reference", lambda: self.open([]))
+        self.save = action(window, "&Save", self._save, key.Save)
+        self.save_as = action(window, "Save &as…", self._save_as, "Ctrl+Shift+S")
+        self.export = action(window, "&Export…", self._export, "Ctrl+E")
+        self.recent = QMenu("Open &recent", window)
+        self.recent.aboutToShow.connect(self._list_recent)
+        session.job_changed.connect(self._refresh)
+        session.saved.connect(lambda: self._remember(session.path))
+        self._refresh()
+
+    def open(self, paths: Sequence[Path]) -> None:
+        def proceed() -> None:
+            self._remember(paths[0] if len(paths) == 1 else None)
+            self._session.open(paths)
+
+        self.after_saving(proceed)
+
+    def after_saving(self, proceed: Callable[[], object]) -> None:
+        """Go on at once if nothing is unsaved, and otherwise as the user decides."""
+        if not self._session.unsaved:
+            proceed()
+            return
+        box = message(
+            self._window, "This map is not saved. Save it first?", QMessageBox.Icon.Question
+        )
+        box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+        box.button(Button.Save).clicked.connect(lambda: self._save(proceed))
+        box.button(Button.Discard).clicked.connect(lambda: proceed())
+        box.open()
+
+    def _refresh(self) -> None:
+        ready = bool(self._session.atlas) and not self._session.progress
+        for each in (self.save, self.save_as, self.export):
+            each.setEnabled(ready)
+
+    def _choose_files(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in [MAP_SUFFIX, *READERS])
+        dialog = self._dialog("Open", f"Documents and maps ({patterns});;All files (*)", self.open)
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.open()
+
+    def _choose_folder(self) -> None:
+        dialog = self._dialog("Open a folder", "", self.open)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.open()
+
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self._session.path:
+            self._session.save(self._session.path, then)
+        else:
+            self._save_as(then)
+
+    def _save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        self._ask_where(
+            "Save the map", {MAP_SUFFIX: "Maps"}, "", lambda path: self._session.save(path, then)
+        )
+
+    def _export(self) -> None:
+        kinds = {suffix: kind.name for suffix, kind in FORMATS.items()}
+        self._ask_where("Export", kinds, " mapped", self._session.export)
+
+    def _ask_where(
+        self, title: str, kinds: dict[str, str], tail: str, write: Callable[[Path], None]
+    ) -> None:
+        suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+        dialog = self._dialog(title, ";;".join(suffixes), lambda paths: write(paths[0]))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+        first = next(iter(kinds))
+        dialog.setDefaultSuffix(first)
+        if collection := self._session.collection:
+            dialog.selectFile(Path(collection.name).stem + tail + first)
+        dialog.open()
+
+    def _dialog(self, title: str, kinds: str, chosen: Callable[[list[Path]], None]) -> QFileDialog:
+        recent = self._recent_paths()
+        dialog = QFileDialog(
+            self._window, title, str(Path(recent[0]).parent) if recent else "", kinds
+        )
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.accepted.connect(lambda: chosen(list(map(Path, dialog.selectedFiles()))))
+        return dialog
+
+    def _recent_paths(self) -> list[str]:
+        stored = self._memory.value("recent", [], list)
+        return list(map(str, stored)) if isinstance(stored, list) else []
+
+    def _remember(self, path: Path | None) -> None:
+        if path:
+            paths = dict.fromkeys([str(path.resolve()), *self._recent_paths()])
+            self._memory.setValue("recent", list(paths)[:_RECENT])
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        paths = self._recent_paths()
+        for path in paths:
+            self.recent.addAction(path.replace("&", "&&"), partial(self.open, [Path(path)]))
+        self.recent.addSeparator()
+        forget: QAction = self.recent.addAction(
+            "Clear this list", lambda: self._memory.remove("recent")
+        )
+        forget.setEnabled(bool(paths))

@@ -1,0 +1,86 @@
+"""Labels that never overlap each other, and keep off the marks where they can."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QRegion
+
+from somviewer.gui import theme
+from somviewer.gui.hexmap.picture import Label, Marks, Picture, Viewport
+
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+_MOST_TRIES = 250
+
+
+def place_labels(picture: Picture, marks: Marks, view: Viewport) -> list[tuple[QRectF, str, bool]]:
+    visible = view.sees(picture.lattice.positions)
+    points = view.to_screen(picture.lattice.positions)
+    in_view = np.isin(np.arange(len(points)), visible)
+    marked = [*marks.dots, *(marks.selected if len(marks.selected) < 30 else ())]
+    reach = view.scale * 0.36
+    avoided = [
+        QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in points[marked].tolist()
+    ]
+    metrics = {strong: QFontMetricsF(_font(strong, view)) for strong in (False, True)}
+    placed: list[tuple[QRectF, str, bool]] = []
+    taken = QRegion()
+    shown = (
+        label for label in _marked_first(picture, marks) if any(in_view[c] for c in label.cells)
+    )
+    for label in islice(shown, _MOST_TRIES):
+        box = (
+            metrics[label.strong]
+            .boundingRect(QRectF(), _CENTRED, label.text)
+            .adjusted(-4, -1, 4, 1)
+        )
+        spots = (
+            _within(box.translated(*points[c].tolist()), view.area)
+            for c in label.cells
+            if in_view[c]
+        )
+        best = None
+        for spot in spots:
+            if not taken.intersects(spot.toRect()):
+                best = best or spot
+                if not (label.strong and any(map(spot.intersects, avoided))):
+                    best = spot
+                    break
+        if best:
+            placed.append((best, label.text, label.strong))
+            margin = 2 if label.strong else 13
+            taken = taken.united(best.toRect().adjusted(-margin, -margin, margin, margin))
+    return placed
+
+
+def paint_labels(painter: QPainter, picture: Picture, marks: Marks, view: Viewport) -> None:
+    colours = theme.current()
+    for box, text, strong in place_labels(picture, marks, view):
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.translucent(colours.card, 0.88))
+        painter.drawRoundedRect(box, 5, 5)
+        painter.setPen(QColor(colours.ink))
+        painter.setFont(_font(strong, view))
+        painter.drawText(box, _CENTRED, text)
+
+
+def _marked_first(picture: Picture, marks: Marks) -> Sequence[Label]:
+    """Labels of single cells give way to those of the selected and the lit ones."""
+    glow = np.zeros(picture.lattice.cells) if marks.glow is None else marks.glow
+    strength = np.where(glow > glow.max() / 4, glow, 0)
+    strength[list(marks.selected)] = np.inf
+    return sorted(
+        picture.labels, key=lambda label: -np.inf if label.strong else -strength[label.cells[0]]
+    )
+
+
+def _font(strong: bool, view: Viewport) -> QFont:
+    roomy = min(view.area.width(), view.area.height()) > 480
+    return theme.font((1 if roomy else 0.88) if strong else 0.85, bold=strong)
+
+
+def _within(box: QRectF, area: QRectF) -> QRectF:
+    across = max(0, area.left() - box.left()) + min(0, area.right() - box.right())
+    down = max(0, area.top() - box.top()) + min(0, area.bottom() - box.bottom())
+    return box.translated(across, down)

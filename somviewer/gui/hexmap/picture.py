@@ -1,0 +1,68 @@
+"""What a map shows, and where on the screen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from somviewer.arrays import Floats, Ints
+from somviewer.som import Lattice
+from somviewer.som.lattice import ROW_HEIGHT
+
+RADIUS = 0.5 / ROW_HEIGHT  # from a hexagon's centre to a corner
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    cells: Sequence[int]  # where it may stand, the best first
+    strong: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    lattice: Lattice
+    counts: Ints
+    unit: str  # what is counted, in the singular
+    regions: Ints | None = None
+    labels: Sequence[Label] = ()  # the most important first; those that would overlap are left out
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    selected: frozenset[int] = frozenset()
+    glow: Floats | None = None  # how strongly each cell is lit
+    dots: dict[int, int] = field(default_factory=dict)  # hits in each cell
+    ring: int | None = None  # the open document's cell
+    key: str = ""  # what the dots or the glow mean
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """A point p of the lattice appears at origin + scale × p."""
+
+    area: QRectF
+    scale: float
+    origin: QPointF
+
+    @classmethod
+    def fitting(cls, lattice: Lattice, area: QRectF) -> "Viewport":
+        width, height = lattice.positions.max(0).tolist()
+        scale = max(1e-3, min(area.width() / (width + 1.2), area.height() / (height + 1.35), 160))
+        return cls(area, scale, area.center() - QPointF(width, height) * scale / 2)
+
+    def to_screen(self, points: Floats) -> Floats:
+        placed: Floats = points * self.scale + np.array([self.origin.x(), self.origin.y()])
+        return placed
+
+    def to_lattice(self, point: QPointF) -> QPointF:
+        return (point - self.origin) / self.scale
+
+    def sees(self, points: Floats) -> Ints:
+        """Which of these lattice points are within a cell of the area."""
+        x, y = self.to_screen(points).T
+        box = self.area.adjusted(-self.scale, -self.scale, self.scale, self.scale)
+        return np.flatnonzero(
+            (x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())
+        )

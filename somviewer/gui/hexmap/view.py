@@ -1,0 +1,183 @@
+"""The map widget: zoom, pan, hover, and selection by mouse and keyboard."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from somviewer.gui import theme
+from somviewer.gui.hexmap.labels import paint_labels
+from somviewer.gui.hexmap.painting import paint_legend, paint_map, paint_outline
+from somviewer.gui.hexmap.picture import Marks, Picture, Viewport
+from somviewer.gui.widgets import tooltip
+
+Key = Qt.Key
+
+_ARROWS = {Key.Key_Left: (0, -1), Key.Key_Right: (0, 1), Key.Key_Up: (-1, 0), Key.Key_Down: (1, 0)}
+_ZOOM_KEYS = {Key.Key_Plus: 1.4, Key.Key_Equal: 1.4, Key.Key_Minus: 1 / 1.4, Key.Key_0: 1e-9}
+_ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_LARGEST_CELL = 260  # pixels
+
+
+class HexMap(QWidget):
+    picked = Signal(object)  # the cells that the user wants selected
+    zoomed = Signal(bool)
+
+    def __init__(self, describe: Callable[[int], str]) -> None:
+        super().__init__()
+        self.picture: Picture | None = None
+        self.marks = Marks()
+        self._describe = describe
+        self._zoom, self._pan = 1.0, QPointF()  # relative to the whole map in view
+        self._hovered = self._cursor = -1
+        self._pressed: QPointF | None = None
+        self._dragging = False
+        self._frame: tuple[object, QPixmap] = None, QPixmap()
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def present(self, picture: Picture | None, marks: Marks) -> None:
+        if not (picture and self.picture and picture.lattice == self.picture.lattice):
+            self._hovered = self._cursor = -1
+            self.fit()
+        self.picture, self.marks = picture, marks
+        self.update()
+
+    def fit(self) -> None:
+        self._zoom, self._pan = 1.0, QPointF()
+        self.zoomed.emit(False)
+        self.update()
+
+    @property
+    def viewport(self) -> Viewport:
+        assert self.picture
+        area = QRectF(self.rect()).adjusted(0, 0, 0, -self.fontMetrics().height() - 4)
+        whole = Viewport.fitting(self.picture.lattice, area)
+        origin = area.center() + (whole.origin - area.center()) * self._zoom + self._pan
+        return Viewport(area, whole.scale * self._zoom, origin)
+
+    def cell_at(self, point: QPointF) -> int:
+        if not self.picture or not self.viewport.area.contains(point):
+            return -1
+        place = self.viewport.to_lattice(point)
+        return int(self.picture.lattice.cell_at(place.x(), place.y()))
+
+    def centre_of(self, cell: int) -> QPoint:
+        assert self.picture
+        return QPointF(*self.viewport.to_screen(self.picture.lattice.positions[cell])).toPoint()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        if not self.picture:
+            return
+        view, colours = self.viewport, theme.current()
+        state = self.picture, self.marks, view, colours, self.devicePixelRatioF()
+        if state != self._frame[0]:
+            self._frame = state, self._rendered(self.picture, view)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._frame[1])
+            if self._hovered >= 0 and self._hovered not in self.marks.selected:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setClipRect(view.area)
+                hovered = frozenset([self._hovered])
+                paint_outline(painter, self.picture.lattice, hovered, view, colours.ink, 1.2)
+
+    def _rendered(self, picture: Picture, view: Viewport) -> QPixmap:
+        frame = QPixmap(self.size() * self.devicePixelRatioF())
+        frame.setDevicePixelRatio(self.devicePixelRatioF())
+        frame.fill(QColor(theme.current().card))
+        with QPainter(frame) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            strip = QRectF(view.area.bottomLeft(), QPointF(self.width(), self.height()))
+            paint_legend(painter, picture, self.marks, strip)
+            painter.setClipRect(view.area)
+            paint_map(painter, picture, self.marks, view)
+            paint_labels(painter, picture, self.marks, view)
+        return frame
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position() if event.button() == Qt.MouseButton.LeftButton else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and self.picture:
+            step = event.position() - self._pressed
+            if self._dragging or step.manhattanLength() > QApplication.startDragDistance():
+                self._dragging, self._pressed, self._hovered = True, event.position(), -1
+                self._move(self._zoom, self._pan + step)
+        elif (cell := self.cell_at(event.position())) != self._hovered:
+            self._hovered = cell
+            text = self._describe(cell) if cell >= 0 else ""
+            QToolTip.showText(event.globalPosition().toPoint() + QPoint(8, 8), tooltip(text), self)
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and not self._dragging:
+            self._cursor = self.cell_at(event.position())
+            clicked = frozenset([self._cursor]) - {-1}
+            self.picked.emit(
+                self.marks.selected ^ clicked if event.modifiers() & _ADDING else clicked
+            )
+        self._pressed, self._dragging = None, False
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self._hovered = -1
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom_by(1.0015 ** event.angleDelta().y(), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if not self.picture:
+            super().keyPressEvent(event)
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.picked.emit(frozenset(range(self.picture.lattice.cells)))
+        elif key in _ARROWS:
+            self._step(*_ARROWS[Key(key)], adding=bool(event.modifiers() & _ADDING))
+        elif key in _ZOOM_KEYS:
+            self._zoom_by(_ZOOM_KEYS[Key(key)], self.viewport.area.center())
+        elif key == Key.Key_Escape:
+            self.picked.emit(frozenset())
+        else:
+            super().keyPressEvent(event)
+
+    def _step(self, down: int, across: int, adding: bool) -> None:
+        assert self.picture
+        lattice = self.picture.lattice
+        row, column = lattice.rows // 2, lattice.columns // 2
+        if self._cursor >= 0:
+            row = min(max(self._cursor // lattice.columns + down, 0), lattice.rows - 1)
+            column = min(max(self._cursor % lattice.columns + across, 0), lattice.columns - 1)
+        self._cursor = row * lattice.columns + column
+        area, centre = self.viewport.area, QPointF(self.centre_of(self._cursor))
+        if not area.contains(centre):
+            self._move(self._zoom, self._pan + area.center() - centre)
+        self.picked.emit(frozenset([self._cursor]) | (self.marks.selected if adding else set()))
+
+    def _zoom_by(self, factor: float, fixed: QPointF) -> None:
+        if self.picture:
+            view = self.viewport
+            zoom = max(1, self._zoom * min(factor, _LARGEST_CELL / view.scale))
+            anchor = fixed - view.area.center()
+            self._move(zoom, anchor + (self._pan - anchor) * zoom / self._zoom)
+
+    def _move(self, zoom: float, pan: QPointF) -> None:
+        """The map may not leave the view."""
+        assert self.picture
+        whole = Viewport.fitting(self.picture.lattice, self.viewport.area)
+        width, height = (
+            self.picture.lattice.positions.max(0) * whole.scale * (zoom - 1) * 0.6
+        ).tolist()
+        self._zoom = zoom
+        self._pan = QPointF(min(max(pan.x(), -width), width), min(max(pan.y(), -height), height))
+        self.zoomed.emit(zoom > 1)
+        self.update()

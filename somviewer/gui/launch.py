@@ -1,0 +1,76 @@
+"""Start the window, or say plainly why it cannot start."""
+
+import ctypes
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from somviewer.errors import SomviewerError
+
+_NO_DISPLAY = (
+    "There is no display to open the window on. Without one, you can still build a map:\n"
+    "  somviewer build SOURCE... -o MAP.somv\n"
+    "  somviewer build --sample -o sample.somv"
+)
+
+
+def launch(paths: Sequence[Path]) -> int:
+    for path in paths:
+        if not path.exists():
+            raise SomviewerError(
+                f"'{path}' is not a command, file or folder. See somviewer --help."
+            )
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise SomviewerError(_NO_DISPLAY)
+    try:
+        from PySide6 import QtCore, QtWidgets
+    except ImportError as error:
+        raise SomviewerError(missing_libraries() or f"Qt cannot be loaded: {error}") from None
+
+    def instead_of_aborting(kind: QtCore.QtMsgType, *_: object) -> None:
+        if kind == QtCore.QtMsgType.QtFatalMsg:
+            print(f"somviewer: {missing_libraries() or _NO_DISPLAY}", file=sys.stderr, flush=True)
+            os._exit(1)
+
+    QtCore.qInstallMessageHandler(instead_of_aborting)
+    application = QtWidgets.QApplication(["somviewer"])
+    QtCore.qInstallMessageHandler(None)
+
+    from somviewer.gui.window import Window
+
+    share_the_interpreter()
+    window = Window(QtCore.QSettings("somviewer", "somviewer"))
+    sys.excepthook = lambda _, error, __: window.session.report(error)
+    window.show()
+    QtCore.QTimer.singleShot(0, lambda: window.session.open(paths))
+    return application.exec()
+
+
+def share_the_interpreter() -> None:
+    """Keep workers from stalling the window, which needs the GIL hundreds of times a frame."""
+    sys.setswitchinterval(0.0002)
+    gc.freeze()
+    gc.set_threshold(2000, 5, 10_000)  # a full collection stops every thread
+
+
+def missing_libraries() -> str:
+    """A message that names the system libraries that Qt lacks; empty if there are none."""
+    listing = files("somviewer.resources").joinpath("system-libraries.txt").read_text("utf-8")
+    missing = {}
+    for line in listing.splitlines()[1:] if sys.platform == "linux" else []:
+        library, package = line.split()
+        try:
+            ctypes.CDLL(library)
+        except OSError:
+            missing[library] = package
+    if not missing:
+        return ""
+    return (
+        f"The window needs system libraries that are missing: {', '.join(missing)}.\n"
+        f"On Debian or Ubuntu: sudo apt-get install {' '.join(missing.values())}"
+    )

@@ -1,0 +1,38 @@
+"""The mean squared error of both maps, epoch by epoch."""
+
+from somviewer.gui.chart import Chart, Series
+from somviewer.gui.session import Session
+from somviewer.gui.widgets import Card
+from somviewer.settings import ALGORITHMS
+
+
+class ErrorPlot(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Mean squared error")
+        self.session = session
+        self.chart = Chart("epoch")
+        self.body.addWidget(self.chart)
+        self.setToolTip("How far documents and words lie from their cells. Lower is a closer fit.")
+        session.atlas_changed.connect(self._refresh)
+        session.drafts_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session = self.session
+        if atlas := session.shown:
+            documents, words = atlas.document_map.curve, atlas.word_map.curve
+            earlier, settings = session.earlier, atlas.settings
+        else:
+            drafts = session.document_draft, session.word_draft
+            documents, words = (draft.snapshot.curve if draft else () for draft in drafts)
+            earlier, settings = session.atlas, session.settings
+        lines = [("Documents", documents, "structure", False), ("Words", words, "muted", False)]
+        if earlier:
+            lines.append(("Last run", earlier.document_map.curve, "structure", True))
+        self.chart.present(
+            [Series(name, range(len(y)), y, ink, dashed) for name, y, ink, dashed in lines if y]
+        )
+        self.chart.plot.setXRange(0, max(settings.epochs, *(len(y) - 1 for _, y, *_ in lines)), 0)
+        name = ALGORITHMS[settings.algorithm]
+        self.caption.setText(f"{name} · {documents[-1]:.3f}" if documents else "")
+        self.show_hint("" if words else "The error falls here as the maps train.")

@@ -1,0 +1,100 @@
+"""Colours. Grey is density, orange marks hits and the selection, and blue marks structure."""
+
+from dataclasses import asdict, dataclass
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    card: str
+    line: str
+    border: str
+    ink: str
+    muted: str
+    faint: str
+    accent: str
+    accent_text: str
+    selected: str
+    structure: str
+    empty: str
+    full: str
+
+
+LIGHT = Theme(
+    window="#f2f4f8",
+    card="#ffffff",
+    line="#e2e6ed",
+    border="#ccd2dd",
+    ink="#1b2230",
+    muted="#5f6a7d",
+    faint="#a2aaba",
+    accent="#ee6a10",
+    accent_text="#b84a00",
+    selected="#fde9d8",
+    structure="#2563c9",
+    empty="#fbfcfe",
+    full="#222b3c",
+)
+DARK = Theme(
+    window="#12151b",
+    card="#1b2029",
+    line="#2a313e",
+    border="#3c4657",
+    ink="#e5e9f0",
+    muted="#9ba6b9",
+    faint="#606b7e",
+    accent="#ff8a3a",
+    accent_text="#ffa565",
+    selected="#4a3320",
+    structure="#6aa5ff",
+    empty="#1e242e",
+    full="#d5dce9",
+)
+
+
+def current() -> Theme:
+    return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+
+
+def apply(theme: Theme, window: QWidget) -> None:
+    if QApplication.style().name() != "fusion":
+        QApplication.setStyle("Fusion")
+    palette, role = QPalette(QColor(theme.card), QColor(theme.window)), QPalette.ColorRole
+    for colour, roles in [
+        (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.card, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (theme.structure, (role.Highlight, role.Link, role.Accent)),
+        (theme.muted, (role.PlaceholderText,)),
+    ]:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
+    QApplication.setPalette(palette)
+    sheet = Template(resource("style.qss").read_text("utf-8"))
+    window.setStyleSheet(
+        sheet.substitute(asdict(theme), chevron=resource("chevron.svg").as_posix())
+    )
+
+
+def resource(name: str) -> Path:
+    return Path(str(files("somviewer.resources").joinpath(name)))
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def font(scale: float = 1, *, bold: bool = False) -> QFont:
+    result = QApplication.font()
+    result.setPointSizeF(result.pointSizeF() * scale)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return result

@@ -1,0 +1,94 @@
+"""Open, choose an algorithm, train, and follow or cancel the running job."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QMenu,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QToolBar,
+    QWidget,
+)
+
+from somviewer.gui.file_actions import FileActions
+from somviewer.gui.session import Session
+from somviewer.gui.settings_dialog import SettingsDialog
+from somviewer.gui.widgets import Line, button, choice
+from somviewer.settings import ALGORITHMS
+
+_ABOUT_ALGORITHMS = {
+    "batch": "The fastest. Each cell becomes the mean of the documents around it.",
+    "som": "Kohonen's original. Cells move towards one document at a time.",
+    "mmq": "Medians in place of means, on 256 levels. Outliers do not distort it.",
+    "mmwq": "Medians in place of means, on exact values. Outliers do not distort it.",
+    "zipf": "Compares word distributions, and lets several cells win at first.",
+}
+
+
+class Toolbar(QToolBar):
+    def __init__(self, session: Session, files: FileActions) -> None:
+        super().__init__(movable=False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.session = session
+        self.open = QPushButton("Open")
+        self.open.setObjectName("menu")
+        self.open.setMenu(QMenu(self.open))
+        self.open.menu().addActions([files.open_folder, files.open_files])
+        self.save, self.export = (
+            button("Save", files.save.trigger),
+            button("Export…", files.export.trigger),
+        )
+        self.algorithm = choice(ALGORITHMS, "Algorithm")
+        for index, key in enumerate(ALGORITHMS):
+            self.algorithm.setItemData(index, _ABOUT_ALGORITHMS[key], Qt.ItemDataRole.ToolTipRole)
+        self.more = button("More…", self.show_settings, tip="Features, map sizes, epochs and seed")
+        self.train = button(
+            "Train", session.train, "primary", "Make new maps with these settings (F5)"
+        )
+        self.stage, self.bar = Line("", "muted"), QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(180)
+        self.cancel = button("Cancel", session.cancel)
+        self.invitation = Line("This is a sample. Drop your own documents here, or", "muted")
+        self.own = button("open a folder…", files.open_folder.trigger, "link")
+
+        status = QWidget()
+        status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        row = QHBoxLayout(status)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addStretch()
+        widget: QWidget
+        for widget in (self.invitation, self.own, self.stage, self.bar, self.cancel):
+            row.addWidget(widget)
+        for widget in (self.open, self.save, self.export):
+            self.addWidget(widget)
+        self.addSeparator()
+        for widget in (Line("Algorithm", "muted"), self.algorithm, self.more, self.train, status):
+            self.addWidget(widget)
+
+        self.algorithm.activated.connect(self._choose_algorithm)
+        session.job_changed.connect(self._refresh)
+        self._refresh()
+
+    def show_settings(self) -> None:
+        SettingsDialog(self.session, self.window()).open()
+
+    def _choose_algorithm(self) -> None:
+        self.session.settings = self.session.settings.with_algorithm(self.algorithm.currentData())
+
+    def _refresh(self) -> None:
+        session, job = self.session, self.session.progress
+        self.algorithm.setCurrentIndex(self.algorithm.findData(session.settings.algorithm))
+        self.algorithm.setEnabled(not job)
+        for widget in (self.save, self.export):
+            widget.setEnabled(bool(session.atlas) and not job)
+        for widget in (self.more, self.train):
+            widget.setEnabled(bool(session.collection) and not job)
+        for shown in (self.stage, self.bar, self.cancel):
+            shown.setVisible(bool(job))
+        for offer in (self.invitation, self.own):
+            offer.setVisible(session.is_sample and not job)
+        if job:
+            self.stage.setText(job.stage)
+            self.bar.setRange(0, job.total)
+            self.bar.setValue(job.done)

@@ -1,0 +1,259 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QMessageBox, QToolTip
+
+from somviewer import Atlas, Document
+from somviewer.gui.panels.reader import unwrapped
+from tests.gui.user import CONTROL, SHIFT
+from tests.samples import read_table, themed_documents, write_folder
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def notes(tmp_path):
+    return write_folder(tmp_path / "notes", themed_documents())
+
+
+def opened(user, tmp_path, documents, **options):
+    Atlas.build(documents, **options).save(tmp_path / "made.somv")
+    return user.open(tmp_path / "made.somv")
+
+
+def listed(window):
+    rows = window.cell.rows
+    return [rows.index(row, 0).data() for row in range(rows.rowCount())]
+
+
+def curves(panel):
+    return {series.name: list(series.y) for series in panel.chart.series}
+
+
+def train_slowly(user):
+    user.click(user.window.toolbar.more)
+    dialog = user.dialog()
+    user.type(dialog.epochs, "9000")
+    user.click(dialog.buttons.buttons()[0])
+    user.until(lambda: user.session.word_draft)
+
+
+def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_path):
+    window, session = user.window, user.session
+    user.shortcut(Key.Key_O, CONTROL | SHIFT)
+    user.name_file(notes)
+    user.until(lambda: session.atlas)
+    first = session.atlas
+
+    user.choose(window.toolbar.algorithm, "mmq")
+    train_slowly(user)
+    assert window.toolbar.stage.text() == "Training the word map"
+    user.click(window.toolbar.cancel)
+    user.wait()
+    assert session.shown is first and window.documents.map.picture.regions is not None
+
+    user.click(window.toolbar.more)
+    user.type(user.dialog().epochs, "15")
+    user.press(user.dialog(), Key.Key_Return)
+    user.wait()
+    atlas = session.atlas
+    assert (atlas.settings.algorithm, atlas.settings.epochs) == ("mmq", 15)
+    assert curves(window.errors)["Documents"] == list(atlas.document_map.curve)
+    assert curves(window.errors)["Last run"] == list(first.document_map.curve)
+
+    cell = atlas.word_map.counts.argmax()
+    user.click_cell(window.words, cell)
+    assert listed(window) == atlas.words_in(cell)
+    assert window.documents.map.marks.glow.max() > 0
+    cell = atlas.document_map.counts.argmax()
+    user.click_cell(window.documents, cell)
+    assert listed(window) == [document.title for document in atlas.documents_in(cell)]
+    user.click_row(window.cell.table, 1)
+    assert window.reader.text.toPlainText() == atlas.documents_in(cell)[1].text
+
+    user.ask("The violin and the piano played a sonata")
+    hits = [row.hit for row in window.query.hits.rows]
+    assert hits[0].document.labels == ("music",)
+    assert set(window.documents.map.marks.dots) == {hit.cell for hit in hits}
+
+    user.click(window.toolbar.save)
+    user.name_file(tmp_path / "kept")
+    user.until(lambda: not session.unsaved)
+    shutil.rmtree(notes)
+    user.shortcut(Key.Key_O)
+    user.name_file(tmp_path / "kept.somv")
+    user.until(lambda: session.atlas is not atlas)
+    user.ask("The violin and the piano played a sonata")
+    assert [row.hit for row in window.query.hits.rows] == hits
+    assert window.toolbar.algorithm.currentData() == "mmq"
+
+
+def test_maps_and_plots_move_during_training(user, notes):
+    window, lengths, averages = user.window, set(), []
+    user.session.settings = replace(user.session.settings, epochs=300)
+
+    def look():
+        if user.session.document_draft:
+            lengths.add(len(curves(window.errors)["Documents"]))
+            averages.append(curves(window.recall).get("Map alone"))
+            assert "epoch" in window.documents.caption.text()
+
+    user.session.drafts_changed.connect(look)
+    user.open(notes)
+    assert len(lengths) > 1 and averages[0] is None and any(averages)
+
+
+def test_the_sample_offers_examples_and_a_way_to_ones_own_documents(user):
+    user.window.files.sample.trigger()
+    user.wait()
+    assert user.window.toolbar.own.isVisible() and not user.session.unsaved
+    user.click_row(user.window.query.examples, 2)
+    assert user.window.query.hits.rows[0].hit.document.labels == ("sparse",)
+
+
+@pytest.mark.parametrize("size", [(11, 7), (7, 11), (1, 5), (60, 50)])
+def test_a_click_on_a_drawn_cell_selects_it(user, tmp_path, size):
+    atlas = opened(user, tmp_path, themed_documents(), size=size, epochs=3)
+    view, counts = user.window.documents.map, atlas.document_map.counts
+    view.present(replace(view.picture, labels=(), regions=None), view.marks)
+    image = view.grab().toImage()
+    drawn = np.array(
+        [image.pixelColor(view.centre_of(cell)).lightness() for cell in range(len(counts))]
+    )
+    assert np.corrcoef(drawn, counts)[0, 1] < -0.99
+    for cell in np.unique(np.linspace(0, len(counts) - 1, 25).astype(int)):
+        user.click_cell(user.window.documents, cell)
+        assert view.marks.selected == {cell}
+
+
+def test_clicks_with_nothing_to_show_give_hints(user, notes, tmp_path):
+    window = user.window
+    user.click(window.documents.hint)
+    assert "Drop a folder" in window.documents.hint.text()
+    atlas = opened(user, tmp_path, themed_documents(), size=(20, 20))
+    user.click_cell(window.documents, atlas.document_map.counts.argmin())
+    assert "empty" in window.cell.hint.text()
+    user.click(window.documents.map, QPoint(1, 1))
+    assert "Click a cell" in window.cell.hint.text()
+    user.ask("zyzzyva")
+    assert "knows none" in window.query.hint.text() and not window.query.hits.rows
+    train_slowly(user)
+    user.click(window.words.map)
+    assert "Once the maps are ready" in window.cell.hint.text()
+    user.qtbot.keyClicks(window.query.box, " anchor")
+    user.until(lambda: window.query.hits.rows)
+    assert user.session.progress, "queries do not wait for training"
+
+
+def test_zoom_pan_and_keys(user, notes):
+    user.open(notes)
+    panel = user.window.documents
+    view, lattice = panel.map, panel.map.picture.lattice
+    cell = 3 * lattice.columns + 3
+    home = view.centre_of(cell)
+    user.scroll(view, home, 4)
+    assert (view.centre_of(cell) - home).manhattanLength() <= 2 and panel.fit.isVisible()
+    user.drag(view, home, home + QPoint(30, 20))
+    assert (view.centre_of(cell) - home - QPoint(30, 20)).manhattanLength() <= 3
+    user.click_cell(panel, cell)
+    user.press(view, Key.Key_Right)
+    user.press(view, Key.Key_Down, SHIFT)
+    assert view.marks.selected == {cell + 1, cell + 1 + lattice.columns}
+    user.click(panel.fit)
+    assert view.centre_of(cell) == home
+    user.press(view, Key.Key_A, CONTROL)
+    user.wait()
+    assert len(listed(user.window)) == 160
+
+
+def test_typing_is_answered_and_stale_answers_are_dropped(user, notes):
+    atlas, shown = user.open(notes), []
+    user.window.focus.reply_changed.connect(lambda: shown.append(user.window.focus.reply))
+    user.qtbot.keyClicks(user.window.query.box, "anchor telescope galaxy")
+    user.wait()
+    assert [reply.answer.hits for reply in shown] == [atlas.query("anchor telescope galaxy", 30)]
+
+
+def test_a_dropped_file_is_a_query(user, notes):
+    user.open(notes)
+    user.drop(notes / "space" / "d2.txt", user.window.query.box.viewport())
+    user.wait()
+    assert user.window.query.hits.rows[0].hit.id == "space/d2.txt"
+
+
+def test_the_query_curve_follows_the_chosen_topic(user, notes):
+    user.open(notes)
+    plot = user.window.recall
+    user.ask("violin choir opera")
+    assert plot.topic.currentText() == "music" and curves(plot)["This query"][0] == 1
+    user.choose(plot.topic, "space")
+    assert curves(plot)["This query"][0] < 0.5 < curves(plot)["Search"][0]
+
+
+def test_without_labels_the_curve_comes_from_starred_hits(user, tmp_path):
+    opened(user, tmp_path, [document.text for document in themed_documents()])
+    plot = user.window.recall
+    user.ask("violin choir")
+    assert "no labels" in plot.hint.text()
+    for row in (0, 3):
+        user.click_row(user.window.query.hits, row, x=10)
+    assert curves(plot) == {"This query": [1] * 10 + [0.5] * 10}
+    assert "starred" in plot.caption.text()
+
+
+def test_markup_in_a_title_is_shown_as_typed(user, tmp_path):
+    title, window = "<b>x</b> & y", user.window
+    opened(user, tmp_path, [Document("<i>anchor</i> tide", title), Document("violin")], size=(1, 1))
+    user.qtbot.mouseMove(window.documents.map, window.documents.map.centre_of(0))
+    tip = QTextDocument()
+    tip.setHtml(QToolTip.text())
+    assert title in tip.toPlainText().replace("\xa0", " ")
+    user.ask("anchor")
+    user.click_row(window.query.hits, 0)
+    assert (window.reader.heading.text(), window.reader.heading.textFormat()) == (
+        title,
+        Qt.TextFormat.PlainText,
+    )
+    assert window.reader.text.toPlainText() == "<i>anchor</i> tide"
+
+
+def test_a_failure_is_a_message_and_the_map_stays(user, notes, tmp_path):
+    atlas = opened(user, tmp_path, themed_documents())
+    (tmp_path / "bad.somv").write_text("<b>no</b>")
+    user.open(tmp_path / "bad.somv")
+    assert user.dialog(QMessageBox).text() == user.errors.pop()
+    assert user.session.shown is atlas
+
+
+def test_closing_with_unsaved_work_asks_first(user, notes, tmp_path):
+    user.open(notes)
+    user.window.close()
+    user.click(user.dialog().button(QMessageBox.StandardButton.Cancel))
+    assert user.window.isVisible()
+    user.window.close()
+    user.click(user.dialog().button(QMessageBox.StandardButton.Save))
+    user.name_file(tmp_path / "kept.somv")
+    user.until(lambda: not user.window.isVisible())
+    assert len(Atlas.open(tmp_path / "kept.somv").documents) == 160
+
+
+def test_export(user, notes, tmp_path):
+    user.open(notes)
+    user.click(user.window.toolbar.export)
+    user.name_file(tmp_path / "out")
+    user.wait()
+    assert len(read_table(tmp_path / "out.csv")) == 160
+
+
+def test_the_reader_rejoins_wrapped_lines_and_keeps_paragraphs():
+    first, second = "This line was broken only because it reached the", "margin of the page."
+    assert unwrapped(f"{first}\n{second}\n\nNext.\n- item") == [
+        f"{first} {second}",
+        "",
+        "Next.",
+        "- item",
+    ]

@@ -1,0 +1,109 @@
+"""Real input events, in the words of someone at the window."""
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.session = qtbot, window, window.session
+        self.errors = []
+        self.session.failed.connect(self.errors.append)
+
+    def wait(self):
+        self.until(lambda: self.session.idle)
+        QApplication.processEvents()
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=40_000)
+
+    def click(self, widget, point=None, modifier=PLAIN):
+        assert widget.isVisible() and widget.isEnabled()
+        self.qtbot.mouseClick(
+            widget, LEFT, modifier, widget.rect().center() if point is None else point
+        )
+
+    def click_cell(self, panel, cell, modifier=PLAIN):
+        self.click(panel.map, panel.map.centre_of(int(cell)), modifier)
+        self.wait()
+
+    def click_row(self, view, row, x=60):
+        box = view.visualRect(view.model().index(row, 0))
+        self.click(view.viewport(), QPoint(x, box.center().y()))
+        self.wait()
+
+    def press(self, widget, key, modifier=PLAIN):
+        self.qtbot.keyClick(widget, key, modifier)
+
+    def shortcut(self, key, modifier=CONTROL):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+        self.press(self.window, key, modifier)
+
+    def choose(self, box, key):
+        """Pick an item by its data, or else by its text, with the arrow keys."""
+        wanted = max(box.findData(key), box.findText(key))
+        assert wanted >= 0 and box.isVisible() and box.isEnabled()
+        for _ in range(abs(wanted - box.currentIndex())):
+            self.press(box, Qt.Key.Key_Down if wanted > box.currentIndex() else Qt.Key.Key_Up)
+
+    def type(self, widget, text):
+        self.press(widget, Qt.Key.Key_A, CONTROL)
+        self.press(widget, Qt.Key.Key_Delete)
+        self.qtbot.keyClicks(widget, text)
+
+    def ask(self, text):
+        QApplication.clipboard().setText(text)
+        self.press(self.window.query.box, Qt.Key.Key_A, CONTROL)
+        self.press(self.window.query.box, Qt.Key.Key_V, CONTROL)
+        self.wait()
+
+    def scroll(self, widget, point, notches):
+        at, angle = QPointF(point), QPoint(0, 120 * notches)
+        event = QWheelEvent(
+            at,
+            at,
+            QPoint(),
+            angle,
+            Qt.MouseButton.NoButton,
+            PLAIN,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(widget, event)
+
+    def drag(self, widget, *points, modifier=PLAIN):
+        self.qtbot.mousePress(widget, LEFT, modifier, points[0])
+        for point in points[1:]:
+            self.qtbot.mouseMove(widget, point)
+        self.qtbot.mouseRelease(widget, LEFT, modifier, points[-1])
+
+    def drop(self, path, widget=None):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+            event = kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            QApplication.sendEvent(widget or self.window, event)
+
+    def open(self, path):
+        self.drop(path)
+        self.wait()
+        return self.session.atlas
+
+    def dialog(self, kind=QDialog):
+        def shown():
+            return [each for each in self.window.findChildren(kind) if each.isVisible()]
+
+        self.until(shown)
+        return shown()[-1]
+
+    def name_file(self, path):
+        dialog = self.dialog(QFileDialog)
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))  # typing would be hijacked by the dialog's completer
+        assert dialog.selectedFiles()[0].startswith(path.as_posix())
+        self.press(field, Qt.Key.Key_Return)

@@ -1,0 +1,48 @@
+"""Small made-up collections with known themes."""
+
+import csv
+
+import numpy as np
+
+from somviewer import Document
+
+THEMES = {
+    "cooking": "oven flour butter recipes baking dough sugar kitchen onions garlic simmer pastry",
+    "sailing": "harbour anchor sails keel rudder tide mast voyage compass deck breeze mooring",
+    "space": "orbit planets rocket telescope galaxy comet lunar asteroid gravity nebula star probe",
+    "music": "violin melody chords orchestra piano rhythm concert tempo choir sonata drums opera",
+}
+COMMON = "people morning often little good small great place long table window letter"
+
+
+def themed_documents(each=40, seed=0):
+    rng = np.random.default_rng(seed)
+    documents = []
+    for number in range(each * len(THEMES)):
+        label = list(THEMES)[number % len(THEMES)]
+        pool = THEMES[label].split() * 3 + COMMON.split()
+        sentences = [f"The {' '.join(rng.choice(pool, 6))}." for _ in range(4)]
+        fields = {"label": label}
+        documents.append(
+            Document(" ".join(sentences), f"Note {number}", f"d{number}", (label,), "", fields)
+        )
+    return documents
+
+
+def write_folder(folder, documents):
+    for document in documents:
+        path = folder.joinpath(*document.labels, f"{document.id}.txt")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{document.title}\n\n{document.text}", "utf-8")
+    return folder
+
+
+def write_table(path, rows, encoding="utf-8", **dialect):
+    with path.open("w", newline="", encoding=encoding) as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
+def read_table(path):
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))

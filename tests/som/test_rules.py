@@ -1,0 +1,66 @@
+"""Each fast rule against its slow, obvious version."""
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from somviewer.som.lattice import Lattice
+from somviewer.som.matching import best_matches
+from somviewer.som.rule import Epoch, rule_for
+from somviewer.som.schedule import Step
+from tests.som import obvious
+
+LATTICE = Lattice(4, 5)
+STAGES = [(0.0, 2.0, 0.5), (0.3, 1.0, 0.3), (0.6, 0.7, 0.1), (1.0, 0.5, 0.05)]
+
+pytestmark = [
+    pytest.mark.parametrize(("time", "radius", "rate"), STAGES),
+    pytest.mark.parametrize("shown", [300, 110]),
+]
+
+
+def one_epoch(rule, x, codebook, step):
+    order = np.random.default_rng(1).choice(len(x), step.rows, replace=False)
+    rows = np.sort(order)
+    epoch = Epoch(step, rows, best_matches(x[rows], codebook), order, lambda: None)
+    return rule.update(codebook, epoch), order
+
+
+def cloud():
+    rng = np.random.default_rng(0)
+    x = (rng.standard_normal((320, 6)) * [3, 2, 1, 1, 0.5, 0.2] + 5).astype(np.float32)
+    return x[:300], x[300:]
+
+
+@pytest.mark.parametrize(("algorithm", "slow"), [("batch", obvious.batch), ("som", obvious.online)])
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_means(algorithm, slow, form, time, radius, rate, shown):
+    (x, codebook), step = cloud(), Step(time, LATTICE, radius, rate, shown)
+    fast, order = one_epoch(rule_for(algorithm)(form(x), LATTICE), x, codebook, step)
+    np.testing.assert_allclose(fast, slow(x, codebook, step, order), atol=1e-4)
+
+
+@pytest.mark.parametrize("algorithm", ["mmq", "mmwq"])
+def test_medians(algorithm, time, radius, rate, shown):
+    (x, codebook), step = cloud(), Step(time, LATTICE, radius, rate, shown)
+    rule = rule_for(algorithm)(x, LATTICE)
+    fast, order = one_epoch(rule, x, codebook, step)
+
+    np.testing.assert_allclose(rule.axes.T @ rule.axes, np.eye(6), atol=1e-5)
+    rotated, start = ((v - rule.centre) @ rule.axes for v in (x, codebook))
+    values = rotated
+    if algorithm == "mmq":
+        levels = rule.scale.values
+        assert levels.shape == (6, 256)
+        values = levels[np.arange(6), np.abs(rotated[:, :, None] - levels).argmin(2)]
+    slow = obvious.median(rotated, start, step, order, values) @ rule.axes.T + rule.centre
+    np.testing.assert_allclose(fast, slow, atol=1e-4)
+
+
+def test_zipf(time, radius, rate, shown):
+    shares = np.random.default_rng(0).dirichlet(np.full(12, 0.4), 320)
+    shares[shares < 0.02] = 0
+    roots = np.sqrt(shares / shares.sum(1, keepdims=True)).astype(np.float32)
+    x, codebook, step = roots[:300], roots[300:], Step(time, LATTICE, radius, rate, shown)
+    fast, order = one_epoch(rule_for("zipf")(x, LATTICE), x, codebook, step)
+    np.testing.assert_allclose(fast, obvious.zipf(x, codebook, step, order), atol=1e-4)

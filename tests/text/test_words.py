@@ -1,0 +1,73 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from somviewer import Progress
+from somviewer.text import tokens
+from somviewer.text.snippets import marked_runs, snippet
+from somviewer.text.vocabulary import Reading
+from somviewer.text.words import split_words, terms_of
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Boeing's 737, vitamin B12!", ["boeing", "737", "vitamin", "b12"]),
+        ("1,750.5 low-pass snake_case", ["1,750.5", "low", "pass", "snake", "case"]),
+        ("see https://example.org/a or me@example.org &amp; go", ["see", "or", "go"]),
+        ("Café e\u0301le\u0300ve ﬁne", ["café", "élève", "fine"]),
+        ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
+        ("机器学习", ["机器", "器学", "学习"]),
+    ],
+)
+def test_words(text, words):
+    assert split_words(text) == words
+
+
+def test_stop_words_have_no_term_and_forms_share_one():
+    assert terms_of(["the", "n", "computer", "sailing", "sails"]) == [
+        "",
+        "",
+        "comput",
+        "sail",
+        "sail",
+    ]
+
+
+@given(st.lists(st.text("ab c.\n\té-7'’学\0", max_size=30), min_size=1, max_size=6))
+def test_counts_match_splitting_each_text_on_its_own(texts):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tokens, "_SHARD_CHARACTERS", 40)
+        reading = Reading.of(texts, Progress())
+    terms = reading.vocabulary.terms
+    for text, row in zip(texts, reading.counts(Progress()).every.toarray(), strict=True):
+        expected = Counter(filter(None, terms_of(split_words(text))))
+        assert {terms[term]: uses for term, uses in enumerate(row) if uses} == expected
+
+
+def test_context_stops_at_the_end_of_a_sentence():
+    reading = Reading.of(["Oil the price. Gold price\nrose\n\nOil", "price"], Progress())
+    words = reading.vocabulary.words
+    rows, columns = reading.successions(np.arange(len(words))).nonzero()
+    pairs = {(words[row], words[column]) for row, column in zip(rows, columns, strict=True)}
+    assert pairs == {("oil", "price"), ("gold", "price"), ("price", "rose")}
+
+
+def test_a_snippet_shows_the_passage_with_most_of_the_terms():
+    text = (
+        "An anchor. " + "Nothing here. " * 40 + "The anchors held in the harbour. " + "End. " * 60
+    )
+    shown = snippet(text, {"anchor", "harbour"})
+    assert shown.startswith("…") and shown.endswith("…")
+    assert [run for run, marked in marked_runs(shown, {"anchor", "harbour"}) if marked] == [
+        "anchors",
+        "harbour",
+    ]
+
+
+@given(st.text("sail ing学习.", max_size=30))
+def test_marking_loses_no_text(text):
+    assert "".join(run for run, _ in marked_runs(text, {"sail", "学习", "习学"})) == text
