@@ -9,15 +9,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from somviewer import corpus, export, packing, pipeline, search, store
+from somviewer import corpus, explanation, export, packing, pipeline, search, store
 from somviewer.arrays import Floats, Ints, sums_by
 from somviewer.documents import Collection, Document
 from somviewer.errors import SomviewerError
+from somviewer.evaluation import judgements, study
 from somviewer.evaluation.topics import Topics
+from somviewer.files import read_plain_text
 from somviewer.model import Model
 from somviewer.parallel import serial_blas
 from somviewer.progress import Progress
-from somviewer.settings import Columns, Settings
+from somviewer.settings import ALGORITHMS, Columns, Settings
 from somviewer.som import TrainedMap
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -41,7 +43,7 @@ class Atlas:
         and a table's roles, such as `text_column="Answer"`.
         """
         roles = {role.name: options.pop(f"{role.name}_column", None) for role in fields(Columns)}
-        settings, progress = Settings(**options), progress or Progress()
+        settings, progress = Settings.of(**options), progress or Progress()
         if not isinstance(source, Collection):
             source = corpus.read(source, Columns(**roles), progress)
         return cls(pipeline.build(source, settings, progress))
@@ -139,6 +141,34 @@ class Atlas:
             raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
         return search.answer(self.index, self.document_map, self.index.queries([text])[0], k)
 
+    def explain(self, text: str) -> explanation.Explanation:
+        """The text's stems, its histogram over the word map, and its Zipf law."""
+        return explanation.explain(self.model, text)
+
+    def evaluate(
+        self,
+        queries: corpus.Source | None = None,
+        qrels: PathLike | None = None,
+        k: int = 10,
+        progress: Progress | None = None,
+    ) -> study.Study:
+        """Score the map's hits beside TF-IDF, BM25 and LSA."""
+        progress = progress or Progress()
+        return study.evaluate(self.model, _questions(queries, qrels, progress), k, progress)
+
+    def compare(
+        self,
+        algorithms: Sequence[str] = tuple(ALGORITHMS),
+        queries: corpus.Source | None = None,
+        qrels: PathLike | None = None,
+        k: int = 10,
+        progress: Progress | None = None,
+    ) -> study.Study:
+        """Train each algorithm on this collection with these settings, and score them all."""
+        progress = progress or Progress()
+        questions = _questions(queries, qrels, progress)
+        return study.compare(self.collection, self.settings, algorithms, questions, k, progress)
+
     @cached_property
     def index(self) -> search.Index:
         return search.Index(self.model.vectors)
@@ -171,9 +201,23 @@ class Atlas:
             "word_columns": self.word_map.lattice.columns,
             "algorithm": self.settings.algorithm,
             "features": self.settings.feature_kind,
+            "language": self.model.vectors.vocabulary.analyser.language,
+            "preset": self.settings.preset,
+            "as_printed": self.settings.as_printed,
             "epochs": self.settings.epochs,
             "seed": self.settings.seed,
             "mse": trained.curve[-1],
             "topographic_error": trained.topographic_error,
             "regions": self.model.regions.names,
         }
+
+
+def _questions(
+    queries: corpus.Source | None, qrels: PathLike | None, progress: Progress
+) -> study.Questions | None:
+    if queries is None:
+        if qrels:
+            raise SomviewerError("Relevance judgements need the queries that they belong to.")
+        return None
+    relevant = judgements.parse(read_plain_text(Path(qrels))) if qrels else None
+    return study.Questions(corpus.read(queries, Columns(), progress), relevant)

@@ -71,6 +71,7 @@ class Collection:
     notes: Sequence[str] = ()  # choices that the readers made, such as the text column
     examples: Sequence[str] = ()  # queries to offer a new user
     tables: Sequence[Table] = ()
+    grouped: bool = False  # each document is a group of the source's, as the Zipf preset makes
 
     @cached_property
     def labelled(self) -> bool:

@@ -11,4 +11,5 @@ class Cancelled(Exception):
 
 def counted(number: int, noun: str) -> str:
     """'1 document', '1,200 documents'."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"

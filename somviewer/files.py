@@ -1,4 +1,4 @@
-"""Writing a file so that a crash or a full disk leaves the earlier one whole."""
+"""Reading text, and writing so that a crash or a full disk leaves the earlier file whole."""
 
 import os
 import secrets
@@ -8,6 +8,29 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from somviewer.errors import SomviewerError
+
+
+def decoded(data: bytes) -> str | None:
+    """The text in the bytes, or None if they are not text."""
+    import chardet
+
+    encoding = chardet.detect(
+        data,
+        max_bytes=max(1, len(data)),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+    )["encoding"]
+    return data.decode(encoding, "replace") if encoding else None
+
+
+def read_plain_text(path: Path) -> str:
+    try:
+        text = decoded(path.read_bytes())
+    except OSError as error:
+        raise SomviewerError(f"Cannot open {path}: {error.strerror}.") from error
+    if text is None:
+        raise SomviewerError(f"{path} is not a text file.")
+    return text
 
 
 @contextmanager

@@ -11,9 +11,10 @@ from somviewer.arrays import Floats, Ints, Sparse
 from somviewer.documents import Collection, Skipped
 from somviewer.model import Model, Vectors
 from somviewer.regions import Regions
-from somviewer.settings import Settings, parse_size
+from somviewer.settings import LANGUAGES, Settings, parse_size
 from somviewer.som import Lattice, TrainedMap
 from somviewer.store import Contents
+from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
 from somviewer.text.histograms import Histogram
 from somviewer.text.latent import Latent
@@ -29,6 +30,8 @@ def pack(model: Model) -> Contents:
         "notes": collection.notes,
         "examples": collection.examples,
         "settings": asdict(vectors.settings),
+        "grouped": collection.grouped,
+        "language": vocabulary.analyser.language,
         "terms": vocabulary.terms,
         "words": vocabulary.words,
         "regions.names": model.regions.names,
@@ -49,6 +52,7 @@ def pack(model: Model) -> Contents:
     }
     if vectors.histogram:
         properties["histogram.size"] = vectors.histogram.size
+        properties["histogram.scale"] = vectors.histogram.scale
         arrays["histogram.bins"] = vectors.histogram.bins
     for name, trained in (("word_map", model.word_map), ("document_map", model.document_map)):
         properties[f"{name}.size"] = astuple(trained.lattice)
@@ -69,12 +73,16 @@ def unpack(contents: Contents) -> Model:
         [Skipped(*item) for item in properties["skipped"]],
         parts.strings("notes"),
         parts.strings("examples"),
+        grouped=bool(properties["grouped"]),
     )
+    settings = Settings(**properties["settings"])
+    _require(properties["language"] in LANGUAGES, "language")
+    analyser = Analyser(properties["language"], settings.stop_words, bool(settings.preset))
     terms = parts.strings("terms")
     shape = len(contents.documents), len(terms)
     hashes = parts.array("boilerplate.hashes", "u", None)
     boilerplate = Boilerplate(hashes, parts.array("boilerplate.documents", "i", len(hashes)))
-    vocabulary = Vocabulary(terms, parts.strings("words", len(terms)), boilerplate)
+    vocabulary = Vocabulary(analyser, terms, parts.strings("words", len(terms)), boilerplate)
     every = parts.sparse("counts", shape)
     counts = Counts(every, every - parts.sparse("repeated", shape))
 
@@ -90,9 +98,11 @@ def unpack(contents: Contents) -> Model:
     if "histogram.size" in properties:
         dimensions = int(properties["histogram.size"])
         histogram = Histogram(
-            parts.indices("histogram.bins", len(terms), dimensions, -1), dimensions
+            parts.indices("histogram.bins", len(terms), dimensions, -1),
+            dimensions,
+            properties["histogram.scale"],
         )
-    latent, settings = Latent(shaping, idf, axes, strengths), Settings(**properties["settings"])
+    latent = Latent(shaping, idf, axes, strengths)
 
     mapped = parts.indices("word_map.terms", None, len(terms))
     document_map = parts.trained("document_map", shape[0], dimensions)

@@ -1,12 +1,13 @@
 """Text to maps: documents, terms, word map, document vectors, document map, regions."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from somviewer import regions
-from somviewer.arrays import Ints, Matrix, squared_norms
+from somviewer.arrays import Floats, Ints, Matrix, squared_norms
 from somviewer.documents import Collection
 from somviewer.errors import SomviewerError
 from somviewer.model import Model, Vectors
@@ -16,12 +17,18 @@ from somviewer.settings import Settings, size_for
 from somviewer.som import Lattice, Snapshot, TrainedMap
 from somviewer.som.matching import best_matches
 from somviewer.som.spaces import space_for
+from somviewer.som.trained import Frame
 from somviewer.som.training import train
+from somviewer.text import languages
+from somviewer.text.analyser import Analyser
 from somviewer.text.contexts import context_distributions
 from somviewer.text.features import KINDS
+from somviewer.text.groups import by_topic
 from somviewer.text.latent import Latent
 from somviewer.text.usage import Usage
-from somviewer.text.vocabulary import Reading
+from somviewer.text.vocabulary import Counts, Reading
+
+_MOST_FRAMES = 100
 
 
 @dataclass(frozen=True)
@@ -38,19 +45,53 @@ class Draft:
             return _placed(self.snapshot, self.vectors.points, self.vectors.placeable)
 
 
-@serial_blas()
+@dataclass(frozen=True)
+class Prepared:
+    """A collection, read and counted. Any algorithm can train on it."""
+
+    collection: Collection
+    usage: Usage
+    counts: Counts
+    latent: Latent
+    topics: Floats
+
+    def with_algorithm(self, algorithm: str) -> "Prepared":
+        settings = self.usage.settings.with_algorithm(algorithm)
+        return replace(self, usage=replace(self.usage, settings=settings))
+
+
 def build(collection: Collection, settings: Settings, progress: Progress) -> Model:
-    rng = np.random.default_rng(settings.seed)
-    reading = Reading.of(_texts_to_map(collection, settings), progress)
+    return train_maps(prepare(collection, settings, progress), progress)
+
+
+@serial_blas()
+def prepare(collection: Collection, settings: Settings, progress: Progress) -> Prepared:
+    if settings.preset == "zipf":
+        collection = by_topic(collection, settings.seed)
+    if settings.split is None:
+        has_split = settings.preset and any(item.split == "train" for item in collection.documents)
+        settings = replace(settings, split="train" if has_split else "all")
+    texts = _texts_to_map(collection, settings)
+    progress.begin("Finding the language")
+    language = settings.language or languages.detect(texts)
+    reading = Reading.of(
+        texts, Analyser(language, settings.stop_words, bool(settings.preset)), progress
+    )
     if not reading.vocabulary.terms:
         raise SomviewerError(
             f"No document in {collection.name} has a usable word: they are empty, or hold only "
             "punctuation and words such as 'the'."
         )
     counts = reading.counts(progress)
-    usage = Usage(reading, counts.own)
-    latent = Latent.fit(usage, rng, progress)
-    kind = KINDS[settings.feature_kind]
+    usage = Usage(reading, counts.own, settings)
+    latent = Latent.fit(usage, np.random.default_rng(settings.seed), progress)
+    return Prepared(collection, usage, counts, latent, latent.encode(counts.own))
+
+
+@serial_blas()
+def train_maps(prepared: Prepared, progress: Progress) -> Model:
+    usage, latent, settings = prepared.usage, prepared.latent, prepared.usage.settings
+    kind, rng = KINDS[settings.feature_kind], np.random.default_rng(settings.seed)
 
     progress.begin("Training the word map", settings.epochs)
     zipf = settings.algorithm == "zipf"
@@ -66,8 +107,15 @@ def build(collection: Collection, settings: Settings, progress: Progress) -> Mod
 
     progress.begin("Training the document map", settings.epochs)
     histogram = kind.histogram(usage, word_map.cells, word_map.lattice.cells)
-    topics = latent.encode(counts.own)
-    vectors = Vectors(collection, settings, reading.vocabulary, counts, latent, topics, histogram)
+    vectors = Vectors(
+        prepared.collection,
+        settings,
+        usage.reading.vocabulary,
+        prepared.counts,
+        latent,
+        prepared.topics,
+        histogram,
+    )
     document_map = _fit(
         vectors.points,
         vectors.placeable,
@@ -110,10 +158,17 @@ def _fit(
     """Train and place `items`. One whose words are all too rare for a vector trains nothing."""
     training = np.flatnonzero(squared_norms(points))
     shown = points if len(training) == points.shape[0] else points[training]
-    for snapshot in train(shown, lattice, settings, progress.check):
+    frames, seconds, stride = [], 0.0, -(-settings.epochs // _MOST_FRAMES)
+    resumed = time.perf_counter()
+    for epoch, snapshot in enumerate(train(shown, lattice, settings, progress.check)):
+        seconds += time.perf_counter() - resumed
+        if epoch % stride == 0 or epoch == settings.epochs:
+            frames.append(Frame(epoch, snapshot.lattice, snapshot.counts))
         progress.preview(draft(snapshot))
-        progress.advance(len(snapshot.curve) > 1)
-    return _placed(snapshot, points, items, training)
+        progress.advance(epoch > 0)
+        resumed = time.perf_counter()
+    trained = _placed(snapshot, points, items, training)
+    return replace(trained, seconds=seconds, replay=tuple(frames))
 
 
 def _placed(

@@ -9,13 +9,15 @@ class Progress:
     """A silent listener. Subclasses override `changed` and `preview` to show something."""
 
     def __init__(self) -> None:
+        self.subject = ""  # put before each stage, where a job has several parts
         self.stage = ""
         self.done = 0
         self.total = 0  # 0 where the length of the stage is unknown
         self._cancelled = threading.Event()
 
     def begin(self, stage: str, total: int = 0) -> None:
-        self.stage, self.done, self.total = stage, 0, total
+        self.stage = f"{self.subject}: {stage.lower()}" if self.subject else stage
+        self.done, self.total = 0, total
         self.advance(0)
 
     def advance(self, steps: int = 1) -> None:

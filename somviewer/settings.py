@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from numbers import Integral
+from typing import Any
 
 from somviewer.errors import SomviewerError
 
@@ -18,6 +19,25 @@ FEATURES = {"latent": "Latent topics", "categories": "Word categories", "stems":
 INITIALISATIONS = {"linear": "Along the main axes", "sample": "Random sample"}
 SPLITS = {"all": "All documents", "train": "Training documents only"}
 RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
+
+PRESETS = {"marginal-median": "The marginal-median paper", "zipf": "The Zipf paper"}
+LANGUAGES = {
+    "ar": "Arabic", "hy": "Armenian", "eu": "Basque", "ca": "Catalan", "zh": "Chinese",
+    "cs": "Czech", "da": "Danish", "nl": "Dutch", "en": "English", "eo": "Esperanto",
+    "et": "Estonian", "fi": "Finnish", "fr": "French", "de": "German", "el": "Greek",
+    "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian", "ga": "Irish", "it": "Italian",
+    "ja": "Japanese", "ko": "Korean", "lt": "Lithuanian", "ne": "Nepali", "no": "Norwegian",
+    "fa": "Persian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian", "ru": "Russian",
+    "sr": "Serbian", "es": "Spanish", "sv": "Swedish", "ta": "Tamil", "th": "Thai",
+    "tr": "Turkish", "yi": "Yiddish", "other": "Another language",
+}  # fmt: skip
+
+_PAPERS: dict[str, Any] = {"grow": False, "ranking": "neurons", "language": "en"}
+_PRESET_OPTIONS: dict[str, dict[str, Any]] = {
+    "marginal-median": _PAPERS
+    | {"algorithm": "mmwq", "features": "categories", "size": (9, 9), "word_size": (15, 15)},
+    "zipf": _PAPERS | {"algorithm": "zipf", "features": "stems", "size": (4, 6), "init": "sample"},
+}
 
 EPOCHS = 20
 MAX_EPOCHS = 10_000
@@ -52,17 +72,37 @@ class Settings:
     seed: int = 0
     init: str = "linear"
     grow: bool = True
-    split: str = "all"
+    split: str | None = None  # with a preset, the source's own split; otherwise "all"
     ranking: str = "blend"
+    language: str | None = None
+    stop_words: tuple[str, ...] = ()  # besides those of the language
+    preset: str | None = None  # whose cleaning, thresholds and grouping apply
+    as_printed: bool = False
+
+    @classmethod
+    def of(cls, **options: Any) -> "Settings":
+        """The options, on top of the preset among them."""
+        if unknown := options.keys() - {field.name for field in fields(cls)}:
+            raise SomviewerError(f"There is no option called {min(unknown)!r}.")
+        return cls(**(_PRESET_OPTIONS.get(options.get("preset", ""), {}) | options))
 
     def __post_init__(self) -> None:
         for name, choices in [
             ("algorithm", ALGORITHMS),
             ("init", INITIALISATIONS),
-            ("split", SPLITS),
             ("ranking", RANKINGS),
         ]:
             _check_choice(name, getattr(self, name), choices)
+        codes = {name.casefold(): code for code, name in LANGUAGES.items()}
+        if self.language:
+            language = self.language.casefold()
+            object.__setattr__(self, "language", codes.get(language, language))
+        for name, choices in [("split", SPLITS), ("language", LANGUAGES), ("preset", PRESETS)]:
+            if (value := getattr(self, name)) is not None:
+                _check_choice(name, value, choices)
+        words = [self.stop_words] if isinstance(self.stop_words, str) else self.stop_words
+        object.__setattr__(self, "stop_words", tuple(words))
+        object.__setattr__(self, "grow", self.grow and not self.as_printed)
         _check_choice("features", self.feature_kind, FEATURES)
         if self.algorithm == "zipf" and self.features == "latent":
             raise SomviewerError(
@@ -86,7 +126,9 @@ class Settings:
 
     def for_another_collection(self) -> "Settings":
         """Without the choices that belong to one collection."""
-        return replace(self, size=None, word_size=None, split="all")
+        if self.preset:
+            return replace(self, split=None)
+        return replace(self, size=None, word_size=None, split=None, language=None, stop_words=())
 
 
 def parse_size(size: str | Size) -> Size:

@@ -35,10 +35,15 @@ def parse(argv: Sequence[str]) -> Namespace:
     for name, summary, add_options in [
         ("build", "map documents and save the map", _build),
         ("query", "find the documents most like a text", _query),
+        ("evaluate", "score the hits beside TF-IDF, BM25 and LSA", _evaluate),
         ("export", "write a map for other programs", _export),
         ("info", "describe a map", _info),
     ]:
-        add_options(commands.add_parser(name, help=summary, description=f"{summary.capitalize()}."))
+        add_options(
+            commands.add_parser(
+                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+            )
+        )
     if argv and argv[0] in commands.choices:
         command = commands.choices[argv[0]]
         return command.parse_intermixed_args(argv[1:], Namespace(command=argv[0]))
@@ -71,6 +76,10 @@ def _build(parser: ArgumentParser) -> None:
     )
     add("--split", choices=settings.SPLITS, help="train: keep the test documents as queries")
     add("--ranking", choices=settings.RANKINGS, help="how queries are answered; default: blend")
+    add("--language", help="a name or code, such as German or de; default: from the texts")
+    add("--stop-words", type=Path, metavar="FILE", help="more words to ignore")
+    add("--preset", choices=settings.PRESETS, help="a paper's set-up; other options override it")
+    add("--as-printed", action="store_true", help="the papers' rules unmended; they make poor maps")
 
     add = parser.add_argument_group(
         "tables (by default, found from the header and contents)"
@@ -87,6 +96,16 @@ def _query(parser: ArgumentParser) -> None:
     add("--file", type=Path, help="use this file's text")
     add("--queries", type=Path, metavar="SOURCE", help="use each document in it as a query")
     add("-k", type=int, default=10, help="how many hits; default: 10")
+    _json(parser)
+
+
+def _evaluate(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("map", type=Path, metavar="MAP.somv")
+    add("--queries", type=Path, metavar="SOURCE", help="default: test or held-out documents")
+    add("--qrels", type=Path, metavar="FILE", help="relevance judgements; default: shared labels")
+    add("-k", type=int, default=10, help="the hits that precision is taken at; default: 10")
+    add("--topic", help="print the figures of this topic's queries")
     _json(parser)
 
 

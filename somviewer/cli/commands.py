@@ -9,11 +9,12 @@ from somviewer import corpus, store
 from somviewer.atlas import Atlas
 from somviewer.cli.bars import Bars
 from somviewer.errors import SomviewerError, counted
+from somviewer.files import read_plain_text
 from somviewer.progress import Progress
 from somviewer.search import Hit
-from somviewer.settings import ALGORITHMS, Columns, Settings
+from somviewer.settings import ALGORITHMS, LANGUAGES, Columns, Settings
 
-_LISTED = 10  # skipped files; --json has them all
+_LISTED = 10  # skipped files and topics; --json has them all
 
 
 def build(arguments: Namespace) -> None:
@@ -22,6 +23,8 @@ def build(arguments: Namespace) -> None:
     names = [field.name for field in fields(Settings)]
     names += [f"{field.name}_column" for field in fields(Columns)]
     options = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    if arguments.stop_words:
+        options["stop_words"] = read_plain_text(arguments.stop_words).split()
     store.check_replaceable(arguments.output)
     with Bars() as progress:
         if arguments.sample:
@@ -36,6 +39,34 @@ def build(arguments: Namespace) -> None:
 
 def info(arguments: Namespace) -> None:
     _describe(Atlas.open(arguments.map), arguments.json)
+
+
+def evaluate(arguments: Namespace) -> None:
+    with Bars() as progress:
+        study = Atlas.open(arguments.map).evaluate(
+            arguments.queries, arguments.qrels, arguments.k, progress
+        )
+    facts, topic = study.summary(), arguments.topic
+    if topic and topic not in study.topics:
+        raise SomviewerError(f"No query is about '{topic}'. Topics: {', '.join(study.topics[:30])}")
+    if arguments.json:
+        print(json.dumps(facts))
+        return
+    purity = "" if facts["purity"] is None else f", purity {facts['purity']:.3f}"
+    print(_printable(facts["method"]))
+    print(f"MSE {facts['mse']:.3f}, topographic error {facts['topographic_error']:.3f}{purity}\n")
+    recalls = "".join(f"{recall:>6}" for recall in facts["recalls"][1::2])
+    print(f"{'':26}precision at a recall of\n{'':10}{f'P@{study.k}':>6}{'AP':>7}  {recalls}")
+    for name, overall in facts["rankings"].items():
+        row = overall["topics"][topic] if topic else overall
+        curve = "".join(f"{precision:6.2f}" for precision in row["curve"][1::2])
+        print(f"{name:10}{row['precision']:6.3f}{row['average_precision']:7.3f}  {curve}")
+    if study.topics and not topic:
+        print(f"\n{'AP by topic':20}queries" + "".join(f"{name:>10}" for name in facts["rankings"]))
+        for each in study.topics[:_LISTED]:
+            rows = [overall["topics"][each] for overall in facts["rankings"].values()]
+            figures = "".join(f"{row['average_precision']:10.3f}" for row in rows)
+            print(_printable(f"{each:20.20}{rows[0]['queries']:7}{figures}"))
 
 
 def export(arguments: Namespace) -> None:
@@ -101,6 +132,7 @@ def _describe(atlas: Atlas, as_json: bool) -> None:
         f"{counted(facts['words'], 'word')}",
         f"Training      {ALGORITHMS[facts['algorithm']]}, {facts['features']} features, "
         f"{counted(facts['epochs'], 'epoch')}, seed {facts['seed']}",
+        f"Language      {LANGUAGES[facts['language']]}",
         f"Regions       {'; '.join(facts['regions'])}",
         *(
             f"Skipped       {item['source']}: {item['reason']}"

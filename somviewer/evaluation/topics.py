@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from somviewer.arrays import Flags, Floats, Ints
+from somviewer.documents import Document
 from somviewer.evaluation.measures import precision_by_recall, ranks_of_relevant
+from somviewer.evaluation.trial import Case, Trial
 from somviewer.search import RANKERS, Index, Query
 from somviewer.som import TrainedMap
 
@@ -36,6 +38,9 @@ class Topics:
             flags[self.members.get(label, [])] = True
         return flags
 
+    def case(self, query: Document, itself: Sequence[int]) -> Case:
+        return Case(query.content, query.labels, partial(self.bearing, query.labels), itself)
+
     def commonest(self, positions: Sequence[int]) -> str | None:
         labels = Counter(label for at in positions for label in self._documents[at].labels)
         return labels.most_common(1)[0][0] if labels else None
@@ -48,16 +53,11 @@ class Topics:
         self, trained: TrainedMap, ranking: str, check: Callable[[], None], every: int = 1
     ) -> Floats | None:
         """Over `queries`, each left out of its own hits. None if none has a relevant document."""
-        curves = []
-        for position, query in list(self.queries.items())[::every]:
-            check()
-            judged = self.judged.copy()
-            judged[position] = False
-            relevant = self.bearing(self._documents[position].labels)[judged]
-            if relevant.any():
-                scores = RANKERS[ranking](self.index, trained, query)[judged]
-                curves.append(precision_by_recall(ranks_of_relevant(scores, relevant)))
-        return np.mean(curves, axis=0) if curves else None
+        chosen = list(self.queries)[::every]
+        trial = Trial([self.case(self._documents[at], [at]) for at in chosen], self.judged)
+        rank = partial(RANKERS[ranking], self.index, trained)
+        scores = trial.run(ranking, rank, [self.queries[at] for at in chosen], check)
+        return scores.curve if scores.labels else None
 
     @cached_property
     def test_documents(self) -> list[int]:
@@ -70,9 +70,11 @@ class Topics:
         """A seeded sample of the labelled test documents or, without any, of the mapped ones."""
         pool = self.test_documents or np.flatnonzero(self.judged).tolist()
         count = min(len(pool), _MOST_QUERIES, max(20, _MOST_SCORES // len(self._documents)))
-        if not count:
-            return {}
-        rng = np.random.default_rng(self.index.vectors.settings.seed)
-        chosen = sorted(rng.choice(pool, count, replace=False).tolist())
+        chosen = sampled(pool, count, self.index.vectors.settings.seed)
         queries = self.index.queries([self._documents[at].content for at in chosen])
         return dict(zip(chosen, queries, strict=True))
+
+
+def sampled(pool: Sequence[int], count: int, seed: int) -> list[int]:
+    picks = np.random.default_rng(seed).permutation(len(pool))[:count]
+    return [pool[pick] for pick in sorted(picks.tolist())]

@@ -18,21 +18,22 @@ class Series:
     name: str
     x: ArrayLike
     y: ArrayLike
-    colour: str  # the name of one of the theme's colours
+    colour: str  # as `theme.colour` takes it
     dashed: bool = False
 
     def pen(self) -> QPen:
-        pen = QPen(QColor(getattr(theme.current(), self.colour)), 1.5 if self.dashed else 2)
+        pen = QPen(theme.colour(self.colour), 1.5 if self.dashed else 2)
         pen.setStyle(Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine)
         pen.setCosmetic(True)
         return pen
 
 
 class Chart(QWidget):
-    def __init__(self, x_name: str) -> None:
+    def __init__(self, x_name: str, key: bool = True) -> None:
         super().__init__()
         self.series: Sequence[Series] = ()
-        self._x_name = x_name
+        self.note = ""  # stands in place of the key
+        self._x_name, self._key = x_name, key
         self.plot = pg.PlotWidget(background=None, enableMenu=False)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMouseEnabled(False, False)
@@ -65,7 +66,9 @@ class Chart(QWidget):
         with QPainter(self) as painter:
             painter.setFont(theme.font(0.9))
             advance, middle = painter.fontMetrics().horizontalAdvance, strip.center().y()
-            for each in self.series:
+            painter.setPen(QColor(theme.current().muted))
+            painter.drawText(strip, Qt.AlignmentFlag.AlignVCenter, self.note)
+            for each in self.series if self._key else ():
                 painter.setPen(each.pen())
                 painter.drawLine(QPointF(strip.left(), middle), QPointF(strip.left() + 14, middle))
                 painter.setPen(QColor(theme.current().muted))

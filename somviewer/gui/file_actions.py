@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
-from somviewer.corpus import READERS
+from somviewer.corpus import READERS, nltk_reuters
 from somviewer.export import FORMATS
 from somviewer.gui.session import MAP_SUFFIX, Session
 from somviewer.gui.widgets import action, message
@@ -26,6 +26,11 @@ class FileActions(QObject):
         self.open_files = action(window, "&Open files or a map…", self._choose_files, key.Open)
         self.open_folder = action(window, "Open a &folder…", self._choose_folder, "Ctrl+Shift+O")
         self.sample = action(window, "SciPy &reference", lambda: self.open([]))
+        self.reuters = action(
+            window,
+            "Reuters &news (downloads 6 MB through NLTK)",
+            lambda: self.after_saving(lambda: session.open_sample(nltk_reuters.read)),
+        )
         self.save = action(window, "&Save", self._save, key.Save)
         self.save_as = action(window, "Save &as…", self._save_as, "Ctrl+Shift+S")
         self.export = action(window, "&Export…", self._export, "Ctrl+E")

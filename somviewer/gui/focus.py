@@ -15,7 +15,7 @@ from somviewer.arrays import Floats, Ints, sums_by
 from somviewer.atlas import Atlas
 from somviewer.gui.session import Session
 from somviewer.search import Answer
-from somviewer.text.snippets import marked_runs
+from somviewer.text.snippets import Marker
 
 Side = Literal["documents", "words"]
 
@@ -42,7 +42,7 @@ class Listing:
 class Reply:
     answer: Answer
     snippets: list[list[tuple[str, bool]]]
-    terms: frozenset[str]
+    marker: Marker
     word_cells: Floats  # how much of the query falls in each
 
 
@@ -52,6 +52,7 @@ class Focus(QObject):
     reply_changed = Signal()
     marks_changed = Signal()
     document_changed = Signal()
+    explained = Signal(str, object)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -62,7 +63,7 @@ class Focus(QObject):
         self.reply: Reply | None = None
         self.marked: frozenset[int] = frozenset()  # the hits that the user calls relevant
         self.document: int | None = None
-        self._listings, self._queries = session.new_lane(), session.new_lane()
+        self._listings, self._queries, self._explanations = (session.new_lane() for _ in range(3))
         session.atlas_changed.connect(self._start_over)
 
     def select(self, side: Side, cells: frozenset[int]) -> None:
@@ -93,6 +94,12 @@ class Focus(QObject):
     def ask_file(self, path: Path) -> None:
         self._queries.run(lambda _: corpus.read_text(path), self.set_query)
 
+    def explain(self, text: str) -> None:
+        if atlas := self.session.atlas:
+            self._explanations.run(
+                lambda _: atlas.explain(text), lambda way: self.explained.emit(text, way)
+            )
+
     def mark(self, positions: frozenset[int]) -> None:
         self.marked = positions
         self.marks_changed.emit()
@@ -110,6 +117,7 @@ class Focus(QObject):
         self.reply_changed.emit()
 
     def _start_over(self) -> None:
+        self._explanations.cancel()
         self.listing = self.reply = None
         if not self.session.earlier:
             self.document, self.marked, self.query = None, frozenset(), ""
@@ -135,7 +143,10 @@ def _reply(atlas: Atlas, text: str) -> Reply:
     weights = query.uses[asked] * atlas.index.rarity[query.terms[asked]]
     return Reply(
         answer,
-        [marked_runs(hit.snippet, hit.terms) for hit in answer.hits],
-        frozenset(term for hit in answer.hits for term in hit.terms),
+        [hit.marker.runs(hit.snippet) for hit in answer.hits],
+        Marker(
+            model.vectors.vocabulary.analyser,
+            frozenset(t for hit in answer.hits for t in hit.marker.terms),
+        ),
         sums_by(atlas.word_map.cells[mapped], weights, atlas.word_map.lattice.cells),
     )

@@ -45,6 +45,7 @@ class _Watched(Progress):
 
 
 class Session(QObject):
+    collection_changed = Signal()
     atlas_changed = Signal()
     drafts_changed = Signal()
     job_changed = Signal()
@@ -55,6 +56,7 @@ class Session(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.collection: Collection | None = None
+        self.sources: Sequence[Path] = ()  # where it was read from
         self.is_sample = False
         self.settings = Settings()
         self.atlas: Atlas | None = None
@@ -88,23 +90,30 @@ class Session(QObject):
         return lane
 
     def open(self, paths: Sequence[Path]) -> None:
-        """Open a saved map, or read and map documents. No paths: the sample."""
+        """Open a saved map, or read and map documents. No paths: the built-in sample."""
         if len(paths) == 1 and paths[0].suffix.lower() == MAP_SUFFIX:
-            self._start(
+            self.run(
                 lambda progress: Atlas.open(paths[0], progress),
                 lambda atlas: self._opened(atlas, paths[0]),
             )
         elif paths:
-            self._start(lambda progress: corpus.read(paths, Columns(), progress), self._read)
+            self._read_files(paths, Columns())
         else:
-            self._start(corpus.read_sample, lambda sample: self._read(sample, is_sample=True))
+            self.open_sample(corpus.read_sample)
+
+    def open_sample(self, read: Callable[[Progress], Collection]) -> None:
+        self.run(read, lambda collection: self._read(collection, ()))
+
+    def read_again(self, columns: Columns) -> None:
+        self._read_files(self.sources, columns)
 
     def train(self) -> None:
         collection, options = self.collection, asdict(self.settings)
         if collection is not None:
-            self._start(
+            self.run(
                 lambda progress: Atlas.build(collection, progress=progress, **options),
                 self._trained,
+                _Watched(),
             )
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
@@ -115,12 +124,12 @@ class Session(QObject):
             then()
 
         if atlas := self.atlas:
-            self._start(lambda progress: atlas.save(path, progress), saved)
+            self.run(lambda progress: atlas.save(path, progress), saved)
 
     def export(self, path: Path) -> None:
         """The file dialog has already asked before replacing a file."""
         if atlas := self.atlas:
-            self._start(
+            self.run(
                 lambda progress: atlas.export(path, progress, force=True),
                 lambda _: self.noted.emit(f"Exported {path.name}"),
             )
@@ -145,13 +154,20 @@ class Session(QObject):
         for lane in self._lanes:
             lane.close()
 
-    def _start(self, work: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
+    def run(
+        self,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], None],
+        progress: Progress | None = None,
+    ) -> None:
+        """Start a long job, in place of any that is running."""
+
         def finish(result: Result) -> None:
             done(result)
             if not self._job.busy:
                 self._end_job()
 
-        self._job.run(work, finish, _Watched())
+        self._job.run(work, finish, progress)
         self._glances.start()
         self._glance()
 
@@ -167,17 +183,27 @@ class Session(QObject):
             self.drafts_changed.emit()
         self.job_changed.emit()
 
-    def _read(self, collection: Collection, is_sample: bool = False) -> None:
-        self.collection, self.is_sample = collection, is_sample
+    def _read_files(self, paths: Sequence[Path], columns: Columns) -> None:
+        self.run(
+            lambda progress: corpus.read(paths, columns, progress),
+            lambda found: self._read(found, paths),
+        )
+
+    def _read(self, collection: Collection, sources: Sequence[Path]) -> None:
+        if sources != self.sources or not sources:
+            self.settings = self.settings.for_another_collection()
+        self.collection, self.sources, self.is_sample = collection, sources, not sources
         self.atlas = self.earlier = self.path = None
         self.unsaved = False
-        self.settings = self.settings.for_another_collection()
+        self.collection_changed.emit()
         self.atlas_changed.emit()
         self.train()
 
     def _opened(self, atlas: Atlas, path: Path) -> None:
         self.collection, self.is_sample, self.settings = atlas.collection, False, atlas.settings
         self.atlas, self.earlier, self.path, self.unsaved = atlas, None, path, False
+        self.sources = ()
+        self.collection_changed.emit()
         self.atlas_changed.emit()
 
     def _trained(self, atlas: Atlas) -> None:

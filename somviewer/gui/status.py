@@ -1,13 +1,13 @@
 """The status bar: what is open, and what was left out of it."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMessageBox, QStatusBar
+from PySide6.QtWidgets import QStatusBar
 
 from somviewer.errors import counted
+from somviewer.gui.dialogs.imported import ImportDialog
 from somviewer.gui.session import Session
-from somviewer.gui.widgets import Line, button, message
-
-_MOST_LISTED = 2000
+from somviewer.gui.widgets import Line, button
+from somviewer.settings import LANGUAGES
 
 
 class Status(QStatusBar):
@@ -32,30 +32,19 @@ class Status(QStatusBar):
         parts = []
         if collection:
             parts = [collection.name, counted(len(collection.documents), "document")]
+            if atlas:
+                parts.append(LANGUAGES[atlas.model.vectors.vocabulary.analyser.language])
+                parts += [f"{atlas.settings.preset} preset"] * bool(atlas.settings.preset)
+                parts += ["rules as printed"] * atlas.settings.as_printed
             if atlas and atlas.unplaced:
                 parts.append(f"{len(atlas.unplaced):,} with no usable word")
             parts.append(
                 f"{len(collection.skipped):,} skipped" if collection.skipped else "nothing skipped"
             )
         self.summary.setText("  ·  ".join(parts))
-        self.details.setVisible(bool(self._report()))
-
-    def _report(self) -> list[str]:
-        collection, atlas = self.session.collection, self.session.atlas
-        if not collection:
-            return []
-        unplaced = atlas.unplaced[:_MOST_LISTED] if atlas else []
-        return [
-            *collection.notes,
-            *(
-                f"Skipped {item.source}: {item.reason}"
-                for item in collection.skipped[:_MOST_LISTED]
-            ),
-            *(f"No usable word in document {item.id}: {item.text[:60]!r}" for item in unplaced),
-        ]
+        self.details.setVisible(bool(collection) and not self.session.is_sample)
+        has_tables = collection and collection.tables and self.session.sources
+        self.details.setText("Columns and import report" if has_tables else "Import report")
 
     def _show_report(self) -> None:
-        lines = self._report()
-        box = message(self.window(), "\n".join(lines[:12]), QMessageBox.Icon.Information)
-        box.setDetailedText("\n".join(lines) if lines[12:] else "")
-        box.open()
+        ImportDialog(self.session, self.window()).open()

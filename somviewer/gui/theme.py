@@ -66,14 +66,14 @@ def apply(theme: Theme, window: QWidget) -> None:
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     palette, role = QPalette(QColor(theme.card), QColor(theme.window)), QPalette.ColorRole
-    for colour, roles in [
+    for shade, roles in [
         (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
         (theme.card, (role.Base, role.ToolTipBase, role.HighlightedText)),
         (theme.structure, (role.Highlight, role.Link, role.Accent)),
         (theme.muted, (role.PlaceholderText,)),
     ]:
         for each in roles:
-            palette.setColor(each, QColor(colour))
+            palette.setColor(each, QColor(shade))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
     QApplication.setPalette(palette)
@@ -87,8 +87,13 @@ def resource(name: str) -> Path:
     return Path(str(files("somviewer.resources").joinpath(name)))
 
 
-def translucent(colour: str, opacity: float) -> QColor:
-    result = QColor(colour)
+def colour(name: str) -> QColor:
+    """One of the theme's colours by name, or '#rrggbb'."""
+    return QColor(getattr(current(), name, name))
+
+
+def translucent(base: str, opacity: float) -> QColor:
+    result = QColor(base)
     result.setAlphaF(opacity)
     return result
 

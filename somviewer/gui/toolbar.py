@@ -1,20 +1,21 @@
 """Open, choose an algorithm, train, and follow or cancel the running job."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QMenu,
-    QProgressBar,
     QPushButton,
     QSizePolicy,
     QToolBar,
     QWidget,
 )
 
+from somviewer.gui.dialogs.settings import SettingsDialog
 from somviewer.gui.file_actions import FileActions
 from somviewer.gui.session import Session
-from somviewer.gui.settings_dialog import SettingsDialog
-from somviewer.gui.widgets import Line, button, choice
+from somviewer.gui.widgets import JobBar, Line, button, choice
 from somviewer.settings import ALGORITHMS
 
 _ABOUT_ALGORITHMS = {
@@ -27,7 +28,7 @@ _ABOUT_ALGORITHMS = {
 
 
 class Toolbar(QToolBar):
-    def __init__(self, session: Session, files: FileActions) -> None:
+    def __init__(self, session: Session, files: FileActions, compare: Callable[[], object]) -> None:
         super().__init__(movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.session = session
@@ -39,16 +40,16 @@ class Toolbar(QToolBar):
             button("Save", files.save.trigger),
             button("Export…", files.export.trigger),
         )
-        self.algorithm = choice(ALGORITHMS, "Algorithm")
+        self.algorithm = choice(ALGORITHMS)
+        self.algorithm.setAccessibleName("Algorithm")
         for index, key in enumerate(ALGORITHMS):
             self.algorithm.setItemData(index, _ABOUT_ALGORITHMS[key], Qt.ItemDataRole.ToolTipRole)
         self.more = button("More…", self.show_settings, tip="Features, map sizes, epochs and seed")
         self.train = button(
             "Train", session.train, "primary", "Make new maps with these settings (F5)"
         )
-        self.stage, self.bar = Line("", "muted"), QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(180)
-        self.cancel = button("Cancel", session.cancel)
+        self.compare = button("Compare…", compare, tip="Score this map, or all five algorithms")
+        self.job = JobBar(session)
         self.invitation = Line("This is a sample. Drop your own documents here, or", "muted")
         self.own = button("open a folder…", files.open_folder.trigger, "link")
 
@@ -58,12 +59,19 @@ class Toolbar(QToolBar):
         row.setContentsMargins(0, 0, 0, 0)
         row.addStretch()
         widget: QWidget
-        for widget in (self.invitation, self.own, self.stage, self.bar, self.cancel):
+        for widget in (self.invitation, self.own, self.job):
             row.addWidget(widget)
         for widget in (self.open, self.save, self.export):
             self.addWidget(widget)
         self.addSeparator()
-        for widget in (Line("Algorithm", "muted"), self.algorithm, self.more, self.train, status):
+        for widget in (
+            Line("Algorithm", "muted"),
+            self.algorithm,
+            self.more,
+            self.train,
+            self.compare,
+            status,
+        ):
             self.addWidget(widget)
 
         self.algorithm.activated.connect(self._choose_algorithm)
@@ -80,15 +88,9 @@ class Toolbar(QToolBar):
         session, job = self.session, self.session.progress
         self.algorithm.setCurrentIndex(self.algorithm.findData(session.settings.algorithm))
         self.algorithm.setEnabled(not job)
-        for widget in (self.save, self.export):
+        for widget in (self.save, self.export, self.compare):
             widget.setEnabled(bool(session.atlas) and not job)
         for widget in (self.more, self.train):
             widget.setEnabled(bool(session.collection) and not job)
-        for shown in (self.stage, self.bar, self.cancel):
-            shown.setVisible(bool(job))
         for offer in (self.invitation, self.own):
             offer.setVisible(session.is_sample and not job)
-        if job:
-            self.stage.setText(job.stage)
-            self.bar.setRange(0, job.total)
-            self.bar.setValue(job.done)

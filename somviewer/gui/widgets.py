@@ -2,22 +2,31 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtGui import Qt as GuiQt
 from PySide6.QtWidgets import (
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QMessageBox,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QSplitter,
+    QTableView,
     QVBoxLayout,
     QWidget,
 )
+
+from somviewer.gui.session import Session
+
+Table = TypeVar("Table", bound=QTableView)
 
 GAP = 8
 
@@ -84,10 +93,55 @@ class Card(QFrame):
         self.content.setVisible(not text)
 
 
+class Dialog(QDialog):
+    def __init__(self, title: str, parent: QWidget, keep: bool = False) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, not keep)
+        self.column = QVBoxLayout(self)
+        self.column.setSpacing(GAP)
+
+    def add_buttons(self, verb: str = "", confirmed: Callable[[], object] = lambda: None) -> None:
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Cancel if verb else standard.Close)
+        if verb:
+            self.confirm = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+            self.confirm.setObjectName("primary")
+        buttons.accepted.connect(confirmed)
+        buttons.rejected.connect(self.reject)
+        self.column.addWidget(buttons)
+
+
+class JobBar(QWidget):
+    """The running job's stage and progress, with Cancel. Hidden while there is none."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.stage, self.bar = Line("", "muted"), QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(160)
+        self.cancel = button("Cancel", session.cancel)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.stage, self.bar, self.cancel):
+            row.addWidget(widget)
+        session.job_changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        job = self._session.progress
+        self.setVisible(bool(job))
+        if job:
+            self.stage.setText(job.stage)
+            self.bar.setRange(0, job.total)
+            self.bar.setValue(job.done)
+
+
 def button(text: str, pressed: Callable[[], object], style: str = "", tip: str = "") -> QPushButton:
     result = QPushButton(text)
     result.setObjectName(style)
     result.setToolTip(tip)
+    result.setAutoDefault(False)
     result.clicked.connect(lambda: pressed())
     return result
 
@@ -104,13 +158,28 @@ def action(
     return result
 
 
-def choice(options: dict[str, str], name: str) -> QComboBox:
+def choice(options: dict[str, str], style: str = "") -> QComboBox:
     """A list of the values, with their keys as item data."""
-    box = QComboBox()
-    box.setAccessibleName(name)
+    box = QComboBox(maxVisibleItems=16)
+    box.setObjectName(style)
     for key, text in options.items():
         box.addItem(text, key)
     return box
+
+
+def plain_table(table: Table) -> Table:
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+    table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 8)
+    table.horizontalHeader().setHighlightSections(False)
+    table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    return table
 
 
 def split(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

@@ -15,7 +15,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter
 
 from somviewer import __version__
+from somviewer.explanation import Explanation
 from somviewer.gui import theme
+from somviewer.gui.dialogs.study import StudyDialog
+from somviewer.gui.dialogs.vector import VectorDialog
 from somviewer.gui.file_actions import FileActions
 from somviewer.gui.focus import Focus
 from somviewer.gui.panels.cell import CellPanel
@@ -49,7 +52,7 @@ class Window(QMainWindow):
         self.session = session = Session(self)
         self.focus = focus = Focus(session)
         self.files = FileActions(session, memory, self)
-        self.toolbar, self.status = Toolbar(session, self.files), Status(session)
+        self.toolbar, self.status = Toolbar(session, self.files, self._show_study), Status(session)
         self.documents, self.words = DocumentMapPanel(focus), WordMapPanel(focus)
         self.cell, self.query, self.reader = CellPanel(focus), QueryPanel(focus), ReaderPanel(focus)
         self.errors, self.recall = ErrorPlot(session), RecallPlot(focus)
@@ -71,6 +74,7 @@ class Window(QMainWindow):
         self._restore_layout()
         self.query.box.setFocus()
 
+        focus.explained.connect(self._show_vector)
         session.job_changed.connect(self._retitle)
         session.failed.connect(lambda text: message(self, text, QMessageBox.Icon.Warning).open())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -104,7 +108,7 @@ class Window(QMainWindow):
         files, toolbar, key = self.files, self.toolbar, QKeySequence.StandardKey
         menu = self.menuBar().addMenu("&File")
         menu.addActions([files.open_files, files.open_folder, files.recent.menuAction()])
-        menu.addMenu("Sa&mples").addAction(files.sample)
+        menu.addMenu("Sa&mples").addActions([files.sample, files.reuters])
         menu.addSeparator()
         menu.addActions([files.save, files.save_as, files.export])
         menu.addSeparator()
@@ -115,6 +119,7 @@ class Window(QMainWindow):
                 action(self, "&Train", toolbar.train.click, "F5"),
                 action(self, "&Cancel", self.session.cancel, "Ctrl+."),
                 action(self, "Training &settings…", toolbar.more.click, "Ctrl+,"),
+                action(self, "&Evaluate and compare…", toolbar.compare.click, "Ctrl+K"),
                 action(self, "&Find similar", self.query.box.setFocus, key.Find),
             ]
         )
@@ -134,6 +139,13 @@ class Window(QMainWindow):
                 action(self, "&About somviewer", partial(self._tell, about)),
             ]
         )
+
+    def _show_study(self) -> None:
+        (self.findChild(StudyDialog) or StudyDialog(self.session, self)).show()
+
+    def _show_vector(self, text: str, explanation: Explanation) -> None:
+        if self.session.atlas:
+            VectorDialog(self.session.atlas, text, explanation, self).show()
 
     def _tell(self, text: str) -> None:
         message(self, text, QMessageBox.Icon.NoIcon).open()

@@ -10,7 +10,7 @@ from somviewer.documents import Document
 from somviewer.search.index import Index, Query
 from somviewer.search.ranking import RANKERS
 from somviewer.som import TrainedMap
-from somviewer.text.snippets import snippet
+from somviewer.text.snippets import Marker
 
 _REASONS = 6
 
@@ -23,12 +23,12 @@ class Hit:
     cell: int
     position: int  # in the collection
     words: tuple[str, ...]  # shared with the query, the most telling first
-    terms: frozenset[str] = field(repr=False)  # their stems
+    marker: Marker = field(repr=False)  # finds them in a text
     document: Document = field(repr=False)
 
     @cached_property
     def snippet(self) -> str:
-        return snippet(self.document.text, self.terms)
+        return self.marker.snippet(self.document.text)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answe
             cell=int(trained.cells[position]),
             position=position,
             words=tuple(vocabulary.words[term] for term in reasons),
-            terms=frozenset(vocabulary.terms[term] for term in reasons),
+            marker=Marker(vocabulary.analyser, frozenset(vocabulary.terms[t] for t in reasons)),
             document=document,
         )
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, dense
+from somviewer.arrays import Floats, Ints, dense, squared_norms
 from somviewer.model import Vectors
 
 _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
@@ -32,7 +33,13 @@ class Index:
         weights = postings.data / (postings.data + damping.astype(np.float32)[postings.indices])
         self._postings = csr_array((weights, postings.indices, postings.indptr), postings.shape)
 
+    @cached_property
+    def squared_lengths(self) -> Floats:
+        return squared_norms(self.vectors.points)
+
     def queries(self, texts: Sequence[str]) -> list[Query]:
+        if not texts:
+            return []
         counts = self.vectors.vocabulary.count(texts)
         topics = self.vectors.latent.encode(counts.own)
         points = dense(self.vectors.encode(counts.own)) if self.vectors.histogram else topics

@@ -6,7 +6,7 @@ import numpy as np
 
 from somviewer.arrays import Floats, squared_norms
 from somviewer.search.index import Index, Query
-from somviewer.som import TrainedMap
+from somviewer.som import TrainedMap, significance
 
 _LONG_QUERY = 10  # terms
 
@@ -24,14 +24,20 @@ def blend(index: Index, trained: TrainedMap, query: Query) -> Floats:
 
 
 def neuron_by_neuron(index: Index, trained: TrainedMap, query: Query) -> Floats:
-    """The first paper's: the best neuron's documents by distance, then the next neuron's."""
-    cells = trained.lattice.cells
+    """The first paper's: the best neuron's documents by distance, then the next neuron's.
+
+    With the Zipf algorithm, the neurons that pass its test pool their documents first.
+    """
+    vectors, cells = index.vectors, trained.lattice.cells
+    errors = squared_norms(trained.codebook - query.point)
     places = np.empty(cells)
-    places[np.argsort(squared_norms(trained.codebook - query.point), kind="stable")] = range(cells)
-    points = index.vectors.points
-    gaps = np.maximum(
-        squared_norms(points) - 2 * (points @ query.point) + query.point @ query.point, 0
-    )
+    places[np.argsort(errors, kind="stable")] = np.arange(cells)
+    if vectors.settings.algorithm == "zipf":
+        placed = trained.distances[trained.cells >= 0] ** 2
+        bar = significance.calibrated_threshold(placed, significance.LEVELS[-1])
+        places[(1 - errors / 2 >= bar) & (places < significance.MOST_WINNERS)] = 0
+    gaps = index.squared_lengths - 2 * (vectors.points @ query.point)
+    gaps -= gaps.min()
     scores: Floats = 1 - (places[trained.cells] + gaps / (gaps.max() + 1)) / cells
     return scores * (trained.cells >= 0) * bool(query.point.any())
 

@@ -22,7 +22,8 @@ class SOM:
     """A hexagonal self-organising map.
 
     `algorithm` is 'batch', 'som' (on-line), 'mmq', 'mmwq' or 'zipf', and `init` is 'linear' or
-    'sample'. With `grow=False` every epoch shows every row to the full-size map.
+    'sample'. With `grow=False` every epoch shows every row to the full-size map. `as_printed`
+    takes the papers' own median and Zipf rules, which do not order a map.
     """
 
     codebook_: Floats  # (rows * columns, dimensions); for 'zipf', rows that add up to 1
@@ -40,6 +41,7 @@ class SOM:
         epochs: int = Settings.epochs,
         init: str = Settings.init,
         grow: bool = Settings.grow,
+        as_printed: bool = Settings.as_printed,
         seed: int = Settings.seed,
     ) -> None:
         self.rows = rows
@@ -48,6 +50,7 @@ class SOM:
         self.epochs = epochs
         self.init = init
         self.grow = grow
+        self.as_printed = as_printed
         self.seed = seed
 
     def fit(self, x: Any, progress: Progress | None = None) -> Self:
@@ -55,7 +58,12 @@ class SOM:
         progress = progress or Progress()
         lattice = Lattice(*parse_size((self.rows, self.columns)))
         settings = Settings(
-            self.algorithm, epochs=self.epochs, init=self.init, grow=self.grow, seed=self.seed
+            self.algorithm,
+            epochs=self.epochs,
+            init=self.init,
+            grow=self.grow,
+            as_printed=self.as_printed,
+            seed=self.seed,
         )
         space = space_for(self.algorithm)
         progress.begin("Training", settings.epochs)

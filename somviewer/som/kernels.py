@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
@@ -18,14 +19,19 @@ signed = cast(Callable[[Any], int], np.int64)  # numba's int() keeps a narrow or
 FULL_WEIGHT = 64  # weights are whole numbers, so that running sums of them stay exact
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile on first use. Kernels are serial and release the GIL."""
     jit = cast(Any, numba).njit
-    options = {"nogil": True, "fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
+    jit = partial(jit, nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
     try:
         return cast(Function, jit(cache=True, **options)(function))
     except RuntimeError:  # no cache folder is writable
         return cast(Function, jit(**options)(function))
+
+
+def inner_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, and so can skip counting references to its arrays."""
+    return kernel(function, _nrt=False)
 
 
 class Neighbourhood(NamedTuple):
@@ -49,7 +55,7 @@ class Neighbourhood(NamedTuple):
         return cls(rows, columns, down[kept], across[kept], weights[kept])
 
 
-@kernel
+@inner_kernel
 def neighbour(near: Neighbourhood, cell: int, index: int) -> int:
     """The cell at the neighbourhood's offset `index` from `cell`, or -1 past the edge."""
     own_row = cell // near.columns
@@ -60,7 +66,7 @@ def neighbour(near: Neighbourhood, cell: int, index: int) -> int:
     )
 
 
-@kernel
+@inner_kernel
 def nearest(codebook: Floats, vector: Floats) -> int:
     """The winner by Euclidean distance. Four neurons at a time keep the vector units busy."""
     last = len(codebook) - 1

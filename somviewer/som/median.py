@@ -14,7 +14,15 @@ from somviewer.settings import MAX_WORKING_BYTES
 from somviewer.som.kernels import Neighbourhood
 from somviewer.som.lattice import Lattice
 from somviewer.som.rule import Epoch, Rule
-from somviewer.som.running_median import LEVELS, Medians, Scale, present, quantise, recount
+from somviewer.som.running_median import (
+    LEVELS,
+    PADDED_LEVELS,
+    Medians,
+    Scale,
+    present,
+    quantise,
+    recount,
+)
 
 _ENOUGH_ROWS = 20_000  # to place the axes and the levels
 
@@ -27,7 +35,7 @@ class _Median(Rule):
     def __init__(self, x: Matrix, lattice: Lattice) -> None:
         super().__init__(x, lattice)
         rows, dimensions = x.shape
-        histograms = lattice.cells * LEVELS * 4 * self.keeps_histograms
+        histograms = lattice.cells * PADDED_LEVELS * 4 * self.keeps_histograms
         need = dimensions * (rows * self.bytes_per_value + histograms + 32 * dimensions)
         if need > MAX_WORKING_BYTES:
             raise SomviewerError(
@@ -43,7 +51,7 @@ class _Median(Rule):
         list(in_order(rotate, chunks(rows, 2048)))
         self.scale = self.scale_of(self.rotated)
         size = lattice.cells if self.keeps_histograms else 0
-        self._histograms = np.empty((size, dimensions, LEVELS), np.int32)
+        self._histograms = np.empty((size, dimensions, PADDED_LEVELS), np.int32)
 
     def scale_of(self, x: Floats) -> Scale:
         raise NotImplementedError
@@ -58,7 +66,8 @@ class _Median(Rule):
             winners=winners,
             totals=np.zeros(cells, np.int64),
             places=np.zeros((cells, dimensions), np.int32),
-            below=np.zeros((cells, dimensions), np.int64),
+            lower=np.zeros((cells, dimensions), np.int32),
+            upper=np.zeros((cells, dimensions), np.int32),
             histograms=self._histograms,
         )
         members = epoch.rows[np.argsort(epoch.matches.winners, kind="stable")]

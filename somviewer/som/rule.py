@@ -19,6 +19,11 @@ _RULES = {
     "mmwq": "median.ExactMedian",
     "zipf": "zipf.Zipf",
 }
+_PRINTED_RULES = {
+    "mmq": "printed_median.PrintedQuantisedMedian",
+    "mmwq": "printed_median.PrintedExactMedian",
+    "zipf": "printed_zipf.PrintedZipf",
+}
 _WORK_BETWEEN_CHECKS = 50_000_000  # multiplications
 
 
@@ -49,7 +54,7 @@ class Rule(ABC):
         """The codebook after one epoch. The given one is left as it is."""
 
 
-def rule_for(algorithm: str) -> type[Rule]:
-    module, _, name = _RULES[algorithm].partition(".")
+def rule_for(algorithm: str, as_printed: bool = False) -> type[Rule]:
+    module, _, name = (_RULES | _PRINTED_RULES if as_printed else _RULES)[algorithm].partition(".")
     rule: type[Rule] = getattr(import_module(f"somviewer.som.{module}"), name)
     return rule

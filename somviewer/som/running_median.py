@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from somviewer.arrays import Floats, Ints
-from somviewer.som.kernels import Neighbourhood, kernel, nearest, neighbour, signed
+from somviewer.som.kernels import Neighbourhood, inner_kernel, kernel, nearest, neighbour, signed
 
 LEVELS = 256
+PADDED_LEVELS = LEVELS + 16  # histograms a power of two apart would fight for the same cache lines
 
 
 class Scale(NamedTuple):
@@ -20,11 +21,14 @@ class Scale(NamedTuple):
 
 
 class Medians(NamedTuple):
+    """A median is in place while `lower` > 0 and `upper` >= 0."""
+
     codebook: Floats
     winners: Ints  # each row's latest
     totals: Ints  # (cell): the weight of all rows
     places: Ints  # (cell, component): where the median is on the scale
-    below: Ints  # (cell, component): the weight of the rows below that place
+    lower: Ints  # (cell, component): the weight from that place up, less the weight below it
+    upper: Ints  # (cell, component): the weight up to and at that place, less the weight above it
     histograms: Ints  # (cell, component, level): the weight at each level; empty if exact
 
 
@@ -50,9 +54,14 @@ def recount(
     stop: int,
 ) -> None:
     """Find the medians of some cells afresh, as a new neighbourhood requires."""
-    keys, dimensions = scale.keys, scale.keys.shape[1]
-    scratch = np.empty((dimensions, LEVELS), np.int32)
-    weight_of = np.zeros(len(medians.totals) + 1, np.int32)
+    keys, shift, dimensions = scale.keys, scale.shift, scale.keys.shape[1]
+    scratch = np.empty((dimensions, PADDED_LEVELS), np.int32)
+    weight_of, components = (
+        np.zeros(len(medians.totals) + 1, np.uint8),
+        np.empty(dimensions, np.uint32),
+    )
+    for k in range(dimensions):
+        components[k] = k
     for cell in range(first, stop):
         histogram = medians.histograms[cell] if len(medians.histograms) else scratch
         histogram.fill(0)
@@ -64,29 +73,31 @@ def recount(
                 for member in range(starts[other], starts[other + 1]):
                     row = members[member]
                     for k in range(dimensions):
-                        histogram[k, np.uint32(keys[row, k] >> scale.shift)] += weight
+                        histogram[k, np.uint32(keys[row, k] >> shift)] += weight
         medians.totals[cell] = total
         for k in range(dimensions):
             level = below = 0
-            for block in range(0, LEVELS, 16):
-                inside = 0
-                for step in range(16):
-                    inside += histogram[k, np.uint32(block + step)]
-                if 2 * (below + inside) >= total:
-                    break
-                level, below = block + 16, below + inside
-            while 2 * (below + histogram[k, level]) < total:
-                level, below = level + 1, below + histogram[k, level]
-            medians.places[cell, k], medians.below[cell, k] = level << scale.shift, below
-        _settle(medians, scale, near, cell, weight_of)
+            for width in (64, 16, 4, 1):  # three sums narrow the median's level to a quarter
+                start, through = level, below
+                for quarter in range(3):
+                    for step in range(width):
+                        through += histogram[k, np.uint32(start + quarter * width + step)]
+                    if 2 * through < total:
+                        level, below = level + width, through
+            medians.places[cell, k] = level << shift
+            medians.lower[cell, k] = total - 2 * below
+            medians.upper[cell, k] = 0
+        _settle(medians, scale, near, cell, components, dimensions, weight_of)
 
 
 @kernel
 def present(medians: Medians, scale: Scale, near: Neighbourhood, x: Floats, rows: Ints) -> None:
     """Find each row's winner in turn, and move the row's weight there if it has changed."""
-    keys, places, below, histograms = scale.keys, medians.places, medians.below, medians.histograms
-    changes = np.zeros(len(medians.totals), np.int64)
-    weight_of = np.zeros(len(medians.totals) + 1, np.int32)
+    keys, histograms, dimensions = scale.keys, medians.histograms, x.shape[1]
+    places, lower, upper = medians.places, medians.lower, medians.upper
+    changes = np.zeros(len(medians.totals), np.int32)
+    weight_of = np.zeros(len(medians.totals) + 1, np.uint8)
+    unsettled, components = np.empty(dimensions, np.int32), np.empty(dimensions, np.uint32)
     for row in rows:
         old, new = signed(medians.winners[row]), nearest(medians.codebook, x[row])
         if old == new:
@@ -104,56 +115,77 @@ def present(medians: Medians, scale: Scale, near: Neighbourhood, x: Floats, rows
                     continue
                 change, changes[cell] = changes[cell], 0
                 medians.totals[cell] += change
-                for k in range(x.shape[1]):
-                    below[cell, k] += change * (keys[row, k] < places[cell, k])
+                for k in range(dimensions):
+                    was_between = upper[cell, k] == 0
+                    lower[cell, k] += change if keys[row, k] >= places[cell, k] else -change
+                    upper[cell, k] += change if keys[row, k] <= places[cell, k] else -change
+                    unsettled[k] = was_between | (lower[cell, k] <= 0) | (upper[cell, k] <= 0)
                 if len(histograms):
-                    for k in range(x.shape[1]):
+                    for k in range(dimensions):
                         histograms[cell, k, np.uint32(keys[row, k])] += change
-                _settle(medians, scale, near, cell, weight_of)
+                count = 0
+                for k in range(dimensions):
+                    components[np.uint32(count)] = k
+                    count += unsettled[k]
+                _settle(medians, scale, near, cell, components, count, weight_of)
 
 
-@kernel
+@inner_kernel
 def _settle(
-    medians: Medians, scale: Scale, near: Neighbourhood, cell: int, weight_of: Ints
+    medians: Medians,
+    scale: Scale,
+    near: Neighbourhood,
+    cell: int,
+    components: Ints,
+    count: int,
+    weight_of: Ints,
 ) -> None:
-    """Step each of a cell's medians to where half of the weight lies on either side (Eq. 8)."""
-    total, exact = medians.totals[cell], len(scale.owners) > 0
-    if total == 0:
+    """Step some of a cell's medians to where half of the weight lies on either side (Eq. 8)."""
+    exact = len(scale.owners) > 0
+    if count == 0 or medians.totals[cell] == 0:
         return
-    histograms, owners, winners, values = (
+    histograms, winners, owners, values = (
         medians.histograms,
-        scale.owners,
         medians.winners,
+        scale.owners,
         scale.values,
     )
-    places, belows, neuron = medians.places[cell], medians.below[cell], medians.codebook[cell]
     if exact:
         _mark(weight_of, near, cell, 1)
 
     def weight_at(k: int, place: int) -> int:
         at = np.uint32(place)
-        return signed(weight_of[winners[owners[k, at]]] if exact else histograms[cell, k, at])
+        return (
+            signed(weight_of[winners[owners[k, at]]]) if exact else signed(histograms[cell, k, at])
+        )
 
-    for k in range(len(neuron)):
-        place, below = signed(places[k]), belows[k]
-        while 2 * below >= total:
+    for number in range(count):
+        k = components[number]
+        place, lower = signed(medians.places[cell, k]), signed(medians.lower[cell, k])
+        while lower <= 0:
             place -= 1
-            below -= weight_at(k, place)
-        through = below + weight_at(k, place)
-        while 2 * through < total:
-            place, below = place + 1, through
-            through += weight_at(k, place)
-        places[k], belows[k], neuron[k] = place, below, values[k, np.uint32(place)]
-        if 2 * through == total:
+            lower += 2 * weight_at(k, place)
+        upper = 2 * weight_at(k, place) - lower
+        while upper < 0:
+            place, lower = place + 1, -upper
+            upper += 2 * weight_at(k, place)
+        medians.places[cell, k], medians.lower[cell, k], medians.upper[cell, k] = (
+            place,
+            lower,
+            upper,
+        )
+        value = values[k, np.uint32(place)]
+        if upper == 0:
             place += 1
             while weight_at(k, place) == 0:
                 place += 1
-            neuron[k] = (neuron[k] + values[k, place]) / 2
+            value = (value + values[k, place]) / 2
+        medians.codebook[cell, k] = value
     if exact:
         _mark(weight_of, near, cell, 0)
 
 
-@kernel
+@inner_kernel
 def _mark(weight_of: Ints, near: Neighbourhood, cell: int, factor: int) -> None:
     for index in range(len(near.weights)):
         other = neighbour(near, cell, index)

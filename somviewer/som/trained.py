@@ -10,6 +10,15 @@ from somviewer.som.lattice import Lattice
 
 
 @dataclass(frozen=True)
+class Frame:
+    """How full the cells were after an epoch."""
+
+    epoch: int
+    lattice: Lattice
+    counts: Ints
+
+
+@dataclass(frozen=True)
 class TrainedMap:
     lattice: Lattice
     codebook: Floats  # in the algorithm's space
@@ -17,6 +26,9 @@ class TrainedMap:
     distances: Floats  # from each item to its neuron
     curve: tuple[float, ...]  # the MSE before the first epoch and after each
     topographic_error: float
+    # Known only to the process that trained the map:
+    seconds: float = 0
+    replay: tuple[Frame, ...] = ()
 
     @cached_property
     def counts(self) -> Ints:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.arrays import Floats, Matrix
+from somviewer.arrays import Floats, Ints, Matrix
 from somviewer.settings import Settings
 from somviewer.som.initial import STARTS
 from somviewer.som.lattice import Lattice
@@ -25,6 +25,10 @@ class Snapshot:
     curve: tuple[float, ...]  # the MSE so far, from the initial codebook on
 
     @property
+    def counts(self) -> Ints:
+        return np.bincount(self.matches.winners, minlength=self.lattice.cells)
+
+    @property
     def topographic_error(self) -> float:
         """The share of rows whose two best neurons are not neighbours. Last snapshot only."""
         return float(np.mean(~self.lattice.adjacent(self.matches.winners, self.matches.runners_up)))
@@ -36,7 +40,7 @@ def train(
     """Train on points of the algorithm's space. Yields a snapshot before and after each epoch."""
     rng = np.random.default_rng(settings.seed)
     space = space_for(settings.algorithm)
-    rule = rule_for(settings.algorithm)(points, lattice)
+    rule = rule_for(settings.algorithm, settings.as_printed)(points, lattice)
     total = points.shape[0]
     steps = plan(lattice, total, settings.epochs, settings.grow, rule.final_radius)
 

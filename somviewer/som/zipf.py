@@ -4,33 +4,14 @@ Each winner and its neighbours move towards the vector as in the on-line SOM. Wh
 stored square roots, which are then scaled to be those of a distribution again.
 """
 
-from statistics import NormalDist
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from somviewer.arrays import Floats, Ints, Matrix
+from somviewer.som import significance
 from somviewer.som.kernels import FULL_WEIGHT, Neighbourhood, kernel, neighbour
 from somviewer.som.lattice import Lattice
 from somviewer.som.rule import Epoch, Rule
-
-_SIGNIFICANCE = 0.01, 0.025, 0.05  # a quarter of the epochs each; then only the best one wins
-_MOST_WINNERS = 3  # without a cap, equal neurons tie for ever and the map collapses
-
-
-def significance(time: float) -> float | None:
-    phase = int(time * (len(_SIGNIFICANCE) + 1))
-    return _SIGNIFICANCE[phase] if phase < len(_SIGNIFICANCE) else None
-
-
-def threshold(mean: float, deviation: float, level: float) -> float:
-    """The `level` quantile of a normal distribution truncated to [0, 1] (Eq. 19 to 21).
-
-    It applies to L = Σ√(f·g); the paper's threshold for D is 2 + 2 times this.
-    """
-    normal = NormalDist(mean, max(deviation, 1e-6))
-    low, high = normal.cdf(0), normal.cdf(1)
-    return normal.inv_cdf(low + level * (high - low))
 
 
 class Zipf(Rule):
@@ -40,9 +21,9 @@ class Zipf(Rule):
 
     def update(self, codebook: Floats, epoch: Epoch) -> Floats:
         bar, most = 0.0, 1
-        if level := significance(epoch.step.time):
-            best = np.clip(1 - epoch.matches.errors.astype(float) / 2, 0, 1)  # each row's best L
-            bar, most = threshold(best.mean(), best.std(), level), _MOST_WINNERS
+        if level := significance.level_at(epoch.step.time):
+            bar = significance.calibrated_threshold(epoch.matches.errors, level)
+            most = significance.MOST_WINNERS
 
         # A neuron is its scale times its column. Shrinking it changes one number, so a vector
         # costs only as much as it has non-zero terms.

@@ -26,6 +26,10 @@ class Boilerplate:
     documents: Ints  # how many documents hold each passage
 
     @classmethod
+    def none(cls) -> "Boilerplate":
+        return cls(np.zeros(0, np.uint64), np.zeros(0, np.int32))
+
+    @classmethod
     def find(cls, tokens: Tokens) -> "Boilerplate":
         def once_per_document(shard: Shard) -> Hashes:
             hashes, starts, _ = _passages(shard, tokens.hashes)

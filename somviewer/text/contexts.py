@@ -21,6 +21,8 @@ def average_contexts(usage: Usage, rng: np.random.Generator) -> Floats:
         unit_rows(rng.standard_normal((len(terms), _DIMENSIONS), np.float32)) for _ in range(3)
     )
     sums = after.T @ before_map + _BETA * own_map + after @ after_map
+    if usage.settings.as_printed:
+        return np.asarray(sums / usage.counts.sum(0)[terms, None], np.float32)
     return unit_rows(sums)
 
 

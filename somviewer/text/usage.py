@@ -6,9 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from somviewer.arrays import Ints, Sparse
+from somviewer.errors import SomviewerError
+from somviewer.settings import Settings
 from somviewer.text.vocabulary import Reading
 
 _SMALL_COLLECTION = 100  # documents; below this, even a word used once counts
+_PAPER_THRESHOLD = 20  # uses of a stem
 _MOST_TERMS = 50_000
 _MOST_MAPPED_WORDS = 5000
 
@@ -17,6 +20,7 @@ _MOST_MAPPED_WORDS = 5000
 class Usage:
     reading: Reading
     counts: Sparse  # without boilerplate
+    settings: Settings
 
     @cached_property
     def documents(self) -> int:
@@ -36,11 +40,21 @@ class Usage:
     @cached_property
     def shaping(self) -> Ints:
         """The terms that document vectors are made from."""
+        if self.settings.preset == "marginal-median":
+            frequent = np.flatnonzero(self.counts.sum(0) >= _PAPER_THRESHOLD)
+            if not frequent.size:
+                raise SomviewerError(
+                    f"The marginal-median paper keeps the stems that are used {_PAPER_THRESHOLD} "
+                    "times or more, and this collection is too small to have any."
+                )
+            return frequent
         return self._in_at_least(2)[:_MOST_TERMS]
 
     @cached_property
     def mapped(self) -> Ints:
         """The terms on the word map."""
+        if self.settings.preset == "marginal-median":
+            return self.shaping
         return np.intersect1d(self._in_at_least(3), self.shaping)[:_MOST_MAPPED_WORDS]
 
     def _in_at_least(self, documents: int) -> Ints:

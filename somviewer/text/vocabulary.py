@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import vstack
 
 from somviewer.arrays import Ints, Sparse, tally
-from somviewer.parallel import in_order
+from somviewer.parallel import chunks, in_order
 from somviewer.progress import Progress
+from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
 from somviewer.text.tokens import Shard, Tokens, tokenise
-from somviewer.text.words import terms_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Counts:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    analyser: Analyser
     terms: list[str]  # stems, the commonest first
     words: list[str]  # the commonest word for each term: what people see
     boilerplate: Boilerplate
@@ -36,7 +37,7 @@ class Vocabulary:
     def count(self, texts: Sequence[str]) -> Counts:
         """Count new texts as the collection was counted. Unknown terms are left out."""
         tokens = tokenise(texts, Progress())
-        return Reading(self, tokens, terms_of(tokens.words)).counts(Progress())
+        return Reading(self, tokens, self.analyser.terms(tokens.words)).counts(Progress())
 
 
 class Reading:
@@ -48,18 +49,19 @@ class Reading:
         self._term_of_word = np.array([vocabulary.numbers.get(s, -1) for s in stems], np.int32)
 
     @classmethod
-    def of(cls, texts: Sequence[str], progress: Progress) -> "Reading":
+    def of(cls, texts: Sequence[str], analyser: Analyser, progress: Progress) -> "Reading":
         """Learn a vocabulary from the texts."""
         progress.begin("Finding words", len(texts))
         tokens = tokenise(texts, progress)
-        progress.begin("Finding repeated passages")
-        stems = [
-            stem
-            for start in range(0, len(tokens.words), 5000)
-            for stem in terms_of(tokens.words[start : start + 5000])
-        ]
+        progress.begin("Stemming", len(tokens.words))
+        stems = []
+        for part in chunks(len(tokens.words), 5000):
+            stems += analyser.terms(tokens.words[part])
+            progress.advance(part.stop - part.start)
         terms, words = _by_frequency(tokens, stems)
-        return cls(Vocabulary(terms, words, Boilerplate.find(tokens)), tokens, stems)
+        progress.begin("Finding repeated passages")
+        repeated = Boilerplate.none() if analyser.as_in_papers else Boilerplate.find(tokens)
+        return cls(Vocabulary(analyser, terms, words, repeated), tokens, stems)
 
     def counts(self, progress: Progress) -> Counts:
         def of_shard(shard: Shard) -> tuple[Sparse, Sparse]:

@@ -6,6 +6,12 @@ from PySide6.QtWidgets import QApplication
 
 from somviewer.gui.window import Window
 from tests.gui.user import User
+from tests.samples import themed_documents, write_folder
+
+
+@pytest.fixture
+def notes(tmp_path):
+    return write_folder(tmp_path / "notes", themed_documents())
 
 
 @pytest.fixture

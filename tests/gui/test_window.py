@@ -10,14 +10,9 @@ from PySide6.QtWidgets import QMessageBox, QToolTip
 from somviewer import Atlas, Document
 from somviewer.gui.panels.reader import unwrapped
 from tests.gui.user import CONTROL, SHIFT
-from tests.samples import read_table, themed_documents, write_folder
+from tests.samples import read_table, themed_documents
 
 Key = Qt.Key
-
-
-@pytest.fixture
-def notes(tmp_path):
-    return write_folder(tmp_path / "notes", themed_documents())
 
 
 def opened(user, tmp_path, documents, **options):
@@ -38,7 +33,7 @@ def train_slowly(user):
     user.click(user.window.toolbar.more)
     dialog = user.dialog()
     user.type(dialog.epochs, "9000")
-    user.click(dialog.buttons.buttons()[0])
+    user.click(dialog.confirm)
     user.until(lambda: user.session.word_draft)
 
 
@@ -51,8 +46,8 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
 
     user.choose(window.toolbar.algorithm, "mmq")
     train_slowly(user)
-    assert window.toolbar.stage.text() == "Training the word map"
-    user.click(window.toolbar.cancel)
+    assert window.toolbar.job.stage.text() == "Training the word map"
+    user.click(window.toolbar.job.cancel)
     user.wait()
     assert session.shown is first and window.documents.map.picture.regions is not None
 

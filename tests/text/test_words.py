@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from somviewer import Progress
 from somviewer.text import tokens
-from somviewer.text.snippets import marked_runs, snippet
+from somviewer.text.analyser import Analyser
+from somviewer.text.snippets import Marker
 from somviewer.text.vocabulary import Reading
-from somviewer.text.words import split_words, terms_of
+from somviewer.text.words import split_words
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ def test_words(text, words):
 
 
 def test_stop_words_have_no_term_and_forms_share_one():
-    assert terms_of(["the", "n", "computer", "sailing", "sails"]) == [
+    assert Analyser().terms(["the", "n", "computer", "sailing", "sails"]) == [
         "",
         "",
         "comput",
@@ -41,15 +42,17 @@ def test_stop_words_have_no_term_and_forms_share_one():
 def test_counts_match_splitting_each_text_on_its_own(texts):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "_SHARD_CHARACTERS", 40)
-        reading = Reading.of(texts, Progress())
+        reading = Reading.of(texts, Analyser(), Progress())
     terms = reading.vocabulary.terms
     for text, row in zip(texts, reading.counts(Progress()).every.toarray(), strict=True):
-        expected = Counter(filter(None, terms_of(split_words(text))))
+        expected = Counter(filter(None, Analyser().terms(split_words(text))))
         assert {terms[term]: uses for term, uses in enumerate(row) if uses} == expected
 
 
 def test_context_stops_at_the_end_of_a_sentence():
-    reading = Reading.of(["Oil the price. Gold price\nrose\n\nOil", "price"], Progress())
+    reading = Reading.of(
+        ["Oil the price. Gold price\nrose\n\nOil", "price"], Analyser(), Progress()
+    )
     words = reading.vocabulary.words
     rows, columns = reading.successions(np.arange(len(words))).nonzero()
     pairs = {(words[row], words[column]) for row, column in zip(rows, columns, strict=True)}
@@ -60,9 +63,10 @@ def test_a_snippet_shows_the_passage_with_most_of_the_terms():
     text = (
         "An anchor. " + "Nothing here. " * 40 + "The anchors held in the harbour. " + "End. " * 60
     )
-    shown = snippet(text, {"anchor", "harbour"})
+    marker = Marker(Analyser(), frozenset({"anchor", "harbour"}))
+    shown = marker.snippet(text)
     assert shown.startswith("…") and shown.endswith("…")
-    assert [run for run, marked in marked_runs(shown, {"anchor", "harbour"}) if marked] == [
+    assert [run for run, marked in marker.runs(shown) if marked] == [
         "anchors",
         "harbour",
     ]
@@ -70,4 +74,9 @@ def test_a_snippet_shows_the_passage_with_most_of_the_terms():
 
 @given(st.text("sail ing学习.", max_size=30))
 def test_marking_loses_no_text(text):
-    assert "".join(run for run, _ in marked_runs(text, {"sail", "学习", "习学"})) == text
+    assert (
+        "".join(
+            run for run, _ in Marker(Analyser(), frozenset({"sail", "学习", "习学"})).runs(text)
+        )
+        == text
+    )

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from somviewer.errors import counted
 from somviewer.gui import theme
 from somviewer.gui.focus import Focus
-from somviewer.gui.widgets import Card, Line, tooltip
+from somviewer.gui.widgets import Card, Line, plain_table, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -52,14 +52,9 @@ class CellPanel(Card):
         super().__init__("Selected cell")
         self.focus, self.session = focus, focus.session
         self.keywords, self.rows = Line("", "keywords"), _Rows()
-        self.table = table = QTableView(showGrid=False, wordWrap=False)
-        table.setTabKeyNavigation(False)
+        self.table = table = plain_table(QTableView())
         table.setModel(self.rows)
         table.setAccessibleName("Contents of the selected cell")
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         table.horizontalHeader().hide()
         table.horizontalHeader().setMinimumSectionSize(0)
         table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

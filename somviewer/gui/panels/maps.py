@@ -2,16 +2,13 @@
 
 from collections import Counter
 
-import numpy as np
-
 from somviewer.atlas import Atlas
 from somviewer.errors import counted
 from somviewer.gui.focus import Focus, Side
-from somviewer.gui.hexmap import HexMap, Label, Marks, Picture
+from somviewer.gui.hexmap import HexMap, Marks, Picture
+from somviewer.gui.pictures import document_picture, word_picture
 from somviewer.gui.widgets import Card, button
 from somviewer.pipeline import Draft
-
-_SPOTS = 25  # where a region's name may stand
 
 
 class _MapPanel(Card):
@@ -53,8 +50,8 @@ class _MapPanel(Card):
             return
         self._subject, picture, caption = subject, None, ""
         if draft := self.draft():
-            lattice, winners = draft.snapshot.lattice, draft.snapshot.matches.winners
-            picture = Picture(lattice, np.bincount(winners, minlength=lattice.cells), self.unit)
+            lattice = draft.snapshot.lattice
+            picture = Picture(lattice, draft.snapshot.counts, self.unit)
             caption = f"epoch {len(draft.snapshot.curve) - 1} · {lattice.rows}×{lattice.columns}"
         elif atlas := self.session.shown:
             picture = self.picture(atlas)
@@ -100,15 +97,7 @@ class DocumentMapPanel(_MapPanel):
         return self.session.document_draft
 
     def picture(self, atlas: Atlas) -> Picture:
-        trained, regions = atlas.document_map, atlas.model.regions
-        labels = []
-        for region in np.argsort(np.bincount(regions.of_cell), kind="stable"):
-            cells = np.flatnonzero(regions.of_cell == region)
-            places = trained.lattice.positions[cells]
-            central = cells[np.argsort(((places - places.mean(0)) ** 2).sum(1), kind="stable")]
-            spots = central[:: 1 + len(central) // (2 * _SPOTS)][:_SPOTS].tolist()
-            labels.append(Label(regions.names[region].replace(", ", "\n"), spots, strong=True))
-        return Picture(trained.lattice, trained.counts, self.unit, regions.of_cell, labels)
+        return document_picture(atlas)
 
     def marks(self, atlas: Atlas, selected: frozenset[int]) -> Marks:
         listing, reply, document = self.focus.listing, self.focus.reply, self.focus.document
@@ -135,11 +124,7 @@ class WordMapPanel(_MapPanel):
         return self.session.word_draft
 
     def picture(self, atlas: Atlas) -> Picture:
-        trained = atlas.word_map
-        telling = np.argsort(-atlas.model.word_weights, kind="stable")
-        firsts = telling[np.sort(np.unique(trained.cells[telling], return_index=True)[1])]
-        labels = [Label(atlas.words[word], [int(trained.cells[word])]) for word in firsts]
-        return Picture(trained.lattice, trained.counts, self.unit, labels=labels)
+        return word_picture(atlas)
 
     def marks(self, atlas: Atlas, selected: frozenset[int]) -> Marks:
         listing, reply = self.focus.listing, self.focus.reply

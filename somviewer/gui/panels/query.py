@@ -50,6 +50,10 @@ class QueryPanel(Card):
         self.examples.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.examples.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clear = button("Clear", lambda: focus.set_query(""), "link")
+        self.vector = button(
+            "Vector", lambda: focus.explain(focus.query), "link", "How this text becomes numbers"
+        )
+        self.header.addWidget(self.vector)
         self.header.addWidget(self.clear)
         self.column.insertWidget(1, self.box)
         self.body.addWidget(self.examples)
@@ -94,6 +98,7 @@ class QueryPanel(Card):
         self.hits.setVisible(asked)
         self.examples.setVisible(not asked)
         self.clear.setVisible(asked)
+        self.vector.setVisible(bool(rows))
         if not self.session.atlas:
             self.show_hint("Hits appear here once the maps are ready.")
         elif reply and not rows:

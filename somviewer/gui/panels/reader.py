@@ -3,17 +3,16 @@
 import re
 import textwrap
 from collections import deque
-from collections.abc import Collection
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtWidgets import QHBoxLayout, QTextEdit
 
 from somviewer.gui import theme
 from somviewer.gui.focus import Focus
-from somviewer.gui.widgets import Card, Line, tooltip
+from somviewer.gui.widgets import Card, Line, button, tooltip
 from somviewer.progress import Progress
-from somviewer.text.snippets import marked_runs
+from somviewer.text.snippets import Marker
 
 Paragraph = list[tuple[str, bool]]
 
@@ -31,7 +30,11 @@ class ReaderPanel(Card):
         self.text.setObjectName("reader")
         self.text.setAccessibleName("Document")
         self.text.document().setDocumentMargin(0)
-        self.body.addWidget(self.details)
+        self.vector = button("Vector", self._explain, "link", "How this text becomes numbers")
+        self.actions_row = QHBoxLayout()
+        self.actions_row.addWidget(self.details, 1)
+        self.actions_row.addWidget(self.vector)
+        self.body.addLayout(self.actions_row)
         self.body.addWidget(self.text)
         self._lane = self.session.new_lane()
         self._waiting: deque[Paragraph] = deque()
@@ -50,7 +53,7 @@ class ReaderPanel(Card):
             self.heading.setToolTip("")
             self.show_hint("Click a title or a hit to read it here.")
             return
-        document, terms = atlas.documents[position], reply.terms if reply else frozenset()
+        document, marker = atlas.documents[position], reply.marker if reply else None
         self.heading.setText(document.heading)
         self.heading.setToolTip(tooltip(document.heading))
         self.details.setText(" · ".join(filter(None, [", ".join(document.labels), document.id])))
@@ -58,7 +61,11 @@ class ReaderPanel(Card):
         self.details.setToolTip(tooltip("\n".join(list(facts)[:25])))
         self.show_hint("")
         text = document.text or document.title
-        self._lane.run(lambda progress: _paragraphs(text, terms, progress), self._present)
+        self._lane.run(lambda progress: _paragraphs(text, marker, progress), self._present)
+
+    def _explain(self) -> None:
+        if self.session.atlas and self.focus.document is not None:
+            self.focus.explain(self.session.atlas.documents[self.focus.document].content)
 
     def _present(self, paragraphs: list[Paragraph]) -> None:
         self.text.clear()
@@ -85,12 +92,12 @@ class ReaderPanel(Card):
             self._feeder.stop()
 
 
-def _paragraphs(text: str, terms: Collection[str], progress: Progress) -> list[Paragraph]:
+def _paragraphs(text: str, marker: Marker | None, progress: Progress) -> list[Paragraph]:
     paragraphs = []
     for line in unwrapped(text):
         progress.check()
         parts = textwrap.wrap(line, _PAGE) if len(line) > _PAGE else [line]
-        paragraphs += [marked_runs(part, terms) for part in parts]
+        paragraphs += [marker.runs(part) if marker else [(part, False)] for part in parts]
     return paragraphs
 
 

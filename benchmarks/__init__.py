@@ -1,0 +1,1 @@
+"""Measurements. Each module's `main` takes the data folder and prints Markdown."""

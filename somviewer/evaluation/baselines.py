@@ -1,0 +1,39 @@
+"""What people would use instead of a map, on the same terms: TF-IDF, BM25 and LSA."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from somviewer.arrays import Floats, Sparse, unit_rows
+from somviewer.evaluation.trial import Ranking
+from somviewer.linalg import main_axes
+from somviewer.search import Index, Query
+from somviewer.text.latent import inverse_frequencies, tf_idf
+
+_LSA_COMPONENTS = 128
+
+
+def baselines(index: Index) -> dict[str, Ranking]:
+    """TF-IDF is sublinear, over the terms of at least two documents, and compared by cosine."""
+    counts = index.vectors.counts.every
+    frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
+    shared = np.flatnonzero(frequencies >= min(2, frequencies.max()))
+    idf = inverse_frequencies(frequencies[shared], len(index.vectors.placeable))
+    documents = tf_idf(counts[:, shared], idf)
+    postings = documents.T.tocsr()
+    axes, _ = main_axes(documents, _LSA_COMPONENTS, np.random.default_rng(0))
+    reduced = unit_rows(documents @ axes)
+
+    def weighted(query: Query) -> Sparse:
+        _, asked, terms = np.intersect1d(query.terms, shared, True, True)
+        return tf_idf(csr_array((query.uses[asked], terms, [0, len(terms)]), (1, len(shared))), idf)
+
+    def cosine(query: Query) -> Floats:
+        vector = weighted(query)
+        scores: Floats = vector.data @ postings[vector.indices]
+        return scores
+
+    return {
+        "TF-IDF": cosine,
+        "BM25": index.bm25,
+        "LSA": lambda query: reduced @ (weighted(query) @ axes)[0],
+    }

@@ -1,0 +1,48 @@
+"""A text's way to a vector, as in the first paper's Figure 6."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from somviewer.arrays import Floats, Ints, sums_by
+from somviewer.model import Model
+from somviewer.som.significance import fitted_theta, zipf_law
+from somviewer.text.words import split_words
+
+
+@dataclass(frozen=True)
+class Explanation:
+    stems: list[str]  # in the order of the text
+    word_cells: Ints  # how many of its words fall in each cell of the word map
+    cell_words: dict[int, str]  # its commonest word in each of them, the fullest cell first
+    frequencies: Floats  # of its stems, relative and descending
+    theta: float  # the exponent of the Zipf law that fits them best
+
+    @property
+    def fitted(self) -> Floats:
+        law: Floats = zipf_law(np.array([self.theta]), len(self.frequencies))[0]
+        return law
+
+
+def explain(model: Model, text: str) -> Explanation:
+    vocabulary, trained = model.vectors.vocabulary, model.word_map
+    words = split_words(text)
+    distinct = list(set(words))
+    stem_of = dict(zip(distinct, vocabulary.analyser.terms(distinct), strict=True))
+    counts = vocabulary.count([text]).own
+    uses = counts[:, model.mapped_terms].toarray()[0]
+    frequencies = -np.sort(-counts.data) / max(1, counts.data.sum())
+    word_cells = sums_by(trained.cells, uses, trained.lattice.cells).astype(int)
+    cell_words: dict[int, str] = {}
+    for word in np.lexsort((-uses, -word_cells[trained.cells])).tolist():
+        if uses[word]:
+            cell_words.setdefault(
+                int(trained.cells[word]), vocabulary.words[model.mapped_terms[word]]
+            )
+    return Explanation(
+        [stem_of[word] for word in words if stem_of[word] in vocabulary.numbers],
+        word_cells,
+        cell_words,
+        frequencies,
+        fitted_theta(frequencies) if len(frequencies) else 0,
+    )

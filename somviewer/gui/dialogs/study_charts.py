@@ -1,0 +1,117 @@
+"""The comparison's three charts. The table beside them is their key."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from somviewer.evaluation import measures
+from somviewer.evaluation.study import Run
+from somviewer.evaluation.trial import Scores
+from somviewer.gui.chart import Chart, Series
+from somviewer.gui.widgets import Card, choice
+from somviewer.settings import ALGORITHMS
+
+# Okabe and Ito's colours, which colour-blind people can tell apart.
+COLOURS = dict(
+    zip(ALGORITHMS.values(), ("#0f7fc4", "#e69f00", "#009e73", "#cc79a7", "#d55e00"), strict=True)
+) | {"TF-IDF": "faint", "BM25": "muted", "LSA": "ink"}
+
+
+class ErrorCard(Card):
+    def __init__(self) -> None:
+        super().__init__("MSE ÷ its first value")
+        self.chart = Chart("epoch", key=False)
+        self.side = choice({"document_map": "Document map", "word_map": "Word map"}, "small")
+        self.header.addWidget(self.side)
+        self.body.addWidget(self.chart)
+
+    def present(self, runs: Sequence[Run]) -> None:
+        series, epochs = [], 1
+        for run in runs:
+            curve = np.array(getattr(run.model, self.side.currentData()).curve)
+            epochs = len(curve) - 1
+            series.append(
+                Series(run.name, range(len(curve)), curve / (curve[0] or 1), COLOURS[run.name])
+            )
+        self.chart.present([*series, Series("1/e", [0, epochs], [1 / math.e] * 2, "muted", True)])
+        self.chart.note = "dashed: 1/e"
+
+
+class RecallCard(Card):
+    def __init__(self) -> None:
+        super().__init__("Precision by recall")
+        self.chart = Chart("recall", key=False)
+        self.chart.plot.setRange(xRange=(0, 1), yRange=(0, 1.03), padding=0)
+        self.body.addWidget(self.chart)
+
+    def present(self, scores: Sequence[Scores]) -> None:
+        self.chart.present(
+            [
+                Series(
+                    s.name,
+                    measures.RECALLS,
+                    s.curve,
+                    COLOURS[s.name],
+                    s.name not in ALGORITHMS.values(),
+                )
+                for s in scores
+            ]
+        )
+        self.show_hint("" if scores else "Scoring hits takes labels, or queries with judgements.")
+
+
+class BoxCard(Card):
+    """The second paper's analysis: each curve's precision values are one sample."""
+
+    def __init__(self) -> None:
+        super().__init__("One-way ANOVA")
+        self.chart = Chart("", key=False)
+        self.chart.note = f"precision at {len(measures.RECALLS)} levels of recall"
+        self.body.addWidget(self.chart)
+
+    def present(self, scores: Sequence[Scores]) -> None:
+        series = []
+        for place, each in enumerate(scores):
+            least, lower, median, upper, most = np.percentile(each.curve, [0, 25, 50, 75, 100])
+            left, right = place - 0.28, place + 0.28
+            x = [
+                place,
+                place,
+                left,
+                left,
+                place,
+                place,
+                place,
+                right,
+                right,
+                left,
+                right,
+                right,
+                place,
+            ]
+            y = [
+                least,
+                lower,
+                lower,
+                upper,
+                upper,
+                most,
+                upper,
+                upper,
+                median,
+                median,
+                median,
+                lower,
+                lower,
+            ]
+            series.append(Series(each.name, x, y, COLOURS[each.name]))
+        self.chart.present(series)
+        names = [
+            each.name.rpartition("(")[2].removesuffix(")").removesuffix(" SOM") for each in scores
+        ]
+        self.chart.plot.getAxis("bottom").setTicks([list(enumerate(names))])
+        self.chart.plot.setRange(xRange=(-0.5, len(scores) - 0.5), yRange=(0, 1.03), padding=0)
+        test = measures.anova([each.curve for each in scores]) if scores else None
+        self.caption.setText(f"F = {test[0]:.2f}, p = {test[1]:.2g}" if test else "")
+        self.show_hint("" if scores else "No scores to compare.")

@@ -1,0 +1,71 @@
+"""A text's way to a vector, as in the first paper's Figure 6."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from somviewer.atlas import Atlas
+from somviewer.errors import counted
+from somviewer.explanation import Explanation
+from somviewer.gui.chart import Chart, Series
+from somviewer.gui.hexmap import HexMap, Label, Marks
+from somviewer.gui.pictures import word_picture
+from somviewer.gui.widgets import Card, Dialog, split
+
+_MOST_SHOWN = 10_000  # characters
+
+
+class VectorDialog(Dialog):
+    def __init__(self, atlas: Atlas, text: str, explanation: Explanation, parent: QWidget) -> None:
+        super().__init__("From text to vector", parent)
+        self.resize(1100, 640)
+        stems, counts = explanation.stems, explanation.word_cells
+        first, self.text = _text_card("1. The text", "", text)
+        second, self.stems = _text_card(
+            "2. Its stems", f"{len(stems):,}, without stop words", " ".join(stems)
+        )
+
+        third = Card("3. Its histogram over the word map")
+        third.caption.setText(counted(int(np.count_nonzero(counts)), "cell"))
+        self.map = HexMap(
+            lambda cell: (
+                f"{counted(int(counts[cell]), 'use')} of: " + ", ".join(atlas.words_in(cell)[:6])
+            )
+        )
+        labels = [Label(word, [cell]) for cell, word in explanation.cell_words.items()]
+        self.map.present(
+            replace(word_picture(atlas), counts=counts, unit="use", labels=labels), Marks()
+        )
+        third.body.addWidget(self.map)
+        right: list[tuple[QWidget, int]] = [(third, 60)]
+
+        self.chart = Chart("rank")
+        if atlas.settings.algorithm == "zipf" and stems:
+            fourth = Card("4. Frequency by rank")
+            fourth.caption.setText(f"θ = {explanation.theta:.2f}, by maximum likelihood")
+            ranks = np.log10(np.arange(1, len(explanation.frequencies) + 1))
+            for side in ("left", "bottom"):
+                self.chart.plot.getAxis(side).setLogMode(True)
+                self.chart.plot.getAxis(side).setStyle(hideOverlappingLabels=True)
+            self.chart.present(
+                [
+                    Series("Its stems", ranks, np.log10(explanation.frequencies), "accent"),
+                    Series("Zipf's law", ranks, np.log10(explanation.fitted), "structure", True),
+                ]
+            )
+            fourth.body.addWidget(self.chart)
+            right.append((fourth, 40))
+        down = Qt.Orientation.Vertical
+        halves = (split(down, (first, 1), (second, 1)), 45), (split(down, *right), 55)
+        self.column.addWidget(split(Qt.Orientation.Horizontal, *halves))
+
+
+def _text_card(title: str, caption: str, text: str) -> tuple[Card, QPlainTextEdit]:
+    card, view = Card(title), QPlainTextEdit(readOnly=True)
+    view.setObjectName("reader")
+    view.setPlainText(text[:_MOST_SHOWN] + "…" * (len(text) > _MOST_SHOWN))
+    card.caption.setText(caption)
+    card.body.addWidget(view)
+    return card, view
