@@ -1,18 +1,21 @@
 """Whatever a user gives, as one collection."""
 
+import gc
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from somviewer.corpus import jsonl, records, smart
-from somviewer.corpus.file import File, Finding, Note, Unreadable
-from somviewer.corpus.formats import READERS
-from somviewer.corpus.walk import Entry, walk
-from somviewer.documents import Collection, Document, Skipped
-from somviewer.errors import SomviewerError, counted
+from somviewer.corpus.decoding import storable
+from somviewer.corpus.file import File
+from somviewer.corpus.findings import Finding, Unreadable
+from somviewer.corpus.gather import gather
+from somviewer.corpus.reading import READERS, read_paths
+from somviewer.corpus.tables import records
+from somviewer.documents import ASIDES_FOLLOW, Collection, Document
+from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
 from somviewer.settings import Columns
 
@@ -21,44 +24,40 @@ Source: TypeAlias = (
 )
 
 
+@contextmanager
+def _cycles_uncollected() -> Iterator[None]:
+    """Documents form no cycles, and each search of a million for them stalls every thread."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # move the new objects to the oldest generation, unsearched
+            gc.freeze()
+            gc.unfreeze()
+        gc.enable()
+
+
+@_cycles_uncollected()
 def read(source: Source, columns: Columns, progress: Progress) -> Collection:
     """Read a path, several paths, or texts, records and documents that are already in memory."""
     items: list[Any] = [Path(source)] if isinstance(source, str | os.PathLike) else list(source)
     if items and all(map(_is_path, items)):
         paths = [Path(item).expanduser() for item in items]
         name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if paths[1:] else "")
-        return gather(_storable(name), _from_paths(paths, columns, progress))
+        return gather(storable(name), read_paths(paths, columns, progress), columns)
     try:
-        return gather("Documents", _from_memory(items, columns))
+        return gather("Documents", _from_memory(items, columns, progress), columns)
     except Unreadable as reason:
         raise SomviewerError(f"The table cannot be used: {reason}.") from None
 
 
 def read_text(path: Path) -> str:
-    """Everything in a file as one text, to serve as a query."""
-    return "\n\n".join(item.content for item in read(path, Columns(), Progress()).documents)
-
-
-def gather(name: str, findings: Iterable[Finding]) -> Collection:
-    documents: list[Document] = []
-    skipped, notes = [], []
-    ids: set[str] = set()
-    copies: Counter[str] = Counter()
-    for finding in findings:
-        if isinstance(finding, Document):
-            given = unique = finding.id or str(len(documents) + 1)
-            while unique in ids:
-                copies[given] += 1
-                unique = f"{given} ({copies[given] + 1})"
-            ids.add(unique)
-            documents.append(_finished(finding, unique))
-        elif isinstance(finding, Note):
-            notes.append(finding.text)
-        else:
-            skipped.append(finding)
-    if not documents:
-        raise SomviewerError(_nothing_found(name, skipped))
-    return Collection(name, documents, skipped, notes)
+    """Everything in a file but its asides as one text, to serve as a query."""
+    documents = read(path, Columns(), Progress()).documents
+    return "\n\n".join(item.content.partition(ASIDES_FOLLOW)[0] for item in documents)
 
 
 def _is_path(item: object) -> bool:
@@ -69,72 +68,27 @@ def _is_path(item: object) -> bool:
     return isinstance(item, os.PathLike)
 
 
-def _from_memory(items: list[Any], columns: Columns) -> Iterator[Finding]:
+def _from_memory(items: list[Any], columns: Columns, progress: Progress) -> Iterator[Finding]:
     if items and all(isinstance(item, Mapping) for item in items):
-        yield from records.to_documents(list(map(jsonl.as_record, items)), columns, "The table")
+        table = File("The table", b"", columns, lambda _: progress.check())
+        yield from records.to_documents(map(records.flattened, items), table)
         return
     for place, item in enumerate(items):
-        if not isinstance(item, str | Document):
-            raise SomviewerError(f"Item {place} is {item!r:.60}, not a text or a Document.")
-        yield Document(item) if isinstance(item, str) else item
-
-
-def _from_paths(paths: list[Path], columns: Columns, progress: Progress) -> Iterator[Finding]:
-    progress.begin("Finding files")
-    entries = []
-    for entry in walk(paths):
         progress.check()
-        entries.append(entry)
-    progress.begin("Reading", len(entries))
-    for entry in entries:
-        name = _storable(entry.name)
-        try:
-            for finding in _from_file(entry, name, columns):
-                progress.check()
-                yield finding
-        except Unreadable as reason:
-            yield Skipped(name, str(reason))
-        except OSError as error:
-            yield Skipped(name, f"it cannot be opened ({error.strerror})")
-        progress.advance()
-
-
-def _from_file(entry: Entry, name: str, columns: Columns) -> Iterator[Finding]:
-    suffix = entry.path.suffix.lower()
-    if not entry.path.is_file():
-        raise Unreadable("it is not a file or a folder that can be opened")
-    if not entry.path.stat().st_size:
-        raise Unreadable("it is empty")
-    with entry.path.open("rb") as file:
-        reader = smart.read if smart.recognises(file.read(100)) else READERS.get(suffix)
-    if reader is None:
-        raise Unreadable(f"{suffix} files are not read" if suffix else "its name has no suffix")
-    label = _storable(entry.label)
-    for finding in reader(File(name, entry.path.read_bytes(), columns)):
-        if label and isinstance(finding, Document) and not finding.labels:
-            yield replace(finding, labels=(label,), fields={**finding.fields, "label": label})
+        if isinstance(item, str):
+            yield Document(storable(item), id=str(place + 1), fields=records.NO_FIELDS)
+        elif isinstance(item, Document):
+            yield _mended(item)
         else:
-            yield finding
+            raise SomviewerError(f"Item {place} is {item!r:.60}, not a text or a Document.")
 
 
-def _finished(document: Document, unique_id: str) -> Document:
+def _mended(document: Document) -> Document:
+    """With the types that a caller may have been loose about."""
     return replace(
         document,
-        text=_storable(document.text),
-        title=_storable(document.title),
-        id=_storable(str(unique_id)),
+        text=storable(document.text),
+        title=storable(document.title),
+        id=storable(str(document.id or "")),
         labels=(document.labels,) if isinstance(document.labels, str) else tuple(document.labels),
     )
-
-
-def _storable(text: str) -> str:
-    """Without the lone surrogates that JSON escapes and file names can hold."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def _nothing_found(name: str, skipped: list[Skipped]) -> str:
-    lines = [f"There are no readable documents in {name}."]
-    lines += [f"  {item.source}: {item.reason}" for item in skipped[:5]]
-    if skipped[5:]:
-        lines.append(f"  and {counted(len(skipped) - 5, 'other')}")
-    return "\n".join([*lines, f"These formats are read: {' '.join(READERS)}"])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 
-from somviewer.corpus.collect import gather
+from somviewer.corpus.gather import gather
 from somviewer.documents import Collection, Document
 from somviewer.progress import Progress
 

@@ -1,42 +1,65 @@
 """The files under the paths that a user gave."""
 
+import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 
-from somviewer.corpus.reuters import without_companions
+from somviewer.corpus import limits
+from somviewer.corpus.decoding import storable
+from somviewer.corpus.findings import Note, Unreadable
+from somviewer.corpus.listing import Entry, arrange, is_clutter
 from somviewer.errors import SomviewerError
-
-_CLUTTER = (".", "~$", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-
-
-@dataclass(frozen=True)
-class Entry:
-    path: Path
-    name: str
-    label: str = ""  # the subfolder that it lies in
+from somviewer.progress import Progress
 
 
-def walk(paths: Sequence[Path]) -> Iterator[Entry]:
+def walk(paths: Sequence[Path], progress: Progress) -> Iterator[Entry | Note]:
     """Each file once, in an order that does not depend on how the disk lists them."""
-    seen: set[Path] = set()
+    seen: set[tuple[int, int] | Path] = set()
 
     def visit(path: Path, parts: tuple[str, ...]) -> Iterator[Entry]:
+        progress.check()
+        own = parts or (path.name,)
         try:
-            if not path.exists() or (real := path.resolve()) in seen:  # a dead link or a loop
+            status = path.stat()
+            identity = (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+            if identity in seen:
                 return
-            seen.add(real)
-            names = sorted(child.name for child in path.iterdir())
-        except OSError:  # a file, or a closed folder that reading will report
-            yield Entry(path, "/".join(parts) or path.name, parts[0] if len(parts) > 1 else "")
+            seen.add(identity)
+            names = sorted(os.listdir(path)) if S_ISDIR(status.st_mode) else None  # noqa: PTH208
+        except OSError as error:
+            if not os.path.islink(path):  # noqa: PTH114 (Path.is_symlink can raise)
+                yield _refused(own, f"it cannot be opened ({error.strerror})")
             return
-        for name in without_companions(names):
-            if not name.startswith(_CLUTTER):
-                yield from visit(path / name, (*parts, name))
+        if S_ISREG(status.st_mode):
+            yield Entry(own, status.st_size, lambda: path)
+        elif names is None:
+            yield _refused(own, "it is not a file or a folder that can be opened")
+        elif len(parts) > limits.FOLDER_DEPTH:
+            yield _refused(own, f"it lies more than {limits.FOLDER_DEPTH} folders deep")
+        else:
+            for name in names:
+                if not is_clutter(name):
+                    yield from visit(path / name, (*parts, name))
 
     for path in paths:
-        if not path.exists():
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on long names)
             raise SomviewerError(f"There is no file or folder called {path}.")
-    folders = sum(path.is_dir() for path in paths)
-    for path in sorted(paths):  # several folders are read as the subfolders of one
-        yield from visit(path, (path.resolve().name,) if folders > 1 else ())
+    several_folders = sum(path.is_dir() for path in paths) > 1
+    for path in sorted(paths):
+        name = storable(path.resolve().name)
+        for item in arrange(name, visit(path, ())):
+            if several_folders and path.is_dir() and isinstance(item, Entry):
+                yield replace(item, parts=(name, *item.parts), label=name)
+            else:
+                yield item
+
+
+def _refused(parts: tuple[str, ...], reason: str) -> Entry:
+    return Entry(parts, 0, partial(_refuse, reason))
+
+
+def _refuse(reason: str) -> Path:
+    raise Unreadable(reason)

@@ -2,8 +2,15 @@ import pytest
 
 from somviewer import Progress, corpus
 from somviewer.settings import Columns
+from tests.corpus.makers import fill
 
 
 @pytest.fixture
 def read():
     return lambda source, **columns: corpus.read(source, Columns(**columns), Progress())
+
+
+@pytest.fixture
+def read_files(tmp_path, read):
+    """Read a folder of the given names and contents."""
+    return lambda files, **columns: read(fill(tmp_path, files), **columns)

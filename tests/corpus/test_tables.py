@@ -1,8 +1,9 @@
-import json
+import datetime
 
 import pytest
 
 from somviewer import SomviewerError
+from tests.corpus.makers import noted, ods, reasons, texts, xlsx
 from tests.samples import write_table
 
 HEADER = ["id", "title", "text", "label"]
@@ -66,21 +67,77 @@ def test_columns_can_be_named(tmp_path, read):
         read(path, text="body")
 
 
-def test_an_unclosed_quote_is_named(tmp_path, read):
-    (tmp_path / "t.csv").write_text('id,text\n1,"fine, really"\n2,"never closed\n3,lost\n')
-    with pytest.raises(SomviewerError, match="line 3 is never closed"):
-        read(tmp_path / "t.csv")
+def test_spreadsheets_give_the_same_documents(read_files):
+    files = {"a.ods": ods([HEADER, ROWS[0]]), "b.xlsx": xlsx(One=[["A title"], HEADER, *ROWS[1:]])}
+    collection = read_files(files)
+    assert essentials(collection) == ROWS
+    assert noted(collection, "around the header are not read as documents: A title")
 
 
-def test_json_lines(tmp_path, read):
-    lines = [
-        '{"id": 1E5, "text": "one", "labels": ["a", "b"], "split": "Test"}',
-        "",
-        "{oops",
-        json.dumps("two"),
+def test_every_sheet_is_read_or_named(read_files):
+    book = xlsx(
+        Cover=[["Exported last week"]],
+        May=[["id", "text", "date"], [12, "Tea", datetime.date(2024, 5, 1)]],
+        June=[["text"], ["Milk"]],
+        Sums=[["n"], [1], [2]],
+    )
+    collection = read_files({"t.xlsx": book})
+    assert texts(collection) == ["Tea", "Milk"]
+    assert (collection.documents[0].id, collection.documents[0].date) == ("12", "2024-05-01")
+    assert [table.source for table in collection.tables] == ["t.xlsx, May", "t.xlsx, June"]
+    assert noted(collection, "not read: Cover, Sums")
+
+
+def test_a_spreadsheet_text_export_is_a_table(read_files):
+    assert texts(read_files({"t.txt": "id\tText\r\n1\tCafé\r\n".encode("utf-16")})) == ["Café"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_late_accent_in_a_table(read_files, encoding):
+    table = "id,text\n" + f"1,{'Plain words and more. ' * 50}\n" * 1200 + "2,At the café.\n"
+    assert texts(read_files({"t.csv": table.encode(encoding)}))[-1] == "At the café."
+
+
+def test_stray_quotation_marks_swallow_no_rows(read_files):
+    table = 'id,text\n1,"fine, really"\n2,"never closed\n3,kept\n4,"two\nlines"\n5,"Hi" it said\n'
+    collection = read_files({"t.csv": table})
+    assert texts(collection) == [
+        *("fine, really", '"never closed', "kept", "two\nlines", '"Hi" it said')
     ]
-    (tmp_path / "t.jsonl").write_text("\n".join(lines))
-    collection = read(tmp_path / "t.jsonl")
-    first, second = collection.documents
-    assert (first.id, first.labels, first.split, second.text) == ("1E5", ("a", "b"), "test", "two")
-    assert [item.source for item in collection.skipped] == ["t.jsonl, line 3"]
+    assert noted(collection, "read as text: line 3, line 7")
+
+
+@pytest.mark.parametrize("header", ["id,text,label\n", ""])
+def test_unquoted_commas_stay_in_the_text(read_files, header):
+    answers = [
+        "Good, but slow, and dear",
+        "Fine all round",
+        "It cost 1,000 or so",
+        "No, not at all",
+    ]
+    rows = "".join(f"{n},{answers[n % 4]},{'ab'[n % 2]}\n" for n in range(8))
+    collection = read_files({"t.csv": header + rows})
+    assert texts(collection) == answers * 2
+    assert [d.labels for d in collection.documents] == [("a",), ("b",)] * 4
+    assert noted(collection, "6 rows")
+
+
+def test_further_cells_of_a_quoted_table_are_kept_and_named(read_files):
+    collection = read_files({"t.csv": 'id,text\n1,"Tea, hot"\n2,"Milk, cold",extra\n'})
+    assert texts(collection) == ["Tea, hot", "Milk, cold"]
+    assert collection.documents[1].fields == {"column 3": "extra"}
+    assert noted(collection, "more cells than the header")
+
+
+def test_blank_answers_keep_their_rows(read_files):
+    assert texts(read_files({"t.csv": "id,text\n1,\n2,N/A\n3,...\n"})) == ["", "N/A", "..."]
+
+
+def test_the_extra_header_rows_of_a_survey_are_not_answers(read_files):
+    table = 'ResponseId,Q1\nResponse ID,Why?\n"{""ImportId"":""a""}",b\nR_1,It was very good\n'
+    assert texts(read_files({"t.csv": table})) == ["It was very good"]
+
+
+def test_a_table_without_text_is_skipped(read_files):
+    collection = read_files({"a.txt": "Tea", "t.csv": "x,y\n1,2\n3,4\n"})
+    assert reasons(collection) == {"t.csv": "none of its columns holds text"}

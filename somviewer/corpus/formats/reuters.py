@@ -4,24 +4,20 @@ import html
 import re
 from collections.abc import Iterator
 
-from somviewer.corpus.file import File, Finding, Unreadable
+from somviewer.corpus import dates
+from somviewer.corpus.file import File
+from somviewer.corpus.findings import Finding, Unreadable
 from somviewer.documents import Document, Skipped
 
-_DATA_FILE = re.compile(r"reut2-\d+\.sgm", re.IGNORECASE)
-_COMPANION = re.compile(r"readme\.txt|lewis\.dtd|all-\w+-strings\..*|cat-descriptions.*", re.I)
+DATA_FILE = re.compile(r"reut2-\d+\.sgm", re.IGNORECASE)
+# The notes and word lists that come with the distribution.
+COMPANION = re.compile(r"readme\.txt|lewis\.dtd|all-\w+-strings\..*|cat-descriptions.*", re.I)
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 _ITEM = re.compile(r"<D>([^<]*)</D>")
 
 
-def without_companions(names: list[str]) -> list[str]:
-    """A folder's file names, less the notes and word lists that come with the distribution."""
-    if not any(map(_DATA_FILE.fullmatch, names)):
-        return names
-    return [name for name in names if not _COMPANION.fullmatch(name)]
-
-
 def read(file: File) -> Iterator[Finding]:
-    records = file.data.decode("latin-1").replace("\r\n", "\n").split("<REUTERS ")[1:]
+    records = file.data().decode("latin-1").replace("\r\n", "\n").split("<REUTERS ")[1:]
     if not records:
         raise Unreadable("it holds no Reuters-21578 records")
     for number, record in enumerate(records, 1):
@@ -40,6 +36,7 @@ def _document(record: str) -> Document:
     body = _between(record, "<BODY>", "</BODY>") or _between(
         record, '<TEXT TYPE="UNPROC">', "</TEXT>"
     )
+    date = html.unescape(_between(record, "<DATE>", "</DATE>")).strip()
     return Document(
         text=html.unescape(body).strip(),
         title=html.unescape(_between(record, "<TITLE>", "</TITLE>")).strip(),
@@ -47,11 +44,12 @@ def _document(record: str) -> Document:
         labels=tuple(dict.fromkeys(topics)),
         split=split,
         fields={
-            "date": html.unescape(_between(record, "<DATE>", "</DATE>")).strip(),
+            "date": date,
             "topics": "; ".join(topics),
             "places": "; ".join(_ITEM.findall(_between(record, "<PLACES>", "</PLACES>"))),
             "split": split,
         },
+        date=dates.normalise(date.partition(" ")[0]),
     )
 
 

@@ -4,17 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from somviewer.corpus.file import File, Unreadable
+from somviewer.corpus.file import File
+from somviewer.corpus.findings import Unreadable
 from somviewer.documents import Document
+
+SIGNATURE = re.compile(r"\.I +\d+\s+\.[A-Z]\s")
+# The queries and judgements that come with a collection.
+COMPANION = re.compile(r".*\.(qry|que|rel)|query\.text|.*qrel.*", re.IGNORECASE)
 
 _RECORD = re.compile(r"^\.I +(\S+) *$", re.MULTILINE)
 _FIELD = re.compile(r"^\.([A-Z]) *$", re.MULTILINE)
 _KEPT = {"A": "authors", "B": "published", "K": "keywords"}
-
-
-def recognises(data: bytes) -> bool:
-    """These files have no suffix of their own."""
-    return re.match(rb"\s*\.I +\d+\s+\.[A-Z]\s", data[:100]) is not None
 
 
 def read(file: File) -> Iterator[Document]:

@@ -1,0 +1,31 @@
+"""Bytes to text."""
+
+from somviewer.corpus.findings import Unreadable
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(
+        data,
+        max_bytes=max(1, len(data)),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+    )["encoding"]
+    if encoding is None:
+        raise Unreadable("it is not text")
+    return encoding
+
+
+def decode(data: bytes) -> str:
+    return tidied(data.decode(encoding_of(data), "replace"))
+
+
+def tidied(text: str) -> str:
+    """With one kind of line end, and without the NULs that pad some exports."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+
+
+def storable(text: str) -> str:
+    """Without the lone surrogates that JSON escapes and file names can hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

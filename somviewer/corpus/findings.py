@@ -1,0 +1,47 @@
+"""What a reader gives back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from somviewer.documents import Document, Skipped, Table
+from somviewer.errors import Cancelled
+
+
+class Unreadable(Exception):
+    """The file is skipped. The message completes 'skipped because…'."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """A choice that a reader made. Notes with the same text are merged for the user."""
+
+    source: str
+    text: str
+    items: Sequence[str] = ()  # what the text is about, listed after it
+
+
+Finding: TypeAlias = Document | Skipped | Note | Table
+
+
+def guarded(source: str, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """The findings up to the first failure, and then its reason."""
+    try:
+        yield from findings
+    except Cancelled:
+        raise
+    except Exception as error:  # libraries raise all kinds on damaged input
+        yield Skipped(source, reason_for(error))
+
+
+def reason_for(error: Exception) -> str:
+    match error:
+        case Unreadable():
+            return str(error)
+        case OSError(strerror=str(cause)):
+            return f"it cannot be opened ({cause})"
+        case MemoryError():
+            return "there is not enough memory to read it"
+        case ImportError():
+            return f"the library that reads it cannot be loaded ({error})"
+    return "it is damaged, or is not the kind of file that its name says"

@@ -1,0 +1,135 @@
+"""Paths to findings: each file goes to its reader, here or in a worker."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from somviewer.corpus import formats, limits
+from somviewer.corpus.archives import ARCHIVES
+from somviewer.corpus.file import File
+from somviewer.corpus.findings import Finding, Note, Unreadable, guarded, reason_for
+from somviewer.corpus.limits import Allowance
+from somviewer.corpus.listing import Entry, arrange
+from somviewer.corpus.walk import walk
+from somviewer.corpus.workers import Workers
+from somviewer.documents import Document, Skipped
+from somviewer.errors import Cancelled
+from somviewer.progress import Progress
+from somviewer.settings import Columns
+
+READERS = (*formats.BY_SUFFIX, *ARCHIVES)
+
+_AHEAD = 32  # files that are handed to the workers before their turn
+_POLL_SECONDS = 0.05
+
+
+def read_paths(paths: Sequence[Path], columns: Columns, progress: Progress) -> Iterator[Finding]:
+    progress.begin("Finding files")
+    listed = list(walk(paths, progress))
+    progress.begin("Reading", _steps(listed))
+    with closing(Workers()) as workers:
+        waiting: deque[Iterable[Finding]] = deque()
+        for job in _Planner(columns, progress, workers).jobs(listed):
+            waiting.append(job)
+            if len(waiting) > _AHEAD:
+                yield from waiting.popleft()
+        while waiting:
+            yield from waiting.popleft()
+
+
+def _steps(listed: Iterable[Entry | Note]) -> int:
+    """One for each file, and one for each megabyte."""
+    return sum(1 + item.size // limits.MEGABYTE for item in listed if isinstance(item, Entry))
+
+
+@dataclass
+class _Meter:
+    """One file's part of the progress."""
+
+    progress: Progress
+    steps: int
+    done: int = 0
+
+    def report(self, share: float) -> None:
+        self.progress.check()
+        if (steps := int(min(share, 1) * self.steps) - self.done) > 0:
+            self.done += steps
+            self.progress.advance(steps)
+
+
+@dataclass(frozen=True)
+class _Planner:
+    """Turns entries into jobs. A job gives a file's findings when it is iterated."""
+
+    columns: Columns
+    progress: Progress
+    workers: Workers
+    depth: int = 0  # of archives around the entries
+    allowance: Allowance | None = None  # of the outermost of them
+
+    def jobs(self, listed: Iterable[Entry | Note]) -> Iterator[Iterable[Finding]]:
+        for item in listed:
+            if isinstance(item, Note):
+                yield [item]
+                continue
+            meter = _Meter(self.progress, _steps([item]))
+            try:
+                yield from self._jobs_for(item, meter)
+            except Cancelled:
+                raise
+            except Exception as error:  # archive libraries raise all kinds on damaged input
+                yield [Skipped(item.name, reason_for(error))]
+                meter.report(1)
+
+    def _jobs_for(self, entry: Entry, meter: _Meter) -> Iterator[Iterable[Finding]]:
+        limits.check_size(entry.size, limits.FILE_SIZE)
+        file = File(entry.name, entry.load(), self.columns)
+        if not entry.size:
+            raise Unreadable("it is empty")
+        if entry.suffix in ARCHIVES:
+            yield from self._unpacked(entry, replace(file, report=meter.report))
+            meter.report(1)
+            return
+        format_ = formats.of(file, entry.suffix)
+        limits.check_size(entry.size, format_.limit)
+        if format_.isolated:
+            findings = self._awaited(self.workers.submit(format_.read, file))
+        else:
+            findings = format_.read(replace(file, report=meter.report))
+        yield self._finished(entry, guarded(entry.name, findings), meter)
+
+    def _unpacked(self, archive: Entry, file: File) -> Iterator[Iterable[Finding]]:
+        if self.depth == limits.ARCHIVE_DEPTH:
+            raise Unreadable(f"it lies inside more archives than the limit of {self.depth}")
+        allowance = self.allowance or Allowance(archive.size)
+        with ARCHIVES[archive.suffix](file, allowance) as members:
+            if not members:
+                raise Unreadable("it holds no files")
+            listed = [
+                replace(item, parts=archive.parts + item.parts, label=archive.label or item.label)
+                if isinstance(item, Entry)
+                else item
+                for item in arrange(archive.name, members)
+            ]
+            self.progress.total += _steps(listed)
+            yield from replace(self, depth=self.depth + 1, allowance=allowance).jobs(listed)
+
+    def _awaited(self, future: Future[list[Finding]]) -> Iterator[Finding]:
+        while not wait([future], _POLL_SECONDS).done:
+            self.progress.check()
+        yield from future.result()
+
+    def _finished(
+        self, entry: Entry, findings: Iterable[Finding], meter: _Meter
+    ) -> Iterator[Finding]:
+        label = entry.label
+        for finding in findings:
+            self.progress.check()
+            if label and isinstance(finding, Document) and not finding.labels:
+                yield replace(finding, labels=(label,), fields={"label": label, **finding.fields})
+            else:
+                yield finding
+        meter.report(1)

@@ -1,0 +1,1 @@
+"""Rows and records to documents, whatever kind of file they came from."""

@@ -1,0 +1,79 @@
+"""A grid of cells to records."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from somviewer.corpus.file import File
+from somviewer.corpus.findings import Note
+from somviewer.corpus.tables import header
+from somviewer.corpus.tables.overflow import Overflow
+from somviewer.corpus.tables.records import Row
+from somviewer.errors import counted
+
+NO_HEADER = "no header was found, so the first row is a document"
+
+_SAMPLE_ROWS = 500
+_SURVEY_MARK = '{"ImportId"'  # in the last of the three header rows that Qualtrics writes
+
+
+def to_records(grid: Iterable[list[str]], file: File, delimiter: str = "") -> Iterator[Row]:
+    """`delimiter` is what the cells were split at, if they were split from text."""
+    rows = (row for row in grid if any(map(str.strip, row)))
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    if not sample:
+        return
+    place = header.find([list(map(str.strip, row)) for row in sample], file.columns)
+    given: list[str] = []
+    if place is None:
+        yield Note(file.name, NO_HEADER)
+    else:
+        given, start = sample[place], place + 1
+        if any(row[0].startswith(_SURVEY_MARK) for row in sample[start + 1 : start + 2]):
+            start += 2
+        if extra := sample[:place] + sample[place + 1 : start]:
+            shown = [" ".join(" ".join(row).split())[:60] for row in extra]
+            yield Note(file.name, "rows around the header are not read as documents", shown)
+        del sample[:start]
+
+    overflow = Overflow.of(given, sample, delimiter)
+    if overflow:
+        sample, rows = list(map(overflow.mend, sample)), (overflow.mend(row) for row in rows)
+    names = _distinct_names(given, max(map(len, [given, *sample])))
+    padding = [""] * len(names)
+    filled = {place for row in [given, *sample] for place, cell in enumerate(row) if cell.strip()}
+    blank = [name for place, name in enumerate(names) if place not in filled]
+    repeats = wide = 0
+    for row in chain(sample, rows):
+        if row == given:
+            repeats += 1
+            continue
+        wide += bool(given) and len(row) > len(given) and any(row[len(given) :])
+        record = dict(zip(names, map(str.strip, row + padding), strict=False))
+        if len(row) > len(names):
+            beyond = enumerate(map(str.strip, row[len(names) :]), len(names) + 1)
+            record.update((f"column {number}", cell) for number, cell in beyond if cell)
+        for name in blank:
+            if not record[name]:
+                del record[name]
+        yield record
+    if repeats:
+        yield Note(file.name, "repeats of the header are left out", [counted(repeats, "row")])
+    if wide:
+        text = "rows have more cells than the header, so check that the columns line up"
+        yield Note(file.name, text, [counted(wide, "row")])
+    if overflow and overflow.mended:
+        text = f"in rows with too many cells, the unquoted {delimiter!r} is read as text"
+        yield Note(file.name, text, [counted(overflow.mended, "row")])
+
+
+def _distinct_names(given: list[str], width: int) -> list[str]:
+    copies: Counter[str] = Counter()
+    names: dict[str, None] = {}
+    for number, cell in enumerate(given + [""] * (width - len(given)), 1):
+        name = unique = " ".join(cell.split()) or f"column {number}"
+        while unique in names:
+            copies[name] += 1
+            unique = f"{name} ({copies[name] + 1})"
+        names[unique] = None
+    return list(names)

@@ -1,0 +1,49 @@
+"""The header names that tell a column's role, the most telling first."""
+
+import re
+
+_SEPARATORS = re.compile(r"[\s_-]+")
+
+
+def plain(name: str) -> str:
+    """The same for 'Response ID', 'response_id' and 'ResponseId'."""
+    return _SEPARATORS.sub("", name.casefold())
+
+
+def _names(*lines: str) -> tuple[str, ...]:
+    return tuple(plain(name) for line in lines for name in line.split(","))
+
+
+ID = _names(
+    "id, doc id, document id, uid, key, eid, ut (unique id), pmid, response id, respondent id"
+)
+TITLE = _names(
+    "title, article title, document title, primary title, headline, subject, heading",
+    "titel, titre, título, titulo, titolo, 标题",
+)
+LABEL = _names(
+    "label, labels, topic, topics, category, categories, class",
+    "kategorie, catégorie, categoría, categoria",
+)
+SPLIT = _names("split")
+DATE = _names(
+    "date, publication date, date published, published, published at, created at, created",
+    "created utc, timestamp, datetime, recorded date, submitted, submitted at",
+    "datum, fecha, data, 日期, year, publication year, jahr, année, año",
+)
+LINK = _names("url, link, permalink, uri, href, doi")
+FULL_TEXT = _names("text, texts, full text, body, texte, texto, testo, tekst, текст, 文本")
+ABSTRACT = _names("abstract, abstract note")
+KEYWORDS = _names(
+    "keywords, author keywords, index keywords, keywords plus, mesh terms",
+    "manual tags, automatic tags",
+)
+LIKELY_TEXT = _names(
+    "content, contents, answer, answers, response, responses, comment, comments, feedback",
+    "review, message, description, summary, query, sentence, document",
+    "antwort, kommentar, réponse, commentaire, respuesta, comentario",
+)
+BIBLIOGRAPHIC = _names("doi, issn, isbn, journal, source title, publication title, entry type")
+OPENALEX_TITLE = plain("display name")  # elsewhere, a person's name
+
+KNOWN = frozenset(ID + TITLE + LABEL + SPLIT + LINK + FULL_TEXT + ABSTRACT + LIKELY_TEXT) | {"date"}
