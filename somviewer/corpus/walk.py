@@ -17,17 +17,16 @@ from somviewer.progress import Progress
 
 def walk(paths: Sequence[Path], progress: Progress) -> Iterator[Entry | Note]:
     """Each file once, in an order that does not depend on how the disk lists them."""
-    seen: set[tuple[int, int] | Path] = set()
+    seen: set[Path] = set()
 
     def visit(path: Path, parts: tuple[str, ...]) -> Iterator[Entry]:
         progress.check()
         own = parts or (path.name,)
         try:
             status = path.stat()
-            identity = (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
-            if identity in seen:
+            if (real := path.resolve()) in seen:
                 return
-            seen.add(identity)
+            seen.add(real)
             names = sorted(os.listdir(path)) if S_ISDIR(status.st_mode) else None  # noqa: PTH208
         except OSError as error:
             if not os.path.islink(path):  # noqa: PTH114 (Path.is_symlink can raise)

@@ -141,3 +141,19 @@ def test_the_extra_header_rows_of_a_survey_are_not_answers(read_files):
 def test_a_table_without_text_is_skipped(read_files):
     collection = read_files({"a.txt": "Tea", "t.csv": "x,y\n1,2\n3,4\n"})
     assert reasons(collection) == {"t.csv": "none of its columns holds text"}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        ",text\n0,Hot tea\n1,Cold milk\n2,Warm soup\n",
+        '"text"\t"n"\n"1"\t"Hot tea"\t5\n"2"\t"Cold milk"\t6\n"3"\t"Warm soup"\t7\n',
+        "Title,Drinks\nDate,2024-01-01\n\nNo,Order,Age\n1,Hot tea,3\n2,Cold milk,4\n3,Warm soup,5",
+        "Name,Order\nA,Hot tea\nB,Cold milk\nC,Warm soup\n",
+        "title,author\nHot tea,The first cook\nCold milk,The second cook\nWarm soup,The third\n",
+        "sep=;\nid;text\n1;Hot tea\0\n2;Cold milk\nid;text\n3;Warm soup\n" + "\n" * 99,
+    ],
+    ids=["pandas", "R", "details above", "short cells", "titles only", "joined exports"],
+)
+def test_headers_as_programs_write_them(read_files, table):
+    assert texts(read_files({"t.csv": table})) == ["Hot tea", "Cold milk", "Warm soup"]

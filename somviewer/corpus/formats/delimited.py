@@ -13,7 +13,7 @@ from somviewer.corpus.tables import grid, header, names, records
 
 # A spreadsheet's "text" export: a header of tab-separated names, one of which promises text.
 SIGNATURE = re.compile(
-    r'(?=[^\t\r\n]*\t)(?:[^\t\r\n]*\t)*"?(?:text|body|abstract|title|comments?)"?[\t\r\n]',
+    r'(?=[^\t\r\n]*\t.*\n.*\t)(?:[^\t\r\n]*\t)*"?(?:text|body|abstract|title|comments?)"?[\t\r\n]',
     re.IGNORECASE,
 )
 
@@ -101,8 +101,8 @@ def _dialect(lines: list[str]) -> _Dialect:
             if _is_header(cells := line.split(delimiter)):
                 dialect = replace(_detected(lines, delimiter), delimiter=delimiter)
                 return replace(dialect, skipinitialspace=all(c[:1] == " " for c in cells[1:]))
-        if names.plain(line.strip('"\n')) in names.KNOWN and _is_prose(lines, _Dialect(",")):
-            return _Dialect(_NO_DELIMITER)
+    if lines and names.plain(lines[0].strip('"\n')) in names.FULL_TEXT:
+        return _Dialect(_NO_DELIMITER)
     candidates = _DELIMITERS
     while candidates and (dialect := _detected(lines, candidates)).delimiter in list(candidates):
         if not _is_prose(lines, dialect):

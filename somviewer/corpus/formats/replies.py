@@ -20,6 +20,7 @@ _SIGN_OFF = re.compile(
     r"|(mit freundlichen|viele|beste) grüßen?|cordialement|saludos)[,.!]?",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r"P\.?S\b|(\S+ +){3}.*[.?!]$")
 _SIGNATURE_LINES = 10
 _NAME_WORDS = 8  # in a line of a name, a post or an address
 
@@ -74,6 +75,6 @@ def _mark_signatures(lines: list[str], aside: list[bool]) -> None:
         words = len(lines[place].split())
         if _SIGN_OFF.fullmatch(lines[place]):
             start = place
-        elif words > _NAME_WORDS or (words > 3 and lines[place].endswith((".", "?", "!"))):
+        elif words > _NAME_WORDS or _SENTENCE.match(lines[place]):
             break
     aside[start:] = [True] * len(aside[start:])

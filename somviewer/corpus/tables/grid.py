@@ -7,6 +7,7 @@ from itertools import chain, islice
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Note
 from somviewer.corpus.tables import header
+from somviewer.corpus.tables.names import ID, plain
 from somviewer.corpus.tables.overflow import Overflow
 from somviewer.corpus.tables.records import Row
 from somviewer.errors import counted
@@ -23,7 +24,7 @@ def to_records(grid: Iterable[list[str]], file: File, delimiter: str = "") -> It
     sample = list(islice(rows, _SAMPLE_ROWS))
     if not sample:
         return
-    place = header.find([list(map(str.strip, row)) for row in sample], file.columns)
+    place = header.find(sample, file.columns)
     given: list[str] = []
     if place is None:
         yield Note(file.name, NO_HEADER)
@@ -39,6 +40,8 @@ def to_records(grid: Iterable[list[str]], file: File, delimiter: str = "") -> It
     overflow = Overflow.of(given, sample, delimiter)
     if overflow:
         sample, rows = list(map(overflow.mend, sample)), (overflow.mend(row) for row in rows)
+    elif _has_row_names(given, sample):
+        given = ["", *given]
     names = _distinct_names(given, max(map(len, [given, *sample])))
     padding = [""] * len(names)
     filled = {place for row in [given, *sample] for place, cell in enumerate(row) if cell.strip()}
@@ -65,6 +68,16 @@ def to_records(grid: Iterable[list[str]], file: File, delimiter: str = "") -> It
     if overflow and overflow.mended:
         text = f"in rows with too many cells, the unquoted {delimiter!r} is read as text"
         yield Note(file.name, text, [counted(overflow.mended, "row")])
+
+
+def _has_row_names(given: list[str], sample: list[list[str]]) -> bool:
+    """Whether each row starts with a number that the header has no cell for, as R writes it."""
+    return (
+        bool(given and sample)
+        and plain(given[0]) not in ID
+        and all(len(row) == len(given) + 1 and row[0].isdigit() for row in sample)
+        and any(row[-1] for row in sample)
+    )
 
 
 def _distinct_names(given: list[str], width: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Which row of a grid is its header, if any."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from statistics import median
@@ -10,47 +11,59 @@ from somviewer.settings import Columns
 
 WITHIN = 30  # rows; a title and some notes may stand above it
 
+_UNSPACED = re.compile("[\u3040-\u9fff]")
 
-def find(rows: Sequence[Sequence[str]], columns: Columns) -> int | None:
+
+def find(grid: Sequence[Sequence[str]], columns: Columns) -> int | None:
     """The header's place among the first rows, none of which is empty."""
     wanted = {names.plain(name) for group in named(columns).values() for name in group}
-    sizes = [sum(map(bool, row)) for row in rows]
-    by_names = _by_names(rows, sizes, names.KNOWN | wanted)
-    return _by_kind(rows, sizes) if by_names is None else by_names
-
-
-def _by_names(rows: Sequence[Sequence[str]], sizes: list[int], known: frozenset[str]) -> int | None:
-    usual = median(sizes)
+    known = names.KNOWN | wanted
+    rows = [list(map(str.strip, row)) for row in grid]
+    widths = list(map(_width, grid))
+    usual, least = median(widths), min(widths[len(widths) // 2 :])
+    first = next(
+        place for place, width in enumerate(widths) if width >= least and width > usual / 2
+    )
     scores = {}
-    for index, row in enumerate(rows[: WITHIN if usual > 1 else 3]):
+    for place, row in enumerate(rows[: WITHIN if usual > 1 else 3]):
         hits = {
             cell
-            for place, cell in enumerate(row)
-            if names.plain(cell) in known and not _recurs(rows, index, place)
+            for column, cell in enumerate(row)
+            if names.plain(cell) in known and not _recurs(rows, place, column)
         }
-        widest = all(size < sizes[index] for size in sizes[:index])
-        if len(hits) > 1 or (hits and (usual == 1 or (widest and sizes[index] >= 2))):
-            scores[index] = len(hits), sizes[index]
-    return max(scores, key=scores.__getitem__, default=None)
+        widest = all(width < widths[place] for width in widths[:place])
+        sure = (
+            widest
+            and widths[place] > 1
+            and any(names.plain(cell) in names.FULL_TEXT for cell in hits)
+        )
+        if len(hits) > 1 or sure or (hits and (usual == 1 or (widest and widths[place] >= least))):
+            scores[place] = len(hits), widths[place]
+    if scores:
+        return max(scores, key=scores.__getitem__)
+    return first if first < WITHIN and _is_of_another_kind(rows[first], rows[first + 1 :]) else None
 
 
-def _recurs(rows: Sequence[Sequence[str]], index: int, place: int) -> bool:
+def _width(row: Sequence[str]) -> int:
+    """Up to the last filled cell. A cell that starts with a space only continues a sentence."""
+    filled = [column for column, cell in enumerate(row) if cell.strip()]
+    return 1 + filled[-1] - sum(row[column].startswith(" ") for column in filled if column)
+
+
+def _recurs(rows: Sequence[Sequence[str]], place: int, column: int) -> bool:
     """Whether a cell is a value such as the label 'review', which other rows have too."""
-    header = rows[index]
+    header = rows[place]
     return any(
-        row[place : place + 1] == header[place : place + 1] and row != header
-        for row in rows[index + 1 :]
+        header[column] in row[column : column + 1] and row != header for row in rows[place + 1 :]
     )
 
 
-def _by_kind(rows: Sequence[Sequence[str]], sizes: list[int]) -> int | None:
-    usual = median(sizes)
-    first = next(index for index, size in enumerate(sizes) if size > usual / 2)
-    below = zip_longest(*rows[first + 1 :], fillvalue="")
-    pairs = [(cell, column) for cell, column in zip(rows[first], below, strict=False) if cell]
-    if first >= WITHIN or any(is_number(cell) or cell in column for cell, column in pairs):
-        return None
-    return first if any(_stands_apart(cell, column) for cell, column in pairs) else None
+def _is_of_another_kind(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    columns = zip_longest(*below, fillvalue="")
+    pairs = [(cell, column) for cell, column in zip(row, columns, strict=False) if cell]
+    if any(is_number(cell) or cell in column for cell, column in pairs):
+        return False
+    return any(_stands_apart(cell, column) for cell, column in pairs)
 
 
 def _stands_apart(cell: str, column: Sequence[str]) -> bool:
@@ -62,6 +75,11 @@ def _stands_apart(cell: str, column: Sequence[str]) -> bool:
         return True
     if cell.endswith(("?", ":")):
         return sum(value.endswith(cell[-1]) for value in values) < len(values) / 5
-    words = len(cell.split())
-    typical = median(len(value.split()) for value in values)
+    words = _words(cell)
+    typical = median(map(_words, values))
     return words <= 3 and cell[-1] not in ".!" and typical >= 4 * words
+
+
+def _words(cell: str) -> int:
+    """Roughly, also in scripts that are written without spaces."""
+    return max(len(cell.split()), len(_UNSPACED.findall(cell[:200])) // 2)

@@ -41,9 +41,13 @@ KEYWORDS = _names(
 LIKELY_TEXT = _names(
     "content, contents, answer, answers, response, responses, comment, comments, feedback",
     "review, message, description, summary, query, sentence, document",
-    "antwort, kommentar, réponse, commentaire, respuesta, comentario",
+    "antwort, kommentar, réponse, commentaire, respuesta, comentario, 内容, 评论",
 )
+PEOPLE = _names("name, author, authors, user, username")
 BIBLIOGRAPHIC = _names("doi, issn, isbn, journal, source title, publication title, entry type")
 OPENALEX_TITLE = plain("display name")  # elsewhere, a person's name
 
-KNOWN = frozenset(ID + TITLE + LABEL + SPLIT + LINK + FULL_TEXT + ABSTRACT + LIKELY_TEXT) | {"date"}
+KNOWN = frozenset(ID + TITLE + LABEL + SPLIT + LINK + FULL_TEXT + ABSTRACT + LIKELY_TEXT) | {
+    "date",
+    *PEOPLE,
+}

@@ -128,6 +128,8 @@ class Casting:
 
     def _could_be_body(self, name: str) -> bool:
         cells = self.values[name]
+        if names.plain(name) in names.PEOPLE:
+            return False
         worded = any(" " in cell or not cell.isascii() for cell in cells)
         return names.plain(name) in names.LIKELY_TEXT or (worded and not _could_label(cells))
 
