@@ -1,8 +1,8 @@
 """`Atlas`: a collection with its two maps. The window and the command line work through it."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import asdict, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -121,7 +121,7 @@ class Atlas:
 
     def document_cell_use(self, words: Ints) -> Floats:
         """For each document cell, the share of its text that these items of `words` make up."""
-        counts, trained = self.model.vectors.counts.own, self.document_map
+        counts, trained = self.model.vectors.counts.every, self.document_map
         chosen = np.zeros(counts.shape[1], np.float32)
         chosen[self.model.mapped_terms[words]] = 1
         shares = counts @ chosen / np.maximum(counts.sum(1), 1)
@@ -130,16 +130,41 @@ class Atlas:
     def region_of(self, cell: int) -> str:
         return self.model.regions.names[int(self.model.regions.of_cell[cell])]
 
-    def query(self, text: str, k: int = 10) -> list[search.Hit]:
-        """The `k` documents most like the text. There are none if no word of it is known."""
-        return self.answer(text, k).hits
+    def query(
+        self,
+        text: str,
+        k: int = 10,
+        *,
+        relevant: Iterable[int] = (),
+        irrelevant: Iterable[int] = (),
+    ) -> list[search.Hit]:
+        """The `k` documents most like the text. There are none if no word of it is known.
+
+        The positions of hits that were relevant or not refine the ranking.
+        """
+        return self.answer(text, k, relevant=relevant, irrelevant=irrelevant).hits
+
+    def more_like(self, position: int, k: int = 10) -> list[search.Hit]:
+        """The other documents most like the one at this position."""
+        hits = self.query(self.documents[position].content, k + 1)
+        return [hit for hit in hits if hit.position != position][:k]
 
     @serial_blas()
-    def answer(self, text: str, k: int = 10) -> search.Answer:
+    def answer(
+        self,
+        text: str,
+        k: int = 10,
+        *,
+        relevant: Iterable[int] = (),
+        irrelevant: Iterable[int] = (),
+    ) -> search.Answer:
         """The hits, with every document's score and the cell of the text itself."""
         if k < 1:
             raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
-        return search.answer(self.index, self.document_map, self.index.queries([text])[0], k)
+        query = replace(
+            self.index.queries([text])[0], liked=sorted(relevant), disliked=sorted(irrelevant)
+        )
+        return search.answer(self.index, self.document_map, query, k)
 
     def explain(self, text: str) -> explanation.Explanation:
         """The text's stems, its histogram over the word map, and its Zipf law."""

@@ -10,27 +10,22 @@ from pathlib import Path
 from somviewer.errors import SomviewerError
 
 
-def decoded(data: bytes) -> str | None:
-    """The text in the bytes, or None if they are not text."""
+def encoding_of(data: bytes) -> str | None:
+    """None if the bytes are not text."""
     import chardet
 
-    encoding = chardet.detect(
-        data,
-        max_bytes=max(1, len(data)),
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
-    )["encoding"]
-    return data.decode(encoding, "replace") if encoding else None
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, max_bytes=max(1, len(data)), encoding_era=era, prefer_superset=True)["encoding"]
 
 
 def read_plain_text(path: Path) -> str:
     try:
-        text = decoded(path.read_bytes())
+        data = path.read_bytes()
     except OSError as error:
         raise SomviewerError(f"Cannot open {path}: {error.strerror}.") from error
-    if text is None:
+    if (encoding := encoding_of(data)) is None:
         raise SomviewerError(f"{path} is not a text file.")
-    return text
+    return data.decode(encoding, "replace")
 
 
 @contextmanager

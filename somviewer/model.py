@@ -1,18 +1,22 @@
 """Everything that training produces. It never changes: training again makes a new one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, Matrix, Sparse
+from somviewer.arrays import Floats, Ints, Matrix
 from somviewer.documents import Collection
+from somviewer.neighbours import Neighbours
+from somviewer.progress import Progress
 from somviewer.regions import Regions, Salience
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.som.spaces import space_for
 from somviewer.text.histograms import Histogram
 from somviewer.text.latent import Latent
+from somviewer.text.semantic import Semantic, embed
 from somviewer.text.vocabulary import Counts, Vocabulary
 
 
@@ -26,16 +30,32 @@ class Vectors:
     counts: Counts
     latent: Latent
     topics: Floats  # the documents in the latent space
-    histogram: Histogram | None  # how documents reach the map, unless by their topics
+    semantic: Semantic | None  # if the topics are blended with a sentence model's meanings
+    neighbours: Neighbours
+    histogram: Histogram | None = None  # how documents reach the map, unless by their topics
 
-    def encode(self, counts: Sparse) -> Matrix:
-        """Texts as points of the document map's space."""
-        vectors = (self.histogram or self.latent).encode(counts)
-        return space_for(self.settings.algorithm).points(vectors)
+    def read(self, texts: Sequence[str], progress: Progress | None = None) -> tuple[Counts, Floats]:
+        """The counts and topics of other texts."""
+        counts = self.vocabulary.count(texts)
+        topics = self.latent.encode(counts.own)
+        if self.semantic:
+            meanings = embed(
+                self.semantic.model, texts, counts, self.vocabulary, progress or Progress()
+            )
+            topics = self.semantic.blend(topics, meanings)
+        return counts, topics
+
+    def points_of(self, counts: Counts, topics: Floats) -> Matrix:
+        """Other texts in the document map's space."""
+        if self.histogram:
+            return space_for(self.settings.algorithm).points(self.histogram.encode(counts.own))
+        return self.neighbours.smoothed_like(topics, self.topics)
 
     @cached_property
     def points(self) -> Matrix:
-        return self.encode(self.counts.own) if self.histogram else self.topics
+        if self.histogram:
+            return self.points_of(self.counts, self.topics)
+        return self.neighbours.smoothed(self.topics)
 
     @cached_property
     def placeable(self) -> Ints:
@@ -45,8 +65,7 @@ class Vectors:
     @cached_property
     def salience(self) -> Salience:
         """Over the terms of the latent space."""
-        terms, words = self.latent.terms, self.vocabulary.words
-        return Salience(self.counts.own[:, terms], [words[term] for term in terms.tolist()])
+        return Salience(self.counts, self.latent.terms, self.vocabulary.words)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from somviewer.arrays import Floats, Ints, Sparse
 from somviewer.documents import Collection, Skipped
 from somviewer.model import Model, Vectors
+from somviewer.neighbours import Neighbours
 from somviewer.regions import Regions
 from somviewer.settings import LANGUAGES, Settings, parse_size
 from somviewer.som import Lattice, TrainedMap
@@ -18,6 +19,7 @@ from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
 from somviewer.text.histograms import Histogram
 from somviewer.text.latent import Latent
+from somviewer.text.semantic import Semantic
 from somviewer.text.vocabulary import Counts, Vocabulary
 
 
@@ -40,16 +42,25 @@ def pack(model: Model) -> Contents:
         "boilerplate.hashes": vocabulary.boilerplate.hashes,
         "boilerplate.documents": vocabulary.boilerplate.documents,
         **_sparse_parts("counts", vectors.counts.every),
-        **_sparse_parts("repeated", vectors.counts.every - vectors.counts.own),
+        **_sparse_parts("repeated", vectors.counts.repeated),
         "latent.terms": latent.terms,
-        "latent.idf": latent.idf,
+        "latent.weights": latent.weights,
         "latent.axes": latent.axes,
-        "latent.strengths": latent.strengths,
+        "latent.centre": latent.centre,
+        "neighbours.centres": vectors.neighbours.centres,
+        "neighbours.buckets": vectors.neighbours.buckets,
+        "neighbours.links": vectors.neighbours.links,
+        "neighbours.similarities": vectors.neighbours.similarities,
         "topics": vectors.topics,
         "word_map.terms": model.mapped_terms,
         "word_map.weights": model.word_weights,
         "regions.of_cell": model.regions.of_cell,
     }
+    if vectors.semantic:
+        arrays |= {
+            "semantic.centre": vectors.semantic.centre,
+            "semantic.axes": vectors.semantic.axes,
+        }
     if vectors.histogram:
         properties["histogram.size"] = vectors.histogram.size
         properties["histogram.scale"] = vectors.histogram.scale
@@ -83,17 +94,33 @@ def unpack(contents: Contents) -> Model:
     hashes = parts.array("boilerplate.hashes", "u", None)
     boilerplate = Boilerplate(hashes, parts.array("boilerplate.documents", "i", len(hashes)))
     vocabulary = Vocabulary(analyser, terms, parts.strings("words", len(terms)), boilerplate)
-    every = parts.sparse("counts", shape)
-    counts = Counts(every, every - parts.sparse("repeated", shape))
+    counts = Counts(parts.sparse("counts", shape), parts.sparse("repeated", shape))
 
     shaping = parts.indices("latent.terms", None, len(terms))
     axes = parts.floats("latent.axes", len(shaping), None)
     dimensions = axes.shape[1]
-    idf, strengths = (
-        parts.floats("latent.idf", len(shaping)),
-        parts.floats("latent.strengths", dimensions),
+    latent = Latent(
+        shaping,
+        parts.floats("latent.weights", len(shaping)),
+        axes,
+        parts.floats("latent.centre", dimensions),
     )
+    semantic = None
+    if settings.features == "semantic":
+        centre = parts.floats("semantic.centre", None)
+        semantic = Semantic(
+            settings.model, centre, parts.floats("semantic.axes", len(centre), None)
+        )
+        dimensions += semantic.axes.shape[1]
     topics = parts.floats("topics", shape[0], dimensions)
+    centres, similarities = (
+        parts.floats("neighbours.centres", None, dimensions),
+        parts.array("neighbours.similarities", "f", shape[0], None),
+    )
+    buckets = parts.indices("neighbours.buckets", shape[0], len(centres), -1)
+    links = parts.array("neighbours.links", "i", *similarities.shape)
+    _require(0 <= links.min() <= links.max() < shape[0], "neighbours.links")
+    neighbours = Neighbours(centres, buckets, links, similarities)
     histogram = None
     if "histogram.size" in properties:
         dimensions = int(properties["histogram.size"])
@@ -102,13 +129,22 @@ def unpack(contents: Contents) -> Model:
             dimensions,
             properties["histogram.scale"],
         )
-    latent = Latent(shaping, idf, axes, strengths)
 
     mapped = parts.indices("word_map.terms", None, len(terms))
     document_map = parts.trained("document_map", shape[0], dimensions)
     names = parts.strings("regions.names")
     return Model(
-        Vectors(collection, settings, vocabulary, counts, latent, topics, histogram),
+        Vectors(
+            collection,
+            settings,
+            vocabulary,
+            counts,
+            latent,
+            topics,
+            semantic,
+            neighbours,
+            histogram,
+        ),
         mapped,
         parts.trained("word_map", len(mapped), None),
         parts.floats("word_map.weights", len(mapped)),

@@ -3,14 +3,16 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from somviewer import regions
-from somviewer.arrays import Floats, Ints, Matrix, squared_norms
+from somviewer.arrays import Ints, Matrix, squared_norms
 from somviewer.documents import Collection
 from somviewer.errors import SomviewerError
 from somviewer.model import Model, Vectors
+from somviewer.neighbours import Neighbours
 from somviewer.parallel import serial_blas
 from somviewer.progress import Progress
 from somviewer.settings import Settings, size_for
@@ -19,14 +21,15 @@ from somviewer.som.matching import best_matches
 from somviewer.som.spaces import space_for
 from somviewer.som.trained import Frame
 from somviewer.som.training import train
-from somviewer.text import languages
+from somviewer.text import languages, sentence_model
 from somviewer.text.analyser import Analyser
 from somviewer.text.contexts import context_distributions
 from somviewer.text.features import KINDS
 from somviewer.text.groups import by_topic
 from somviewer.text.latent import Latent
+from somviewer.text.semantic import Semantic, embed
 from somviewer.text.usage import Usage
-from somviewer.text.vocabulary import Counts, Reading
+from somviewer.text.vocabulary import Reading
 
 _MOST_FRAMES = 100
 
@@ -49,15 +52,14 @@ class Draft:
 class Prepared:
     """A collection, read and counted. Any algorithm can train on it."""
 
-    collection: Collection
+    vectors: Vectors
     usage: Usage
-    counts: Counts
-    latent: Latent
-    topics: Floats
 
     def with_algorithm(self, algorithm: str) -> "Prepared":
         settings = self.usage.settings.with_algorithm(algorithm)
-        return replace(self, usage=replace(self.usage, settings=settings))
+        return Prepared(
+            replace(self.vectors, settings=settings), replace(self.usage, settings=settings)
+        )
 
 
 def build(collection: Collection, settings: Settings, progress: Progress) -> Model:
@@ -71,6 +73,10 @@ def prepare(collection: Collection, settings: Settings, progress: Progress) -> P
     if settings.split is None:
         has_split = settings.preset and any(item.split == "train" for item in collection.documents)
         settings = replace(settings, split="train" if has_split else "all")
+    if settings.features == "semantic":
+        if Path(settings.model).is_dir():
+            settings = replace(settings, model=str(Path(settings.model).resolve()))
+        sentence_model.load(settings.model, download=progress)
     texts = _texts_to_map(collection, settings)
     progress.begin("Finding the language")
     language = settings.language or languages.detect(texts)
@@ -83,14 +89,32 @@ def prepare(collection: Collection, settings: Settings, progress: Progress) -> P
             "punctuation and words such as 'the'."
         )
     counts = reading.counts(progress)
-    usage = Usage(reading, counts.own, settings)
-    latent = Latent.fit(usage, np.random.default_rng(settings.seed), progress)
-    return Prepared(collection, usage, counts, latent, latent.encode(counts.own))
+    usage, rng = Usage(reading, counts, settings), np.random.default_rng(settings.seed)
+    latent = Latent.fit(usage, rng, progress)
+    progress.begin("Projecting documents", len(texts))
+    topics = np.empty((len(texts), latent.axes.shape[1]), np.float32)
+    for block in counts.in_chunks(lambda part: latent.encode(part.own)):
+        topics[progress.done : progress.done + len(block)] = block
+        progress.advance(len(block))
+    semantic = None
+    if settings.features == "semantic":
+        progress.begin("Reading for meaning", len(texts))
+        meanings = embed(settings.model, texts, counts, reading.vocabulary, progress)
+        meanings *= (np.diff(counts.every.indptr) > 0)[:, None]
+        semantic = Semantic.fit(settings.model, meanings, rng)
+        topics = semantic.blend(topics, meanings)
+    neighbours = Neighbours.find(topics, settings.seed, progress)
+    return Prepared(
+        Vectors(
+            collection, settings, reading.vocabulary, counts, latent, topics, semantic, neighbours
+        ),
+        usage,
+    )
 
 
 @serial_blas()
 def train_maps(prepared: Prepared, progress: Progress) -> Model:
-    usage, latent, settings = prepared.usage, prepared.latent, prepared.usage.settings
+    usage, latent, settings = prepared.usage, prepared.vectors.latent, prepared.usage.settings
     kind, rng = KINDS[settings.feature_kind], np.random.default_rng(settings.seed)
 
     progress.begin("Training the word map", settings.epochs)
@@ -107,15 +131,7 @@ def train_maps(prepared: Prepared, progress: Progress) -> Model:
 
     progress.begin("Training the document map", settings.epochs)
     histogram = kind.histogram(usage, word_map.cells, word_map.lattice.cells)
-    vectors = Vectors(
-        prepared.collection,
-        settings,
-        usage.reading.vocabulary,
-        prepared.counts,
-        latent,
-        prepared.topics,
-        histogram,
-    )
+    vectors = replace(prepared.vectors, histogram=histogram)
     document_map = _fit(
         vectors.points,
         vectors.placeable,

@@ -15,7 +15,12 @@ ALGORITHMS = {
     "mmwq": "Median, exact (MMWQ)",
     "zipf": "Zipf SOM",
 }
-FEATURES = {"latent": "Latent topics", "categories": "Word categories", "stems": "Word stems"}
+FEATURES = {
+    "latent": "Latent topics",
+    "categories": "Word categories",
+    "stems": "Word stems",
+    "semantic": "Meanings and topics (downloads a model)",
+}
 INITIALISATIONS = {"linear": "Along the main axes", "sample": "Random sample"}
 SPLITS = {"all": "All documents", "train": "Training documents only"}
 RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
@@ -32,6 +37,7 @@ LANGUAGES = {
     "tr": "Turkish", "yi": "Yiddish", "other": "Another language",
 }  # fmt: skip
 
+_SIGNED_FEATURES = "latent", "semantic"
 _PAPERS: dict[str, Any] = {"grow": False, "ranking": "neurons", "language": "en"}
 _PRESET_OPTIONS: dict[str, dict[str, Any]] = {
     "marginal-median": _PAPERS
@@ -76,6 +82,7 @@ class Settings:
     ranking: str = "blend"
     language: str | None = None
     stop_words: tuple[str, ...] = ()  # besides those of the language
+    model: str = "Xenova/all-MiniLM-L6-v2"  # for semantic features: a hub name or a folder
     preset: str | None = None  # whose cleaning, thresholds and grouping apply
     as_printed: bool = False
 
@@ -100,13 +107,14 @@ class Settings:
         for name, choices in [("split", SPLITS), ("language", LANGUAGES), ("preset", PRESETS)]:
             if (value := getattr(self, name)) is not None:
                 _check_choice(name, value, choices)
+        object.__setattr__(self, "model", str(self.model))
         words = [self.stop_words] if isinstance(self.stop_words, str) else self.stop_words
         object.__setattr__(self, "stop_words", tuple(words))
         object.__setattr__(self, "grow", self.grow and not self.as_printed)
         _check_choice("features", self.feature_kind, FEATURES)
-        if self.algorithm == "zipf" and self.features == "latent":
+        if self.algorithm == "zipf" and self.features in _SIGNED_FEATURES:
             raise SomviewerError(
-                "The Zipf SOM compares distributions, which latent features are not. "
+                f"The Zipf SOM compares distributions, which {self.features} features are not. "
                 "Use the features 'stems' or 'categories'."
             )
         _check_integer("epochs", self.epochs, 1, MAX_EPOCHS)
@@ -121,7 +129,7 @@ class Settings:
 
     def with_algorithm(self, algorithm: str) -> "Settings":
         """Features that the algorithm cannot take go back to automatic."""
-        unfit = algorithm == "zipf" and self.features == "latent"
+        unfit = algorithm == "zipf" and self.features in _SIGNED_FEATURES
         return replace(self, algorithm=algorithm, features=None if unfit else self.features)
 
     def for_another_collection(self) -> "Settings":

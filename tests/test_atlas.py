@@ -7,7 +7,9 @@ from somviewer import Atlas, Document, SomviewerError
 from somviewer.settings import ALGORITHMS, FEATURES, RANKINGS
 from tests.samples import THEMES, read_table, themed_documents
 
-PAIRS = [(a, f) for a in ALGORITHMS for f in FEATURES if (a, f) != ("zipf", "latent")]
+PAIRS = [
+    (a, f) for a in ALGORITHMS for f in FEATURES if (a, f) != ("zipf", "latent") and f != "semantic"
+]
 
 
 @pytest.mark.parametrize(("algorithm", "features"), PAIRS)

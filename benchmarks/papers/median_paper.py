@@ -39,7 +39,8 @@ def claims(data: Path) -> Iterator[Claim]:
     printed = Runs(modapte(data), ["mmwq"], as_printed=True, **PRESET)
     yield (
         "Table 1's rule makes an ordered map (Reuters, MMWQ)",
-        f"As printed: {printed.order('mmwq')}, fullest word cell {spread(_fullest(printed, 'mmwq'), '.0%')}. "
+        f"As printed: {printed.order('mmwq')}, "
+        f"fullest word cell {spread(_fullest(printed, 'mmwq'), '.0%')}. "
         f"Working rule: {reuters.order('mmwq')}",
         verdict(printed.each("mmwq", lambda run: run.model.document_map.topographic_error) < 0.5),
     )
@@ -84,7 +85,8 @@ def _convergence(name: str, runs: Runs) -> Iterator[Claim]:
     )
     yield (
         f"SOM trains 22% faster than MMWQ ({name})",
-        f"SOM {spread(som, '.1f')} s, MMWQ {spread(mmwq, '.1f')} s: {spread(1 - som / mmwq, '.0%')} less",
+        f"SOM {spread(som, '.1f')} s, MMWQ {spread(mmwq, '.1f')} s: "
+        f"{spread(1 - som / mmwq, '.0%')} less",
         "Faster, but by far more" if (1 - som / mmwq).min() > 0.33 else verdict(som < mmwq),
     )
 
@@ -138,7 +140,8 @@ def _quality(runs: Runs) -> Claim:
         "The medians retrieve better than SOM over all Reuters topics",
         f"SOM: P@10 {spread(precision)}, AP {spread(som)}. "
         + " ".join(
-            f"{name.upper()}: AP {gain(scores, som)}, fullest word cell {spread(_fullest(runs, name), '.1%')}."
+            f"{name.upper()}: AP {gain(scores, som)}, "
+            f"fullest word cell {spread(_fullest(runs, name), '.1%')}."
             for name, scores in medians.items()
         ),
         verdict(np.minimum(*medians.values()) > som),

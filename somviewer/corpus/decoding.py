@@ -1,18 +1,11 @@
 """Bytes to text."""
 
+from somviewer import files
 from somviewer.corpus.findings import Unreadable
 
 
 def encoding_of(data: bytes) -> str:
-    import chardet
-
-    encoding = chardet.detect(
-        data,
-        max_bytes=max(1, len(data)),
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
-    )["encoding"]
-    if encoding is None:
+    if (encoding := files.encoding_of(data)) is None:
         raise Unreadable("it is not text")
     return encoding
 

@@ -153,7 +153,7 @@ def assess(
         raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
     progress.begin("Scoring the baselines")
     indexes = [Index(model.vectors) for model in models]
-    trial, method = _trial(indexes[0], questions)
+    trial, method = trial_for(indexes[0], questions)
     trial = replace(trial, k=k, depth=depth)
     texts = [case.text for case in trial.cases]
     queries, others = indexes[0].queries(texts), baselines(indexes[0]) if texts else {}
@@ -176,7 +176,7 @@ def assess(
     return Study(f"{asked} {method}", k, runs, plain)
 
 
-def _trial(index: Index, questions: Questions | None) -> tuple[Trial, str]:
+def trial_for(index: Index, questions: Questions | None) -> tuple[Trial, str]:
     topics, vectors = Topics(index), index.vectors
     documents, judged = vectors.collection.documents, topics.judged
     if questions is None:
@@ -186,7 +186,7 @@ def _trial(index: Index, questions: Questions | None) -> tuple[Trial, str]:
         source, method = questions.queries, f"from {questions.queries.name}"
         if questions.relevant is not None:
             pairs = judgements.cases(questions.relevant, source.documents, documents)
-            judged = np.ones(len(documents), bool)
+            judged = np.diff(vectors.counts.every.indptr) > 0
         else:
             if vectors.collection.grouped:
                 source = by_topic(source, vectors.settings.seed)

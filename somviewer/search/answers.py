@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Floats, largest, squared_norms
+from somviewer.arrays import Floats, Ints, largest, squared_norms
 from somviewer.documents import Document
+from somviewer.search.blend import copies
 from somviewer.search.index import Index, Query
 from somviewer.search.ranking import RANKERS
 from somviewer.som import TrainedMap
@@ -19,10 +20,10 @@ _REASONS = 6
 class Hit:
     id: str
     title: str
-    score: float  # between 0 and 1; comparable within one query
+    score: float  # 1 for the query's best hit, 0 for the least like it of all documents
     cell: int
     position: int  # in the collection
-    words: tuple[str, ...]  # shared with the query, the most telling first
+    words: tuple[str, ...]  # that earned its place, the most telling first
     marker: Marker = field(repr=False)  # finds them in a text
     document: Document = field(repr=False)
 
@@ -40,20 +41,24 @@ class Answer:
 
 
 def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answer:
-    vectors = index.vectors
+    vectors, vocabulary = index.vectors, index.vectors.vocabulary
     scores = RANKERS[vectors.settings.ranking](index, trained, query)
-    counts, vocabulary = vectors.counts.every, vectors.vocabulary
+    floor = scores.min()
+    eligible = np.where(trained.cells >= 0, scores, -np.inf)
+    eligible[list(query.disliked)] = -np.inf
+    best = largest(eligible, count)
+    best = best[np.isfinite(eligible[best])]
+    related = vectors.topics[best] @ query.topic > 1e-3
+    if vectors.settings.ranking == "neurons":
+        related[:] = query.point.any()
+    best = best[related | (index.word_cosines(query, best) > 0)]
 
     def hit(position: int) -> Hit:
-        row = slice(counts.indptr[position], counts.indptr[position + 1])
-        shared, asked, used = np.intersect1d(query.terms, counts.indices[row], True, True)
-        weights = index.rarity[shared] * np.sqrt(query.uses[asked] * counts.data[row][used])
-        reasons = shared[largest(weights, _REASONS)]
-        document = vectors.collection.documents[position]
+        reasons, document = _reasons(index, query, position), vectors.collection.documents[position]
         return Hit(
             id=document.id,
             title=document.heading,
-            score=float(scores[position]),
+            score=float((scores[position] - floor + 1e-9) / (scores[best[0]] - floor + 1e-9)),
             cell=int(trained.cells[position]),
             position=position,
             words=tuple(vocabulary.words[term] for term in reasons),
@@ -61,8 +66,24 @@ def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answe
             document=document,
         )
 
-    best = largest(scores, min(count, int(np.count_nonzero(scores))))
-    cell = (
-        int(squared_norms(trained.codebook - query.point).argmin()) if query.point.any() else None
-    )
+    cell = None
+    if copies(index, query, best[:1])[0].size:
+        cell = int(trained.cells[best[0]])
+    elif query.point.any():
+        cell = int(squared_norms(trained.codebook - query.point).argmin())
     return Answer(query, list(map(hit, best.tolist())), scores, cell)
+
+
+def _reasons(index: Index, query: Query, position: int) -> Ints:
+    """The terms shared with the query or, failing those, the ones that share its topics."""
+    counts, latent = index.vectors.counts.every, index.vectors.latent
+    row = slice(counts.indptr[position], counts.indptr[position + 1])
+    terms, uses = counts.indices[row], counts.data[row]
+    shared, asked, used = np.intersect1d(query.terms, terms, True, True)
+    if shared.size:
+        return shared[
+            largest(index.rarity[shared] * np.sqrt(query.uses[asked] * uses[used]), _REASONS)
+        ]
+    places = np.searchsorted(latent.terms, terms) % len(latent.terms)
+    pulls = latent.axes[places] @ query.topic[: latent.axes.shape[1]] * latent.weights[places]
+    return terms[largest(pulls * np.log1p(uses) * (latent.terms[places] == terms), _REASONS // 2)]

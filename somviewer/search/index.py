@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, dense, squared_norms
+from somviewer.arrays import Floats, Ints, Sparse, dense, row_sums, squared_norms
 from somviewer.model import Vectors
+from somviewer.neighbours import averaging
 
 _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
 
@@ -19,38 +20,58 @@ class Query:
     uses: Floats  # of each term
     topic: Floats  # in the latent space
     point: Floats  # in the document map's space
+    liked: Sequence[int] = ()  # documents that the user marked as relevant
+    disliked: Sequence[int] = ()
 
 
 class Index:
     def __init__(self, vectors: Vectors) -> None:
         self.vectors = vectors
         counts, documents = vectors.counts.every, len(vectors.placeable)
-        lengths = counts.sum(1)
+        lengths = row_sums(counts)
+        self.typical_terms = float(np.median(np.diff(counts.indptr)[vectors.placeable]))
         damping = _SATURATION * (1 - _LENGTH_WEIGHT * (1 - lengths * documents / lengths.sum()))
-        postings = counts.T.tocsr()
-        frequencies = np.diff(postings.indptr)
-        self.rarity = np.log1p((documents - frequencies + 0.5) / (frequencies + 0.5))
-        weights = postings.data / (postings.data + damping.astype(np.float32)[postings.indices])
-        self._postings = csr_array((weights, postings.indices, postings.indptr), postings.shape)
-
-    @cached_property
-    def squared_lengths(self) -> Floats:
-        return squared_norms(self.vectors.points)
+        self._postings = counts.T.tocsr()
+        self._postings.data /= self._postings.data + damping[self._postings.indices]
+        frequencies = np.diff(self._postings.indptr)
+        self.rarity = np.log1p(
+            (documents - frequencies + 0.5) / (frequencies + 0.5), dtype=np.float32
+        )
 
     def queries(self, texts: Sequence[str]) -> list[Query]:
         if not texts:
             return []
-        counts = self.vectors.vocabulary.count(texts)
-        topics = self.vectors.latent.encode(counts.own)
-        points = dense(self.vectors.encode(counts.own)) if self.vectors.histogram else topics
+        counts, topics = self.vectors.read(texts)
+        points = dense(self.vectors.points_of(counts, topics))
         cuts = counts.every.indptr[1:-1]
         terms, uses = np.split(counts.every.indices, cuts), np.split(counts.every.data, cuts)
         return list(map(Query, terms, uses, topics, points))
 
     def bm25(self, query: Query) -> Floats:
-        weights = (self.rarity[query.terms] * query.uses).astype(np.float32)
-        scores: Floats = weights @ self._postings[query.terms]
+        scores: Floats = (self.rarity[query.terms] * query.uses) @ self._postings[query.terms]
         return scores
 
-    def cosines(self, query: Query) -> Floats:
-        return self.vectors.topics @ query.topic
+    def word_cosines(self, query: Query, documents: Ints) -> Floats:
+        """Near 1 only for a document with nearly the same words."""
+        rows = self.vectors.counts.every[documents]
+        rows = csr_array(
+            (rows.data * self.rarity[rows.indices], rows.indices, rows.indptr), rows.shape
+        )
+        asked = np.zeros(rows.shape[1], np.float32)
+        asked[query.terms] = weights = query.uses * self.rarity[query.terms]
+        cosines: Floats = rows @ asked / (np.sqrt(squared_norms(rows) * (weights @ weights)) + 1e-9)
+        return cosines
+
+    def spreading(self, documents: Ints) -> Sparse:
+        """Takes, for each of these documents, the mean over its neighbours."""
+        links = self.vectors.neighbours.links[documents]
+        weights = self.vectors.neighbours.similarities[documents].astype(np.float32) ** 3
+        return averaging(links, weights * (links != documents[:, None]), len(self.vectors.topics))
+
+    @cached_property
+    def spreading_all(self) -> Sparse:
+        return self.spreading(np.arange(len(self.vectors.topics)))
+
+    @cached_property
+    def squared_lengths(self) -> Floats:
+        return squared_norms(self.vectors.points)

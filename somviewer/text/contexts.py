@@ -22,7 +22,7 @@ def average_contexts(usage: Usage, rng: np.random.Generator) -> Floats:
     )
     sums = after.T @ before_map + _BETA * own_map + after @ after_map
     if usage.settings.as_printed:
-        return np.asarray(sums / usage.counts.sum(0)[terms, None], np.float32)
+        return np.asarray(sums / usage.uses[terms, None], np.float32)
     return unit_rows(sums)
 
 

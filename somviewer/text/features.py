@@ -25,6 +25,7 @@ def _latent_words(usage: Usage, latent: Latent, _: np.random.Generator) -> Float
 
 KINDS = {
     "latent": Kind(_latent_words, lambda *_: None),
+    "semantic": Kind(_latent_words, lambda *_: None),
     "categories": Kind(lambda usage, _, rng: average_contexts(usage, rng), Histogram.of_categories),
     "stems": Kind(_latent_words, lambda usage, *_: Histogram.of_stems(usage)),
 }

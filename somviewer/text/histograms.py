@@ -21,14 +21,14 @@ class Histogram:
     @classmethod
     def of_categories(cls, usage: Usage, word_cells: Ints, cells: int) -> "Histogram":
         """The first paper's vector: how many of a document's words fall in each word cell."""
-        bins = np.full(usage.counts.shape[1], -1, np.int32)
+        bins = np.full(len(usage.uses), -1, np.int32)
         bins[usage.mapped] = word_cells
         return cls(bins, cells, "counts" if usage.settings.as_printed else "length")
 
     @classmethod
     def of_stems(cls, usage: Usage) -> "Histogram":
         """The second paper's vector: the commonest stems in descending order, then all others."""
-        totals = usage.counts.sum(0)[usage.worded]
+        totals = usage.uses[usage.worded]
         common = usage.worded[np.argsort(-totals, kind="stable")]
         if usage.settings.preset == "zipf":
             common = common[usage.document_frequencies[common] == usage.documents]
@@ -38,7 +38,7 @@ class Histogram:
                     "these share none. Use the Zipf algorithm without the preset."
                 )
         common = common[:_COMMON_STEMS]
-        bins = np.full(usage.counts.shape[1], -1, np.int32)
+        bins = np.full(len(usage.uses), -1, np.int32)
         bins[usage.worded] = len(common)
         bins[common] = np.arange(len(common))
         return cls(bins, len(common) + 1, "sum" if usage.settings.as_printed else "length")

@@ -1,53 +1,62 @@
-"""The latent space: sublinear TF-IDF, reduced by truncated SVD."""
+"""The latent space: log-entropy weights (Dumais, 1991), reduced by truncated SVD."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, Sparse, scale_rows, squared_norms, unit_rows
+from somviewer.arrays import Floats, Ints, Sparse, scale_rows, squared_norms, sums_by, unit_rows
 from somviewer.linalg import PASSES, main_axes
-from somviewer.parallel import chunks, in_order
 from somviewer.progress import Progress
 from somviewer.text.usage import Usage
 
 _COMPONENTS = 128
+_CENTRING = 0.8  # short of 1, so that the average document keeps a direction
 
 
 @dataclass(frozen=True)
 class Latent:
     terms: Ints  # ascending
-    idf: Floats
-    axes: Floats  # (term, component)
-    strengths: Floats  # the singular values
+    weights: Floats  # near 1 for a term in few documents, near 0 for one spread over all
+    axes: Floats  # (term, component), longer for the stronger components
+    centre: Floats  # what all documents have in common
 
     @classmethod
     def fit(cls, usage: Usage, rng: np.random.Generator, progress: Progress) -> "Latent":
         progress.begin("Finding topics", PASSES)
         terms = usage.shaping
-        idf = inverse_frequencies(usage.document_frequencies[terms], usage.documents)
-        weighted = tf_idf(usage.counts[:, terms], idf)
-        return cls(terms, idf, *main_axes(weighted, _COMPONENTS, rng, after_pass=progress.advance))
+        counts = usage.sample[:, terms]
+        documents = int(np.count_nonzero(np.diff(counts.indptr)))
+        shares = counts.data / counts.sum(0)[counts.indices]
+        entropies = sums_by(counts.indices, -shares * np.log(shares), len(terms))
+        weights = (1 - entropies / np.log(documents + 1)).astype(np.float32)
+        weighted = _weighted(counts, weights)
+        axes, strengths = main_axes(weighted, _COMPONENTS, rng, after_pass=progress.advance)
+        axes *= np.sqrt(np.minimum(strengths / strengths[:2].min().clip(1e-9), 1))
+        uncentred = cls(terms, weights, axes, np.zeros(len(strengths), np.float32))
+        some = uncentred.encode(usage.sample[:: 1 + documents // 2000])
+        return replace(uncentred, centre=common_part(some))
 
     def encode(self, counts: Sparse) -> Floats:
         """Rows of unit length; zero for a text with none of the terms."""
-        vectors = np.empty((counts.shape[0], self.axes.shape[1]), np.float32)
-
-        def project(part: slice) -> None:
-            vectors[part] = unit_rows(tf_idf(counts[part][:, self.terms], self.idf) @ self.axes)
-
-        list(in_order(project, chunks(len(vectors), 4096)))
-        return vectors
+        return centred(
+            unit_rows(_weighted(counts[:, self.terms], self.weights) @ self.axes), self.centre
+        )
 
     def word_vectors(self, terms: Ints) -> Floats:
-        return unit_rows(self.axes[np.searchsorted(self.terms, terms)] * self.strengths)
+        lengths = np.sqrt(squared_norms(self.axes.T))
+        return unit_rows(self.axes[np.searchsorted(self.terms, terms)] * lengths)
 
 
-def inverse_frequencies(document_frequencies: Ints, documents: int) -> Floats:
-    return (np.log((1 + documents) / (1 + document_frequencies)) + 1).astype(np.float32)
+def common_part(vectors: Floats) -> Floats:
+    return np.asarray(_CENTRING * vectors.sum(0) / vectors.any(1).sum().clip(1), np.float32)
 
 
-def tf_idf(counts: Sparse, idf: Floats) -> Sparse:
-    weights = (1 + np.log(counts.data, dtype=np.float32)) * idf[counts.indices]
-    weighted = csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+def centred(vectors: Floats, centre: Floats) -> Floats:
+    return unit_rows((vectors - centre) * (squared_norms(vectors) > 0)[:, None])
+
+
+def _weighted(counts: Sparse, weights: Floats) -> Sparse:
+    data = np.log1p(counts.data, dtype=np.float32) * weights[counts.indices]
+    weighted = csr_array((data, counts.indices, counts.indptr), shape=counts.shape)
     return scale_rows(weighted, np.sqrt(squared_norms(weighted)))

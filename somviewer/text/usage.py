@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Ints, Sparse
+from somviewer.arrays import Floats, Ints, Sparse
 from somviewer.errors import SomviewerError
 from somviewer.settings import Settings
-from somviewer.text.vocabulary import Reading
+from somviewer.text.vocabulary import Counts, Reading
 
 _SMALL_COLLECTION = 100  # documents; below this, even a word used once counts
 _PAPER_THRESHOLD = 20  # uses of a stem
+_ENOUGH = 100_000  # documents
 _MOST_TERMS = 50_000
 _MOST_MAPPED_WORDS = 5000
 
@@ -19,16 +20,29 @@ _MOST_MAPPED_WORDS = 5000
 @dataclass(frozen=True)
 class Usage:
     reading: Reading
-    counts: Sparse  # without boilerplate
+    counts: Counts
     settings: Settings
 
     @cached_property
     def documents(self) -> int:
-        return int(np.count_nonzero(np.diff(self.counts.indptr)))
+        return int(np.count_nonzero(np.diff(self.counts.every.indptr)))
+
+    @cached_property
+    def sample(self) -> Sparse:
+        """Enough documents to learn the collection's topics from, without their boilerplate."""
+        rows = np.flatnonzero(np.diff(self.counts.every.indptr))
+        if len(rows) > _ENOUGH:
+            rows = np.sort(np.random.default_rng(self.settings.seed).choice(rows, _ENOUGH, False))
+        return self.counts[rows].own
 
     @cached_property
     def document_frequencies(self) -> Ints:
-        return np.bincount(self.counts.indices, minlength=self.counts.shape[1])
+        return np.bincount(self.sample.indices, minlength=self.sample.shape[1])
+
+    @cached_property
+    def uses(self) -> Floats:
+        """Of each term, in the whole collection."""
+        return np.asarray(self.counts.every.sum(0) - self.counts.repeated.sum(0), np.float32)
 
     @cached_property
     def worded(self) -> Ints:
@@ -41,7 +55,7 @@ class Usage:
     def shaping(self) -> Ints:
         """The terms that document vectors are made from."""
         if self.settings.preset == "marginal-median":
-            frequent = np.flatnonzero(self.counts.sum(0) >= _PAPER_THRESHOLD)
+            frequent = np.flatnonzero(self.uses >= _PAPER_THRESHOLD)
             if not frequent.size:
                 raise SomviewerError(
                     f"The marginal-median paper keeps the stems that are used {_PAPER_THRESHOLD} "

@@ -1,18 +1,21 @@
 """Texts to counts of terms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import vstack
 
-from somviewer.arrays import Ints, Sparse, tally
+from somviewer.arrays import Flags, Ints, Sparse, tally
 from somviewer.parallel import chunks, in_order
 from somviewer.progress import Progress
 from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
 from somviewer.text.tokens import Shard, Tokens, tokenise
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,24 @@ class Counts:
     """Texts by terms."""
 
     every: Sparse  # all terms: what the search sees
-    own: Sparse  # without boilerplate: what shapes the maps
+    repeated: Sparse  # those of them that stand in boilerplate or asides
+
+    @cached_property
+    def own(self) -> Sparse:
+        """What shapes the maps."""
+        return self.every - self.repeated if self.repeated.nnz else self.every
+
+    def __getitem__(self, rows: slice | Ints) -> "Counts":
+        return Counts(self.every[rows], self.repeated[rows])
+
+    def in_chunks(self, work: Callable[["Counts"], Result]) -> Iterator[Result]:
+        """So that a large collection's counts are never copied whole."""
+        return in_order(lambda part: work(self[part]), chunks(self.every.shape[0], 4096))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Counts"]) -> "Counts":
+        every, repeated = [part.every for part in parts], [part.repeated for part in parts]
+        return cls(vstack(every, format="csr"), vstack(repeated, format="csr"))
 
 
 @dataclass(frozen=True)
@@ -64,21 +84,19 @@ class Reading:
         return cls(Vocabulary(analyser, terms, words, repeated), tokens, stems)
 
     def counts(self, progress: Progress) -> Counts:
-        def of_shard(shard: Shard) -> tuple[Sparse, Sparse]:
-            shape = shard.size, len(self.vocabulary.terms)
-            every, own = (
-                tally(shard.text[kept], self._term_of_word[shard.word[kept]], shape)
-                for kept in self._kept(shard)
+        def of_shard(shard: Shard) -> Counts:
+            shape, terms = (shard.size, len(self.vocabulary.terms)), self._term_of_word[shard.word]
+            known, own = self._kept(shard)
+            return Counts(
+                *(tally(shard.text[at], terms[at], shape) for at in (known, known & ~own))
             )
-            return every, own
 
         progress.begin("Counting words", len(self._tokens.shards))
         parts = []
         for part in in_order(of_shard, self._tokens.shards):
             parts.append(part)
             progress.advance()
-        every, own = (vstack(blocks, format="csr") for blocks in zip(*parts, strict=True))
-        return Counts(every, own)
+        return Counts.joined(parts)
 
     def successions(self, terms: Ints) -> Sparse:
         """How often each of `terms` is followed by each other one, within a sentence."""
@@ -96,11 +114,11 @@ class Reading:
 
         return sum(in_order(of_shard, self._tokens.shards), tally(terms[:0], terms[:0], shape))
 
-    def _kept(self, shard: Shard) -> tuple[Ints, Ints]:
-        """The places of all known terms, and of those outside boilerplate."""
+    def _kept(self, shard: Shard) -> tuple[Flags, Flags]:
+        """Which words are known terms, and which of those lie outside boilerplate."""
         known = self._term_of_word[shard.word] >= 0
         own = self.vocabulary.boilerplate.own_words(shard, self._tokens.hashes, known)
-        return np.flatnonzero(known), np.flatnonzero(own)
+        return known, own
 
 
 def _by_frequency(tokens: Tokens, stems: list[str]) -> tuple[list[str], list[str]]:

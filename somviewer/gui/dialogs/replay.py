@@ -17,6 +17,7 @@ class Replay(Card):
         self._atlas: Atlas | None = None
         self.documents, self.words = HexMap(self._describe_documents), HexMap(self._describe_words)
         self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(0)
         self.slider.setAccessibleName("Epoch")
         self.play = button("Replay", self._play, tip="Watch the training, epoch by epoch")
         self._timer = QTimer(self, interval=_FRAME_MS)

@@ -15,6 +15,7 @@ from somviewer.gui.pictures import word_picture
 from somviewer.gui.widgets import Card, Dialog, split
 
 _MOST_SHOWN = 10_000  # characters
+_ROUND = np.outer(10.0 ** np.arange(-4, 2), [1, 2, 5]).ravel()  # ticks on the logarithmic axes
 
 
 class VectorDialog(Dialog):
@@ -46,9 +47,9 @@ class VectorDialog(Dialog):
             fourth = Card("4. Frequency by rank")
             fourth.caption.setText(f"θ = {explanation.theta:.2f}, by maximum likelihood")
             ranks = np.log10(np.arange(1, len(explanation.frequencies) + 1))
-            for side in ("left", "bottom"):
-                self.chart.plot.getAxis(side).setLogMode(True)
-                self.chart.plot.getAxis(side).setStyle(hideOverlappingLabels=True)
+            for side, values in (("bottom", _ROUND * 1000), ("left", _ROUND)):
+                ticks = [(np.log10(value), f"{value:g}") for value in values]
+                self.chart.plot.getAxis(side).setTicks([ticks])
             self.chart.present(
                 [
                     Series("Its stems", ranks, np.log10(explanation.frequencies), "accent"),

@@ -1,0 +1,154 @@
+"""The default ranking and map beside TF-IDF, BM25, LSA, a sentence encoder and XPySom."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import JUDGED, judged, labelled, table, timed
+from benchmarks.peers import script_cells
+from somviewer import Atlas, Progress
+from somviewer.evaluation.measures import purity
+from somviewer.evaluation.study import assess, trial_for
+from somviewer.evaluation.topics import sampled
+from somviewer.parallel import serial_blas
+from somviewer.search import blend
+from somviewer.text import sentence_model
+
+SIDES = {"Reuters": 20, "Travel": 10, "BBC": 10, "10kGNAD": 10}
+SEEDS = range(5)
+
+
+def main(data: Path) -> None:
+    tasks = {name: (_few_queries(collection), None) for name, collection in labelled(data).items()}
+    tasks |= {name: judged(data, name) for name in JUDGED}
+    for name in JUDGED:
+        collection, questions = tasks[name]
+        titles = [replace(item, text="") for item in collection.documents]
+        tasks[f"{name}, titles"] = replace(collection, documents=titles), questions
+    atlases = {name: _build(*task) for name, task in tasks.items()}
+    _default(tasks, atlases)
+    _parts(tasks, atlases)
+    _purity(tasks)
+    atlas = atlases["Reuters"]
+    articles = [item.content for item in atlas.documents if item.split == "test"]
+    times = [1000 * timed(partial(atlas.query, text))[0] for text in articles]
+    print(
+        f"A pasted article on Reuters: {np.median(times):.1f} ms, and {max(times[1:]):.1f} ms at worst.\n"
+    )
+    _semantic({name: task for name, task in list(tasks.items())[:6] if name != "10kGNAD"}, atlases)
+
+
+def _few_queries(collection):
+    tests = [at for at, item in enumerate(collection.documents) if item.split == "test"]
+    dropped = set(tests) - set(sampled(tests, 500, 0))
+    return replace(
+        collection, documents=[d for at, d in enumerate(collection.documents) if at not in dropped]
+    )
+
+
+def _build(collection, questions, **options):
+    return Atlas.build(collection, split="all" if questions else "train", **options)
+
+
+def _figures(scores):
+    return np.array([scores.precision, scores.average_precision])
+
+
+def _pair(figures, digits=3):
+    return " / ".join(f"{figure:.{digits}f}" for figure in figures)
+
+
+def _scored(atlas, questions):
+    study = assess([atlas.model], questions, 10, Progress(), rankings=["blend"])
+    return _figures(study.runs[0].scores["blend"]), np.array(list(map(_figures, study.baselines)))
+
+
+def _default(tasks, atlases):
+    rows, ratios = [], []
+    for name, (_, questions) in tasks.items():
+        ours, others = _scored(atlases[name], questions)
+        ratios.append(ours / others.max(0))
+        rows.append(
+            [name, *map(_pair, [*others, ours]), _pair(ratios[-1], 2), _pair(ours / others[1], 2)]
+        )
+    rows.insert(6, ["**Mean of the six**", *[""] * 4, f"**{_pair(np.mean(ratios[:6], 0))}**", ""])
+    print(table(["P@10 / AP", "TF-IDF", "BM25", "LSA", "somviewer", "÷ the best", "÷ BM25"], rows))
+
+
+@serial_blas()
+def _parts(tasks, atlases):
+    names = list(blend.WEIGHTS)
+    steps = {"BM25": [], **{f"+ {name}": names[: at + 1] for at, name in enumerate(names)}}
+    steps |= {f"All but {name}": set(names) - {name} for name in names[:-1]}
+    ratios = {step: [] for step in steps}
+    for name, (_, questions) in list(tasks.items())[:6]:
+        atlas = atlases[name]
+        best, (trial, _) = _scored(atlas, questions)[1].max(0), trial_for(atlas.index, questions)
+        queries = atlas.index.queries([case.text for case in trial.cases])
+        for step, parts in steps.items():
+            rank = partial(blend.blend, atlas.index, atlas.document_map, parts=parts)
+            ratios[step].append(_figures(trial.run(step, rank, queries, lambda: None)) / best)
+    rows = [[step, _pair(np.mean(values, 0))] for step, values in ratios.items()]
+    print(table(["Ranking", "P@10 / AP ÷ the best baseline, mean of the six"], rows))
+
+
+def _purity(tasks):
+    rows, misplaced = [], []
+    for name, side in SIDES.items():
+        documents = [item for item in tasks[name][0].documents if item.split == "train"]
+        labels = [item.labels for item in documents]
+        maps = [Atlas.build(documents, size=(side, side), seed=seed).document_map for seed in SEEDS]
+        texts, language = [item.content for item in documents], "de" if name == "10kGNAD" else "en"
+        ours = np.mean([purity(trained.cells, labels) for trained in maps])
+        theirs = np.mean(
+            [purity(script_cells(texts, side, language, seed), labels) for seed in SEEDS]
+        )
+        misplaced.append((1 - ours) / (1 - theirs) - 1)
+        error = np.mean([trained.topographic_error for trained in maps])
+        rows.append(
+            [
+                name,
+                f"{side}×{side}",
+                f"{theirs:.3f}",
+                f"{ours:.3f}",
+                f"{misplaced[-1]:+.0%}",
+                f"{error:.2f}",
+            ]
+        )
+    rows.append(["**Mean**", "", "", "", f"**{np.mean(misplaced):+.0%}**", ""])
+    print(
+        table(
+            ["Purity", "Map", "XPySom script", "somviewer", "Misplaced", "Topographic error"], rows
+        )
+    )
+
+
+def _semantic(tasks, atlases):
+    rows, ratios = [], []
+    for name, (collection, questions) in tasks.items():
+        atlas = _build(collection, questions, features="semantic")
+        encoder = sentence_model.load(atlas.settings.model)
+        trial, _ = trial_for(atlas.index, questions)
+        documents, queries = (
+            encoder.embed(texts, Progress(), whole=False)
+            for texts in (
+                [
+                    item.content * bool(ranked)
+                    for item, ranked in zip(atlas.documents, trial.judged, strict=True)
+                ],
+                [case.text for case in trial.cases],
+            )
+        )
+        alone = _figures(trial.run("", partial(np.matmul, documents), queries, lambda: None))
+        default, ours = _scored(atlases[name], questions)[0], _scored(atlas, questions)[0]
+        ratios.append([ours / alone, ours / default])
+        rows.append([name, *map(_pair, [alone, default, ours]), *(_pair(r, 2) for r in ratios[-1])])
+    rows.append(["**Mean**", "", "", "", *(f"**{_pair(r, 2)}**" for r in np.mean(ratios, 0))])
+    print(
+        table(
+            ["P@10 / AP", "Encoder alone", "Default", "Semantic", "÷ the encoder", "÷ the default"],
+            rows,
+        )
+    )

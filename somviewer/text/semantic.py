@@ -1,0 +1,69 @@
+"""Meanings from a sentence model, blended with the topics of the collection's own words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from somviewer.arrays import Floats, unit_rows
+from somviewer.documents import ASIDES_FOLLOW
+from somviewer.linalg import main_axes
+from somviewer.progress import Progress
+from somviewer.text import sentence_model
+from somviewer.text.latent import centred, common_part
+from somviewer.text.vocabulary import Counts, Vocabulary
+from somviewer.text.words import split_words
+
+_COMPONENTS = 128
+_SHARE = 0.35  # of the squared length; the topics have the rest
+_PASSAGE_END = re.compile(r"(?<=[.!?])\s+|\n\s*")
+
+
+@dataclass(frozen=True)
+class Semantic:
+    model: str
+    centre: Floats
+    axes: Floats
+
+    @classmethod
+    def fit(cls, model: str, meanings: Floats, rng: np.random.Generator) -> "Semantic":
+        centre = common_part(meanings)
+        return cls(model, centre, main_axes(centred(meanings, centre), _COMPONENTS, rng)[0])
+
+    def blend(self, topics: Floats, meanings: Floats) -> Floats:
+        reduced = unit_rows(centred(meanings, self.centre) @ self.axes)
+        return unit_rows(np.hstack([topics * (1 - _SHARE) ** 0.5, reduced * _SHARE**0.5]))
+
+
+def embed(
+    model: str, texts: Sequence[str], counts: Counts, vocabulary: Vocabulary, progress: Progress
+) -> Floats:
+    """Of each text without its boilerplate. Zero where neither we nor the model know a word."""
+    encoder, own = sentence_model.load(model), counts.own
+    kept = [text.partition(ASIDES_FOLLOW)[0].strip() or text for text in texts]
+    for row in np.flatnonzero(np.diff(counts.repeated.indptr)).tolist():
+        progress.check()
+        terms = {
+            vocabulary.terms[term] for term in own.indices[own.indptr[row] : own.indptr[row + 1]]
+        }
+        kept[row] = (
+            " ".join(p for p in _PASSAGE_END.split(kept[row]) if _is_own(p, terms, vocabulary))
+            or kept[row]
+        )
+    usable = np.diff(counts.every.indptr) > 0
+    for row in np.flatnonzero(~usable).tolist():
+        words = split_words(kept[row][:1000])
+        stems = vocabulary.analyser.terms(words)
+        usable[row] = any(
+            stem and encoder.knows(word) for word, stem in zip(words, stems, strict=True)
+        )
+    meanings = encoder.embed(
+        [text * bool(use) for text, use in zip(kept, usable, strict=True)], progress
+    )
+    return np.asarray(meanings * usable[:, None], np.float32)
+
+
+def _is_own(passage: str, own_terms: set[str], vocabulary: Vocabulary) -> bool:
+    terms = list(filter(None, vocabulary.analyser.terms(split_words(passage))))
+    return 2 * sum(term in own_terms for term in terms) >= len(terms)
