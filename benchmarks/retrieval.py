@@ -35,7 +35,8 @@ def main(data: Path) -> None:
     articles = [item.content for item in atlas.documents if item.split == "test"]
     times = [1000 * timed(partial(atlas.query, text))[0] for text in articles]
     print(
-        f"A pasted article on Reuters: {np.median(times):.1f} ms, and {max(times[1:]):.1f} ms at worst.\n"
+        f"A pasted article on Reuters: {np.median(times):.1f} ms, "
+        f"and {max(times[1:]):.1f} ms at worst.\n"
     )
     _semantic({name: task for name, task in list(tasks.items())[:6] if name != "10kGNAD"}, atlases)
 

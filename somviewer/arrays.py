@@ -49,6 +49,14 @@ def offsets(lengths: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def grouped(groups: Ints, count: int) -> tuple[Ints, Ints]:
+    """The items sorted by group, and where each group starts. Group -1 comes before them all."""
+    narrow = groups.astype(np.int16) if count < 2**15 else groups  # which numpy sorts in one pass
+    return np.argsort(narrow, kind="stable"), np.cumsum(
+        np.bincount(groups + 1, minlength=count + 1)
+    )
+
+
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     """How often each (row, column) pair occurs."""
     ones = np.ones(len(rows), np.float32)

@@ -1,7 +1,10 @@
-"""`Atlas`: a collection with its two maps. The window and the command line work through it."""
+"""`Atlas`: a collection with its two maps. The window and the command line work through it.
+
+Documents are addressed by their position in `documents`.
+"""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +12,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from somviewer import corpus, explanation, export, packing, pipeline, search, store
-from somviewer.arrays import Floats, Ints, sums_by
+from somviewer import adding, corpus, export, packing, pipeline, search, store
+from somviewer.arrays import Flags, Ints
 from somviewer.documents import Collection, Document
 from somviewer.errors import SomviewerError
 from somviewer.evaluation import judgements, study
 from somviewer.evaluation.topics import Topics
+from somviewer.explore import difference, explanation, keywords, layers, trail
+from somviewer.explore.annotations import Annotations, History
+from somviewer.explore.fields import Field, Fields
+from somviewer.explore.view import Region, View
 from somviewer.files import read_plain_text
 from somviewer.model import Model
 from somviewer.parallel import serial_blas
@@ -23,30 +30,29 @@ from somviewer.settings import ALGORITHMS, Columns, Settings
 from somviewer.som import TrainedMap
 
 PathLike: TypeAlias = str | os.PathLike[str]
+Positions: TypeAlias = Iterable[int] | Ints
 
 
 class Atlas:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, annotations: Annotations | None = None) -> None:
         self.model = model
+        self.history = History(annotations or Annotations())
+        self._view = View(model, self.history.now)
+
+    # Making, keeping and sharing
 
     @classmethod
     def build(
-        cls,
-        source: corpus.Source | Collection,
-        *,
-        progress: Progress | None = None,
-        **options: Any,
+        cls, source: corpus.Source | Collection, *, progress: Progress | None = None, **options: Any
     ) -> "Atlas":
         """Map files and folders, or an iterable of texts, dictionaries or `Document`s.
 
         The options are the fields of `Settings`, such as `algorithm="mmq"` or `size=(10, 12)`,
         and a table's roles, such as `text_column="Answer"`.
         """
-        roles = {role.name: options.pop(f"{role.name}_column", None) for role in fields(Columns)}
-        settings, progress = Settings.of(**options), progress or Progress()
-        if not isinstance(source, Collection):
-            source = corpus.read(source, Columns(**roles), progress)
-        return cls(pipeline.build(source, settings, progress))
+        columns, progress = _take_columns(options), progress or Progress()
+        settings = Settings.of(**options)
+        return cls(pipeline.build(_collection(source, columns, progress), settings, progress))
 
     @classmethod
     def sample(cls, *, progress: Progress | None = None, **options: Any) -> "Atlas":
@@ -57,22 +63,69 @@ class Atlas:
     def open(cls, path: PathLike, progress: Progress | None = None) -> "Atlas":
         contents = store.read(Path(path), progress or Progress())
         try:
-            return cls(packing.unpack(contents))
+            return cls(
+                packing.unpack(contents), Annotations.from_json(contents.properties["annotations"])
+            )
         except (KeyError, TypeError, ValueError) as error:
             raise store.damaged(Path(path)) from error
 
+    def add(
+        self,
+        source: corpus.Source | Collection,
+        *,
+        progress: Progress | None = None,
+        **columns: Any,
+    ) -> "Atlas":
+        """A new atlas with more documents on the same maps. `novel` has those that fit nowhere."""
+        progress = progress or Progress()
+        more = _collection(source, _take_columns(columns), progress)
+        return Atlas(adding.add(self.model, more, progress), self.annotations)
+
+    def retrain(self, *, progress: Progress | None = None, **options: Any) -> "Atlas":
+        """A new atlas of the same documents, with the tags, notes and names that still apply."""
+        return self.handing_over(
+            Atlas.build(self.collection, progress=progress, **asdict(self.settings) | options).model
+        )
+
+    def subset(self, positions: Positions, *, progress: Progress | None = None) -> "Atlas":
+        """A finer map of some of the documents."""
+        documents = [self.documents[at] for at in sorted(positions)]
+        part = Collection(
+            f"{self.collection.name} (selection)", documents, grouped=self.collection.grouped
+        )
+        options = asdict(self.settings) | {"size": None, "word_size": None, "split": "all"}
+        options["language"] = self.model.vectors.vocabulary.analyser.language
+        return self.handing_over(Atlas.build(part, progress=progress, **options).model)
+
+    def handing_over(self, model: Model) -> "Atlas":
+        return Atlas(model, replace(self.annotations, names=self.view.names_for(model)))
+
     def save(self, path: PathLike, progress: Progress | None = None) -> None:
         """Write one self-contained file. An earlier map of that name stays whole until the end."""
-        store.write(Path(path), packing.pack(self.model), progress or Progress())
+        contents = packing.pack(self.model)
+        contents.properties["annotations"] = self.annotations.as_json()
+        store.write(Path(path), contents, progress or Progress())
 
     def export(
-        self, path: PathLike, progress: Progress | None = None, *, force: bool = False
-    ) -> None:
-        """Write a file for other programs. The suffix picks the format.
+        self,
+        path: PathLike,
+        progress: Progress | None = None,
+        *,
+        positions: Positions | None = None,
+        layer: str | layers.Layer = "density",
+        **options: Any,
+    ) -> str:
+        """Write a file for other programs, and say what it holds. The suffix picks the format.
 
-        Only an earlier export is replaced, unless `force` is set.
+        The options are the fields of `export.Request`. Unless `force` is set, only an earlier
+        export is replaced.
         """
-        export.export(self.model, Path(path), progress or Progress(), force)
+        chosen = np.arange(len(self.documents)) if positions is None else np.sort(list(positions))
+        colouring = self.layer(layer) if isinstance(layer, str) else layer
+        request = export.Request(self.view, chosen, colouring, lambda: self.topics, **options)
+        return export.export(request, Path(path), progress or Progress())
+
+    # Reading the maps
 
     @property
     def collection(self) -> Collection:
@@ -81,6 +134,11 @@ class Atlas:
     @property
     def documents(self) -> Sequence[Document]:
         return self.collection.documents
+
+    @property
+    def words(self) -> list[str]:
+        """The items of the word map."""
+        return self.model.words
 
     @property
     def settings(self) -> Settings:
@@ -94,49 +152,121 @@ class Atlas:
     def word_map(self) -> TrainedMap:
         return self.model.word_map
 
+    @property
+    def view(self) -> View:
+        if self._view.annotations is not self.annotations:
+            self._view = View(self.model, self.annotations)
+        return self._view
+
+    @property
+    def regions(self) -> list[Region]:
+        return self.view.regions
+
+    @property
+    def novel(self) -> list[Document]:
+        """The added documents that fit nowhere on the map."""
+        return [self.documents[at] for at in self.model.novel.tolist()]
+
     @cached_property
-    def words(self) -> list[str]:
-        """The items of the word map."""
-        return [self.model.vectors.vocabulary.words[term] for term in self.model.mapped_terms]
+    def unplaced(self) -> list[Document]:
+        """The documents that have no usable word, and so no cell."""
+        without = (
+            self.documents[at] for at in np.flatnonzero(self.document_map.cells < 0).tolist()
+        )
+        return [item for item in without if self.settings.split in ("all", item.split)]
 
     def documents_in(self, cell: int) -> list[Document]:
         """The documents in a cell of the document map, the most typical first."""
-        return [self.documents[at] for at in self.document_map.members(cell)]
+        return [self.documents[at] for at in self.document_map.members(cell).tolist()]
 
     def words_in(self, cell: int) -> list[str]:
         """The words in a cell of the word map, the most typical first."""
         return [self.words[at] for at in self.word_map.members(cell)]
 
-    def keywords(self, positions: Ints, count: int = 5) -> list[str]:
-        """The words that tell the documents at these positions from the others."""
-        salience = self.model.vectors.salience
-        return salience.best(salience.scores(positions), count)
-
-    def word_cell_use(self, positions: Ints) -> Floats:
-        """For each word cell, how much its words set these documents apart."""
-        vectors = self.model.vectors
-        places = np.searchsorted(vectors.latent.terms, self.model.mapped_terms)
-        scores = np.maximum(vectors.salience.scores(positions)[places], 0)
-        return sums_by(self.word_map.cells, scores, self.word_map.lattice.cells)
-
-    def document_cell_use(self, words: Ints) -> Floats:
-        """For each document cell, the share of its text that these items of `words` make up."""
-        counts, trained = self.model.vectors.counts.every, self.document_map
-        chosen = np.zeros(counts.shape[1], np.float32)
-        chosen[self.model.mapped_terms[words]] = 1
-        shares = counts @ chosen / np.maximum(counts.sum(1), 1)
-        return sums_by(trained.cells, shares, trained.lattice.cells) / (trained.counts + 1)
-
     def region_of(self, cell: int) -> str:
-        return self.model.regions.names[int(self.model.regions.of_cell[cell])]
+        return self.view.names[int(self.model.regions.of_cell[cell])]
+
+    def keywords(self, positions: Positions, count: int = 5) -> list[str]:
+        """The words that tell these documents from the others."""
+        salience = self.model.vectors.salience
+        return salience.best(salience.scores(np.fromiter(positions, int)), count)
+
+    @property
+    def field_names(self) -> list[str]:
+        return [
+            *self._fields,
+            *["Tag"] * bool(self.annotations.tags),
+            *["Added"] * bool(len(self.model.added)),
+        ]
+
+    def field(self, name: str) -> Field:
+        """A label, date or column, the tags, or the added documents, as groups of documents."""
+        if name not in self.field_names:
+            raise SomviewerError(
+                f"There is no field '{name}'. Fields: {', '.join(self.field_names) or 'none'}."
+            )
+        if name == "Tag":
+            places = {document.id: at for at, document in enumerate(self.documents)}
+            groups = {
+                tag: np.array(sorted(places[id_] for id_ in ids if id_ in places), int)
+                for tag, ids in self.annotations.tags.items()
+            }
+        elif name == "Added":
+            groups = {
+                "new: fits nowhere": self.model.novel,
+                "placed": np.setdiff1d(self.model.added, self.model.novel),
+            }
+        else:
+            return self._fields[name]
+        return Field(name, "categories", len(self.documents), groups)
+
+    def layer(self, name: str) -> layers.Layer:
+        """'density', 'u-matrix', 'fit', a field's name, or 'word:' and a word."""
+        if name.startswith("word:"):
+            return layers.word_plane(self.document_map, self._matching(name[5:]), name[5:].strip())
+        if name in layers.PLAIN:
+            return layers.PLAIN[name](self.document_map)
+        return layers.of_field(self.document_map, self.field(name))
+
+    def difference(
+        self, field: str, first: str | Sequence[str], second: str | Sequence[str] = ()
+    ) -> difference.Difference:
+        """Some of a field's groups against others, or against all the other documents."""
+        return difference.between(self.model, self.field(field), _names(first), _names(second))
+
+    def info(self) -> dict[str, Any]:
+        trained, mapped = self.document_map, int(self.document_map.counts.sum())
+        return {
+            "name": self.collection.name,
+            "documents": len(self.documents),
+            "mapped": mapped,
+            "unplaced": len(self.unplaced),
+            "held_out": len(self.documents) - mapped - len(self.unplaced),
+            "added": len(self.model.added),
+            "new": [document.id for document in self.novel],
+            "skipped": [asdict(item) for item in self.collection.skipped],
+            "notes": list(self.collection.notes),
+            "words": len(self.words),
+            "rows": trained.lattice.rows,
+            "columns": trained.lattice.columns,
+            "word_rows": self.word_map.lattice.rows,
+            "word_columns": self.word_map.lattice.columns,
+            "features": self.settings.feature_kind,
+            "language": self.model.vectors.vocabulary.analyser.language,
+            **{
+                key: getattr(self.settings, key)
+                for key in ("algorithm", "preset", "as_printed", "epochs", "seed")
+            },
+            "mse": trained.curve[-1],
+            "topographic_error": trained.topographic_error,
+            "unplaced_ids": [document.id for document in self.unplaced],
+            "regions": [region.name for region in self.regions],
+        }
+
+    # Finding
 
     def query(
-        self,
-        text: str,
-        k: int = 10,
-        *,
-        relevant: Iterable[int] = (),
-        irrelevant: Iterable[int] = (),
+        self, text: str, k: int = 10, *, relevant: Positions = (), irrelevant: Positions = ()
     ) -> list[search.Hit]:
         """The `k` documents most like the text. There are none if no word of it is known.
 
@@ -145,18 +275,13 @@ class Atlas:
         return self.answer(text, k, relevant=relevant, irrelevant=irrelevant).hits
 
     def more_like(self, position: int, k: int = 10) -> list[search.Hit]:
-        """The other documents most like the one at this position."""
+        """The other documents most like this one."""
         hits = self.query(self.documents[position].content, k + 1)
         return [hit for hit in hits if hit.position != position][:k]
 
     @serial_blas()
     def answer(
-        self,
-        text: str,
-        k: int = 10,
-        *,
-        relevant: Iterable[int] = (),
-        irrelevant: Iterable[int] = (),
+        self, text: str, k: int = 10, *, relevant: Positions = (), irrelevant: Positions = ()
     ) -> search.Answer:
         """The hits, with every document's score and the cell of the text itself."""
         if k < 1:
@@ -166,9 +291,61 @@ class Atlas:
         )
         return search.answer(self.index, self.document_map, query, k)
 
+    def find(
+        self,
+        words: str = "",
+        where: Mapping[str, str | Sequence[str]] | None = None,
+        progress: Progress | None = None,
+    ) -> Ints:
+        """The documents with all these words and "phrases", in one of the groups of each field."""
+        found = self._matching(words, progress) if words.strip() else self.document_map.cells >= 0
+        for name, groups in (where or {}).items():
+            found &= self.field(name).having(*_names(groups))
+        return keywords.best_first(self.index, words, np.flatnonzero(found))
+
+    @serial_blas()
+    def trail(self, text: str) -> list[trail.Stop]:
+        """The cell of each paragraph of a long text."""
+        return trail.trail(self.index, self.document_map, text)
+
     def explain(self, text: str) -> explanation.Explanation:
         """The text's stems, its histogram over the word map, and its Zipf law."""
         return explanation.explain(self.model, text)
+
+    # Annotating
+
+    @property
+    def annotations(self) -> Annotations:
+        return self.history.now
+
+    def tag(self, positions: Positions, tag: str, present: bool = True) -> None:
+        ids = (self.documents[at].id for at in positions)
+        self.history.record(self.annotations.tagged(ids, tag, present))
+
+    def note(self, position: int, text: str) -> None:
+        self.history.record(
+            self.annotations.noted(self.documents[position].id, text), subject=position
+        )
+
+    def rename_region(self, number: int, name: str) -> None:
+        """An empty name brings back the automatic one."""
+        if number not in range(len(self.regions)):
+            raise SomviewerError(
+                f"Regions are numbered from 0 to {len(self.regions) - 1}, not {number}."
+            )
+        self.history.record(self.annotations.renamed(number, name))
+
+    def hide_word(self, word: str, hidden: bool = True) -> None:
+        """Keep a word out of the automatic names."""
+        self.history.record(self.annotations.hiding(word, hidden))
+
+    def undo(self) -> None:
+        self.history.step(-1)
+
+    def redo(self) -> None:
+        self.history.step(1)
+
+    # Judging
 
     def evaluate(
         self,
@@ -203,38 +380,27 @@ class Atlas:
         return Topics(self.index)
 
     @cached_property
-    def unplaced(self) -> list[Document]:
-        """The documents that have no usable word, and so no cell."""
-        without = (
-            self.documents[at] for at in np.flatnonzero(self.document_map.cells < 0).tolist()
-        )
-        return [item for item in without if self.settings.split in ("all", item.split)]
+    def _fields(self) -> Fields:
+        return Fields(self.documents)
 
-    def info(self) -> dict[str, Any]:
-        trained, mapped = self.document_map, int(self.document_map.counts.sum())
-        return {
-            "name": self.collection.name,
-            "documents": len(self.documents),
-            "mapped": mapped,
-            "unplaced": len(self.unplaced),
-            "held_out": len(self.documents) - mapped - len(self.unplaced),
-            "skipped": [asdict(item) for item in self.collection.skipped],
-            "words": len(self.words),
-            "rows": trained.lattice.rows,
-            "columns": trained.lattice.columns,
-            "word_rows": self.word_map.lattice.rows,
-            "word_columns": self.word_map.lattice.columns,
-            "algorithm": self.settings.algorithm,
-            "features": self.settings.feature_kind,
-            "language": self.model.vectors.vocabulary.analyser.language,
-            "preset": self.settings.preset,
-            "as_printed": self.settings.as_printed,
-            "epochs": self.settings.epochs,
-            "seed": self.settings.seed,
-            "mse": trained.curve[-1],
-            "topographic_error": trained.topographic_error,
-            "regions": self.model.regions.names,
-        }
+    def _matching(self, words: str, progress: Progress | None = None) -> Flags:
+        return keywords.find(self.index, words, progress or Progress())
+
+
+def _names(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def _take_columns(options: dict[str, Any]) -> Columns:
+    return Columns(
+        **{role.name: options.pop(f"{role.name}_column", None) for role in fields(Columns)}
+    )
+
+
+def _collection(
+    source: corpus.Source | Collection, columns: Columns, progress: Progress
+) -> Collection:
+    return source if isinstance(source, Collection) else corpus.read(source, columns, progress)
 
 
 def _questions(

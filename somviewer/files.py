@@ -15,7 +15,9 @@ def encoding_of(data: bytes) -> str | None:
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(data, max_bytes=max(1, len(data)), encoding_era=era, prefer_superset=True)["encoding"]
+    return chardet.detect(
+        data, max_bytes=max(1, len(data)), encoding_era=era, prefer_superset=True
+    )["encoding"]
 
 
 def read_plain_text(path: Path) -> str:

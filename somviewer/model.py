@@ -1,7 +1,7 @@
 """Everything that training produces. It never changes: training again makes a new one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,7 @@ from somviewer.arrays import Floats, Ints, Matrix
 from somviewer.documents import Collection
 from somviewer.neighbours import Neighbours
 from somviewer.progress import Progress
-from somviewer.regions import Regions, Salience
+from somviewer.regions import Regions, Salience, find
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.som.spaces import space_for
@@ -62,6 +62,11 @@ class Vectors:
         """The documents that have a usable word."""
         return np.flatnonzero(np.diff(self.counts.every.indptr))
 
+    def regions(
+        self, trained: TrainedMap, count: int, check: Callable[[], None]
+    ) -> tuple[Regions, Floats]:
+        return find(trained, count, self.collection.documents, self.topics, self.salience, check)
+
     @cached_property
     def salience(self) -> Salience:
         """Over the terms of the latent space."""
@@ -76,3 +81,17 @@ class Model:
     word_weights: Floats  # how telling each of them is
     document_map: TrainedMap
     regions: Regions
+    added: Ints = field(default_factory=lambda: np.zeros(0, int))  # documents, after training
+    novel: Ints = field(default_factory=lambda: np.zeros(0, int))  # those of them that fit nowhere
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [self.vectors.vocabulary.words[term] for term in self.mapped_terms.tolist()]
+
+    @cached_property
+    def finer_regions(self) -> Regions:
+        """For a closer look at the map."""
+        count = min(
+            4 * len(self.regions.candidates), int(np.count_nonzero(self.document_map.counts)) // 2
+        )
+        return self.vectors.regions(self.document_map, max(1, count), lambda: None)[0]

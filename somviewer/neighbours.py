@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, offsets, squared_norms, unit_rows
+from somviewer.arrays import Floats, Ints, grouped, squared_norms, unit_rows
 from somviewer.parallel import chunks, in_order
 from somviewer.progress import Progress
 from somviewer.settings import Settings
@@ -87,7 +87,7 @@ class Neighbours:
             np.zeros((len(vectors), width), np.int32),
             np.zeros((len(vectors), width), np.float16),
         )
-        rows, starts = _group(buckets, len(self.centres))
+        rows, starts = grouped(buckets, len(self.centres))
 
         def search(task: tuple[int, Ints]) -> int:
             bucket, own = task
@@ -112,12 +112,7 @@ class Neighbours:
 
     @cached_property
     def _grouped(self) -> tuple[Ints, Ints]:
-        return _group(self.buckets, len(self.centres))
-
-
-def _group(buckets: Ints, count: int) -> tuple[Ints, Ints]:
-    starts = offsets(np.bincount(buckets + 1, minlength=count + 1))
-    return np.argsort(buckets, kind="stable"), starts[1:]
+        return grouped(self.buckets, len(self.centres))
 
 
 def averaging(

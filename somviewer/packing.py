@@ -36,7 +36,8 @@ def pack(model: Model) -> Contents:
         "language": vocabulary.analyser.language,
         "terms": vocabulary.terms,
         "words": vocabulary.words,
-        "regions.names": model.regions.names,
+        "regions.candidates": model.regions.candidates,
+        "regions.typical": model.regions.typical,
     }
     arrays: dict[str, NDArray[Any]] = {
         "boilerplate.hashes": vocabulary.boilerplate.hashes,
@@ -55,6 +56,8 @@ def pack(model: Model) -> Contents:
         "word_map.terms": model.mapped_terms,
         "word_map.weights": model.word_weights,
         "regions.of_cell": model.regions.of_cell,
+        "added": model.added,
+        "novel": model.novel,
     }
     if vectors.semantic:
         arrays |= {
@@ -132,7 +135,13 @@ def unpack(contents: Contents) -> Model:
 
     mapped = parts.indices("word_map.terms", None, len(terms))
     document_map = parts.trained("document_map", shape[0], dimensions)
-    names = parts.strings("regions.names")
+    candidates = [list(map(str, offered)) for offered in properties["regions.candidates"]]
+    typical = [list(map(int, own)) for own in properties["regions.typical"]]
+    _require(
+        len(typical) == len(candidates)
+        and all(0 <= at < shape[0] for own in typical for at in own),
+        "regions",
+    )
     return Model(
         Vectors(
             collection,
@@ -149,7 +158,13 @@ def unpack(contents: Contents) -> Model:
         parts.trained("word_map", len(mapped), None),
         parts.floats("word_map.weights", len(mapped)),
         document_map,
-        Regions(parts.indices("regions.of_cell", document_map.lattice.cells, len(names)), names),
+        Regions(
+            parts.indices("regions.of_cell", document_map.lattice.cells, len(candidates)),
+            candidates,
+            typical,
+        ),
+        parts.indices("added", None, shape[0]),
+        parts.indices("novel", None, shape[0]),
     )
 
 

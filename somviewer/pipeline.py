@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from somviewer import regions
 from somviewer.arrays import Ints, Matrix, squared_norms
 from somviewer.documents import Collection
 from somviewer.errors import SomviewerError
@@ -31,6 +30,7 @@ from somviewer.text.semantic import Semantic, embed
 from somviewer.text.usage import Usage
 from somviewer.text.vocabulary import Reading
 
+_MOST_REGIONS = 20
 _MOST_FRAMES = 100
 
 
@@ -142,13 +142,10 @@ def train_maps(prepared: Prepared, progress: Progress) -> Model:
     )
 
     progress.begin("Naming regions")
-    of_cell = regions.divide(document_map, progress.check)
-    groups = np.append(of_cell, -1)[document_map.cells]
-    salience = vectors.salience
-    scores = np.array([salience.scores(np.flatnonzero(groups == g)) for g in np.unique(of_cell)])
-    weights = scores.max(0)[np.searchsorted(latent.terms, usage.mapped)]
-    named = regions.Regions(of_cell, salience.names(scores))
-    return Model(vectors, usage.mapped, word_map, weights, document_map, named)
+    count = min(_MOST_REGIONS, round(1.1 * np.count_nonzero(document_map.counts) ** 0.5))
+    regions, weights = vectors.regions(document_map, count, progress.check)
+    weights = weights[np.searchsorted(latent.terms, usage.mapped)]
+    return Model(vectors, usage.mapped, word_map, weights, document_map, regions)
 
 
 def _texts_to_map(collection: Collection, settings: Settings) -> list[str]:

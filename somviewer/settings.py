@@ -25,6 +25,18 @@ INITIALISATIONS = {"linear": "Along the main axes", "sample": "Random sample"}
 SPLITS = {"all": "All documents", "train": "Training documents only"}
 RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
 
+FIGURES = {
+    "documents": "Document map",
+    "words": "Word map",
+    "errors": "Mean squared error",
+    "recall": "Precision by recall",
+}
+OPENING = 400  # characters
+PAGE_TEXTS = {
+    "opening": f"the title and the first {OPENING} characters",
+    "full": "the title and the full text",
+    "none": "only the title",
+}
 PRESETS = {"marginal-median": "The marginal-median paper", "zipf": "The Zipf paper"}
 LANGUAGES = {
     "ar": "Arabic", "hy": "Armenian", "eu": "Basque", "ca": "Catalan", "zh": "Chinese",

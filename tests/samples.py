@@ -1,6 +1,7 @@
 """Small made-up collections with known themes."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,6 +28,20 @@ def themed_documents(each=40, seed=0):
             Document(" ".join(sentences), f"Note {number}", f"d{number}", (label,), "", fields)
         )
     return documents
+
+
+def dated_documents():
+    """Sailing gives way to space after the first of two months."""
+    documents = themed_documents(100)
+    months = {"sailing": "03", "space": "06"}
+    return [
+        replace(
+            d,
+            date=f"2020-{months.get(d.labels[0], '03' if n % 8 < 4 else '06')}",
+            fields={**d.fields, "stars": str(n % 5)},
+        )
+        for n, d in enumerate(documents)
+    ]
 
 
 def write_folder(folder, documents):

@@ -35,7 +35,7 @@ def test_labels_do_not_reach_the_map_or_the_ranking(atlas):
 def test_regions_are_connected_and_named_with_real_words(atlas):
     regions, lattice = atlas.model.regions, atlas.document_map.lattice
     assert {"recipes", "baking", "galaxy"} <= set(atlas.words)
-    for region, name in enumerate(regions.names):
+    for region, name in enumerate(atlas.view.names):
         assert set(name.split(", ")) <= set(atlas.words)
         cells = set(np.flatnonzero(regions.of_cell == region))
         reached = {min(cells)}

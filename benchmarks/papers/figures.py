@@ -12,13 +12,14 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from benchmarks.papers.runs import Runs
 from somviewer import Atlas
+from somviewer.drawing import theme
+from somviewer.drawing.chart import Chart, Series
+from somviewer.drawing.picture import Label, Marks, Picture
+from somviewer.drawing.pictures import document_picture, word_picture
 from somviewer.evaluation.measures import RECALLS
 from somviewer.evaluation.study import Run
-from somviewer.gui import theme
-from somviewer.gui.chart import Chart, Series
 from somviewer.gui.dialogs.study_charts import COLOURS, BoxCard
-from somviewer.gui.hexmap import HexMap, Label, Marks, Picture
-from somviewer.gui.pictures import document_picture, word_picture
+from somviewer.gui.hexmap import HexMap
 from somviewer.gui.widgets import Card, Line
 from somviewer.settings import ALGORITHMS
 
@@ -37,14 +38,14 @@ def maps(name: str, run: Run, words: Sequence[str]) -> None:
     stems = [run.model.vectors.vocabulary.terms[term] for term in run.model.mapped_terms]
     cells = [atlas.word_map.cells[stems.index(atlas.explain(word).stems[0])] for word in words]
     contents = {int(cell): ", ".join(atlas.words_in(cell)[:8]) for cell in cells}
-    left = _map_card("Word categories map", word_picture(atlas), contents)
+    left = _map_card("Word categories map", word_picture(atlas.model), contents)
     contents = {}
     for word in words:
         cell = atlas.query(word)[0].cell
         contents[cell] = " · ".join(item.heading for item in atlas.documents_in(cell)[:2])
     _save(
         f"maps-{name}",
-        [left, _map_card("Document map", document_picture(atlas), contents)],
+        [left, _map_card("Document map", document_picture(atlas.view), contents)],
         540,
         590,
     )
@@ -55,7 +56,7 @@ def groups(run: Run) -> None:
     for cell in np.flatnonzero(atlas.document_map.counts).tolist():
         topics = Counter(item.labels[0] for item in atlas.documents_in(cell)).most_common(3)
         labels.append(Label("\n".join(topic for topic, _ in topics), [cell], strong=True))
-    picture = replace(document_picture(atlas), labels=labels, regions=None, unit="group")
+    picture = replace(document_picture(atlas.view), labels=labels, regions=None, unit="group")
     _save(
         "map-groups",
         [_map_card("Document map of groups, with their topics", picture, {})],

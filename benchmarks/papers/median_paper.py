@@ -75,7 +75,8 @@ def _convergence(name: str, runs: Runs) -> Iterator[Claim]:
     yield (
         f"SOM needs 15% more iterations than MMWQ to bring the word map's MSE to 1/e ({name})",
         f"{np.isfinite(reach).sum()} of {np.size(reach)} runs reach 1/e. The MSE falls to "
-        f"{spread(lowest[0], '.2f')} of its first value (SOM) and {spread(lowest[1], '.2f')} (MMWQ). "
+        f"{spread(lowest[0], '.2f')} of its first value (SOM) "
+        f"and {spread(lowest[1], '.2f')} (MMWQ). "
         f"To close 1 − 1/e of the gap to its last value, SOM needs {gain(*gap)} epochs",
         verdict(reach[0] >= 1.15 * reach[1]),
     )

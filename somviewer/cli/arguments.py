@@ -36,6 +36,7 @@ def parse(argv: Sequence[str]) -> Namespace:
         ("build", "map documents and save the map", _build),
         ("query", "find the documents most like a text", _query),
         ("evaluate", "score the hits beside TF-IDF, BM25 and LSA", _evaluate),
+        ("add", "place more documents on a map, without moving any", _add),
         ("export", "write a map for other programs", _export),
         ("info", "describe a map", _info),
     ]:
@@ -82,9 +83,18 @@ def _build(parser: ArgumentParser) -> None:
     add("--preset", choices=settings.PRESETS, help="a paper's set-up; other options override it")
     add("--as-printed", action="store_true", help="the papers' rules unmended; they make poor maps")
 
-    add = parser.add_argument_group(
-        "tables (by default, found from the header and contents)"
-    ).add_argument
+    _columns(parser)
+
+
+def _add(parser: ArgumentParser) -> None:
+    parser.add_argument("map", type=Path, metavar="MAP.somv")
+    parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE", help="files and folders")
+    _json(parser)
+    _columns(parser)
+
+
+def _columns(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("tables (by default, found from the contents)").add_argument
     add("--text-column", metavar="NAME", action="append", help="repeat it to join several")
     for role in ("title", "label", "id", "date", "link"):
         add(f"--{role}-column", metavar="NAME")
@@ -119,9 +129,24 @@ def _export(parser: ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="the suffix picks the format",
+        help="xlsx, csv, html, png, svg, pdf, cod or dat",
     )
-    add("--force", action="store_true", help="replace a file that is not an earlier export")
+    add("--find", default="", metavar="WORDS", help='only documents with these words and "phrases"')
+    add(
+        "--where",
+        action="append",
+        default=[],
+        metavar="FIELD=GROUP",
+        help="only these, as in Label=oil",
+    )
+    add("--figure", choices=settings.FIGURES, default="documents", help="of a picture")
+    add(
+        "--layer",
+        default="density",
+        help="of the map: density, u-matrix, fit, a field, or word:WORD",
+    )
+    add("--text", choices=settings.PAGE_TEXTS, default="opening", help="of each document in a page")
+    add("--force", action="store_true", help="replace a file that may hold your own work")
 
 
 def _info(parser: ArgumentParser) -> None:

@@ -3,7 +3,9 @@
 import json
 import sys
 from argparse import Namespace
+from collections import defaultdict
 from dataclasses import fields
+from typing import Any
 
 from somviewer import corpus, store
 from somviewer.atlas import Atlas
@@ -15,14 +17,13 @@ from somviewer.search import Hit
 from somviewer.settings import ALGORITHMS, LANGUAGES, Columns, Settings
 
 _LISTED = 10  # skipped files and topics; --json has them all
+_COLUMNS = [f"{field.name}_column" for field in fields(Columns)]
 
 
 def build(arguments: Namespace) -> None:
     if arguments.sample == bool(arguments.sources):
         raise SomviewerError("Name the files or folders to map, or else give --sample.")
-    names = [field.name for field in fields(Settings)]
-    names += [f"{field.name}_column" for field in fields(Columns)]
-    options = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    options = _given(arguments, [field.name for field in fields(Settings)] + _COLUMNS)
     if arguments.stop_words:
         options["stop_words"] = read_plain_text(arguments.stop_words).split()
     store.check_replaceable(arguments.output)
@@ -32,8 +33,7 @@ def build(arguments: Namespace) -> None:
         else:
             atlas = Atlas.build(arguments.sources, progress=progress, **options)
         atlas.save(arguments.output, progress)
-    for note in atlas.collection.notes:
-        _say(note)
+    _describe_import(atlas)
     _describe(atlas, arguments.json)
 
 
@@ -69,11 +69,25 @@ def evaluate(arguments: Namespace) -> None:
             print(_printable(f"{each:20.20}{rows[0]['queries']:7}{figures}"))
 
 
-def export(arguments: Namespace) -> None:
-    atlas = Atlas.open(arguments.map)
+def add(arguments: Namespace) -> None:
     with Bars() as progress:
-        atlas.export(arguments.output, progress, force=arguments.force)
-    _say(f"Wrote {arguments.output}.")
+        atlas = Atlas.open(arguments.map).add(
+            arguments.sources, progress=progress, **_given(arguments, _COLUMNS)
+        )
+        atlas.save(arguments.map, progress)
+    _describe_import(atlas)
+    _describe(atlas, arguments.json)
+
+
+def export(arguments: Namespace) -> None:
+    atlas, where = Atlas.open(arguments.map), defaultdict(list)
+    for field, _, group in (condition.partition("=") for condition in arguments.where):
+        where[field].append(group)
+    positions = atlas.find(arguments.find, where) if arguments.find or where else None
+    options = _given(arguments, ["figure", "layer", "text", "force"])
+    with Bars() as progress:
+        written = atlas.export(arguments.output, progress, positions=positions, **options)
+    _say(written)
 
 
 def query(arguments: Namespace) -> None:
@@ -102,6 +116,15 @@ def query(arguments: Namespace) -> None:
             print(
                 _printable(f"{rank:>3}  {hit.score:.3f}  {hit.title}  [{hit.id}, cell {hit.cell}]")
             )
+
+
+def _given(arguments: Namespace, names: list[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _describe_import(atlas: Atlas) -> None:
+    for note in atlas.collection.notes:
+        _say(note)
 
 
 def _hit_fields(hit: Hit) -> dict[str, object]:
@@ -139,6 +162,11 @@ def _describe(atlas: Atlas, as_json: bool) -> None:
             for item in facts["skipped"][:_LISTED]
         ),
     ]
+    if facts["added"]:
+        lines.append(
+            f"Added         {facts['added']:,} since training; {len(facts['new']):,} fit nowhere"
+        )
+        lines += [f"New           {item.heading}  [{item.id}]" for item in atlas.novel[:_LISTED]]
     if more := facts["skipped"][_LISTED:]:
         lines.append(f"Skipped       {len(more):,} more; --json lists them all")
     print(*map(_printable, lines), sep="\n")

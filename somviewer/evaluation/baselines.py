@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Sparse, scale_rows, squared_norms, unit_rows
+from somviewer.arrays import Floats, Sparse, unit_rows
 from somviewer.evaluation.trial import Ranking
 from somviewer.linalg import main_axes
 from somviewer.search import Index, Query
+from somviewer.text.tf_idf import inverse_frequencies, tf_idf
 
 _LSA_COMPONENTS = 128
 
@@ -16,7 +17,7 @@ def baselines(index: Index) -> dict[str, Ranking]:
     counts = index.vectors.counts.every
     frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
     shared = np.flatnonzero(frequencies >= min(2, frequencies.max()))
-    idf = np.log((1 + len(index.vectors.placeable)) / (1 + frequencies[shared])) + 1
+    idf = inverse_frequencies(counts, len(index.vectors.placeable))[shared]
     documents = tf_idf(counts[:, shared], idf)
     postings = documents.T.tocsr()
     axes, _ = main_axes(documents, _LSA_COMPONENTS, np.random.default_rng(0))
@@ -36,9 +37,3 @@ def baselines(index: Index) -> dict[str, Ranking]:
         "BM25": index.bm25,
         "LSA": lambda query: reduced @ (weighted(query) @ axes)[0],
     }
-
-
-def tf_idf(counts: Sparse, idf: Floats) -> Sparse:
-    weights = (1 + np.log(counts.data)) * idf[counts.indices]
-    weighted = csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
-    return scale_rows(weighted, np.sqrt(squared_norms(weighted)))

@@ -5,30 +5,56 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from somviewer.errors import SomviewerError
-from somviewer.export import tables
+from somviewer.export import page, som_pak, tables
+from somviewer.export.request import Request
 from somviewer.files import replacing
-from somviewer.model import Model
 from somviewer.progress import Progress
+
+__all__ = ["FORMATS", "Request", "export"]
 
 
 @dataclass(frozen=True)
 class Format:
     name: str
-    write: Callable[[Model, Path, Progress], None]
-    is_ours: Callable[[Path], bool]  # whether an existing file is an earlier export
+    write: Callable[[Request, Path, Progress], str]  # says what it wrote
+    signature: bytes  # near the start or the end of an earlier export
 
 
-FORMATS = {".csv": Format("Table of documents", tables.write_csv, tables.is_our_csv)}
+def _figure(suffix: str) -> Callable[[Request, Path, Progress], str]:
+    def write(request: Request, path: Path, progress: Progress) -> str:
+        from somviewer.export import figures  # loads Qt
+
+        return figures.write(request, path, suffix, progress)
+
+    return write
 
 
-def export(model: Model, path: Path, progress: Progress, force: bool) -> None:
+FORMATS = {
+    ".xlsx": Format("Table for Excel", tables.write_xlsx, tables.XLSX_SIGNATURE),
+    ".csv": Format("Table as CSV", tables.write_csv, tables.CSV_SIGNATURE),
+    ".html": Format(
+        "Web page that works offline", page.write, b'name="generator" content="somviewer"'
+    ),
+    ".png": Format("Picture as PNG", _figure(".png"), b"somviewer"),
+    ".svg": Format("Picture as SVG", _figure(".svg"), b"<desc>somviewer"),
+    ".pdf": Format("Picture as PDF", _figure(".pdf"), "somviewer".encode("utf-16-be")),
+    ".cod": Format("Codebook for SOM_PAK", som_pak.write_codebook, som_pak.SIGNATURE.encode()),
+    ".dat": Format("Vectors for SOM_PAK", som_pak.write_vectors, som_pak.SIGNATURE.encode()),
+}
+
+
+def export(request: Request, path: Path, progress: Progress) -> str:
     kind = FORMATS.get(path.suffix.lower())
     if kind is None:
         raise SomviewerError(f"Cannot export to {path}: its name must end in {', '.join(FORMATS)}.")
     with replacing(path) as draft:
-        if not force and path.exists() and path.stat().st_size and not kind.is_ours(path):
-            raise SomviewerError(
-                f"{path} exists and is not an earlier export. "
-                "Choose another name, or replace it with --force."
-            )
-        kind.write(model, draft, progress)
+        if not request.force and path.exists() and path.stat().st_size:
+            with path.open("rb") as file:
+                start = file.read(1 << 16)
+                file.seek(max(0, path.stat().st_size - 100))
+                if kind.signature not in start + file.read():
+                    raise SomviewerError(
+                        f"{path} exists and is not an earlier export. "
+                        "Choose another name, or replace it with --force."
+                    )
+        return f"Wrote {path.name}: {kind.write(request, draft, progress)}."

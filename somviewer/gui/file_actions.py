@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from somviewer.corpus import READERS, nltk_reuters
 from somviewer.export import FORMATS
-from somviewer.gui.session import MAP_SUFFIX, Session
+from somviewer.gui.dialogs.export import ExportDialog
+from somviewer.gui.session import MAP_SUFFIX, is_map
+from somviewer.gui.state import State
 from somviewer.gui.widgets import action, message
 
 Button = QMessageBox.StandardButton
@@ -19,11 +21,19 @@ _RECENT = 8
 
 
 class FileActions(QObject):
-    def __init__(self, session: Session, memory: QSettings, window: QWidget) -> None:
+    def __init__(self, state: State, memory: QSettings, window: QWidget) -> None:
         super().__init__(window)
+        session = state.session
         self._session, self._memory, self._window = session, memory, window
         key = QKeySequence.StandardKey
-        self.open_files = action(window, "&Open files or a map…", self._choose_files, key.Open)
+        self.open_files = action(
+            window, "&Open files or a map…", lambda: self._choose_files("Open", self.open), key.Open
+        )
+        self.add = action(
+            window,
+            "A&dd documents to this map…",
+            lambda: self._choose_files("Add documents", session.add),
+        )
         self.open_folder = action(window, "Open a &folder…", self._choose_folder, "Ctrl+Shift+O")
         self.sample = action(window, "SciPy &reference", lambda: self.open([]))
         self.reuters = action(
@@ -33,11 +43,16 @@ class FileActions(QObject):
         )
         self.save = action(window, "&Save", self._save, key.Save)
         self.save_as = action(window, "Save &as…", self._save_as, "Ctrl+Shift+S")
-        self.export = action(window, "&Export…", self._export, "Ctrl+E")
+        self.export = action(
+            window,
+            "&Export…",
+            lambda: ExportDialog(state, self._ask_where, window).open(),
+            "Ctrl+E",
+        )
         self.recent = QMenu("Open &recent", window)
         self.recent.aboutToShow.connect(self._list_recent)
         session.job_changed.connect(self._refresh)
-        session.saved.connect(lambda: self._remember(session.path))
+        session.saved.connect(self._remember)
         self._refresh()
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -47,11 +62,28 @@ class FileActions(QObject):
 
         self.after_saving(proceed)
 
+    def dropped(self, paths: Sequence[Path]) -> None:
+        work = self._session.work
+        if is_map(paths) or not work or not work.atlas or work.is_sample or self._session.works[1:]:
+            self.open(paths)
+            return
+        box = message(
+            self._window,
+            "Add these documents to the open map, or make a new map of them?",
+            QMessageBox.Icon.Question,
+        )
+        role = QMessageBox.ButtonRole.AcceptRole
+        box.addButton("&Add to this map", role).clicked.connect(lambda: self._session.add(paths))
+        box.addButton("&New map", role).clicked.connect(lambda: self.open(paths))
+        box.addButton(Button.Cancel)
+        box.open()
+
     def after_saving(self, proceed: Callable[[], object]) -> None:
         """Go on at once if nothing is unsaved, and otherwise as the user decides."""
         if not self._session.unsaved:
             proceed()
             return
+        self._session.go_back(len(self._session.works))
         box = message(
             self._window, "This map is not saved. Save it first?", QMessageBox.Icon.Question
         )
@@ -62,12 +94,12 @@ class FileActions(QObject):
 
     def _refresh(self) -> None:
         ready = bool(self._session.atlas) and not self._session.progress
-        for each in (self.save, self.save_as, self.export):
+        for each in (self.save, self.save_as, self.export, self.add):
             each.setEnabled(ready)
 
-    def _choose_files(self) -> None:
+    def _choose_files(self, title: str, chosen: Callable[[list[Path]], None]) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in [MAP_SUFFIX, *READERS])
-        dialog = self._dialog("Open", f"Documents and maps ({patterns});;All files (*)", self.open)
+        dialog = self._dialog(title, f"Documents and maps ({patterns});;All files (*)", chosen)
         dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.open()
@@ -78,31 +110,24 @@ class FileActions(QObject):
         dialog.open()
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._session.path:
-            self._session.save(self._session.path, then)
+        if self._session.work and self._session.work.path:
+            self._session.save(self._session.work.path, then)
         else:
             self._save_as(then)
 
     def _save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        self._ask_where(
-            "Save the map", {MAP_SUFFIX: "Maps"}, "", lambda path: self._session.save(path, then)
+        self._ask_where(MAP_SUFFIX, lambda path: self._session.save(path, then))
+
+    def _ask_where(self, suffix: str, write: Callable[[Path], None]) -> None:
+        saving = suffix == MAP_SUFFIX
+        kind = f"{'Maps' if saving else FORMATS[suffix].name} (*{suffix})"
+        dialog = self._dialog(
+            "Save the map" if saving else "Export", kind, lambda paths: write(paths[0])
         )
-
-    def _export(self) -> None:
-        kinds = {suffix: kind.name for suffix, kind in FORMATS.items()}
-        self._ask_where("Export", kinds, " mapped", self._session.export)
-
-    def _ask_where(
-        self, title: str, kinds: dict[str, str], tail: str, write: Callable[[Path], None]
-    ) -> None:
-        suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
-        dialog = self._dialog(title, ";;".join(suffixes), lambda paths: write(paths[0]))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-        first = next(iter(kinds))
-        dialog.setDefaultSuffix(first)
+        dialog.setDefaultSuffix(suffix)
         if collection := self._session.collection:
-            dialog.selectFile(Path(collection.name).stem + tail + first)
+            dialog.selectFile(Path(collection.name).stem + ("" if saving else " mapped") + suffix)
         dialog.open()
 
     def _dialog(self, title: str, kinds: str, chosen: Callable[[list[Path]], None]) -> QFileDialog:

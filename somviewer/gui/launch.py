@@ -1,13 +1,12 @@
 """Start the window, or say plainly why it cannot start."""
 
-import ctypes
 import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 
+from somviewer.drawing.system import missing_libraries, needing_qt
 from somviewer.errors import SomviewerError
 
 _NO_DISPLAY = (
@@ -27,10 +26,8 @@ def launch(paths: Sequence[Path]) -> int:
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
         raise SomviewerError(_NO_DISPLAY)
-    try:
+    with needing_qt():
         from PySide6 import QtCore, QtWidgets
-    except ImportError as error:
-        raise SomviewerError(missing_libraries() or f"Qt cannot be loaded: {error}") from None
 
     def instead_of_aborting(kind: QtCore.QtMsgType, *_: object) -> None:
         if kind == QtCore.QtMsgType.QtFatalMsg:
@@ -56,21 +53,3 @@ def share_the_interpreter() -> None:
     sys.setswitchinterval(0.0002)
     gc.freeze()
     gc.set_threshold(2000, 5, 10_000)  # a full collection stops every thread
-
-
-def missing_libraries() -> str:
-    """A message that names the system libraries that Qt lacks; empty if there are none."""
-    listing = files("somviewer.resources").joinpath("system-libraries.txt").read_text("utf-8")
-    missing = {}
-    for line in listing.splitlines()[1:] if sys.platform == "linux" else []:
-        library, package = line.split()
-        try:
-            ctypes.CDLL(library)
-        except OSError:
-            missing[library] = package
-    if not missing:
-        return ""
-    return (
-        f"The window needs system libraries that are missing: {', '.join(missing)}.\n"
-        f"On Debian or Ubuntu: sudo apt-get install {' '.join(missing.values())}"
-    )

@@ -3,17 +3,20 @@
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from somviewer import corpus
+from somviewer.arrays import Ints
 from somviewer.atlas import Atlas
 from somviewer.documents import Collection
-from somviewer.errors import SomviewerError
+from somviewer.errors import SomviewerError, counted
+from somviewer.explore.annotations import Annotations
 from somviewer.gui.workers import Lane
+from somviewer.model import Model
 from somviewer.pipeline import Draft
 from somviewer.progress import Progress
 from somviewer.settings import Columns, Settings
@@ -21,8 +24,29 @@ from somviewer.settings import Columns, Settings
 Result = TypeVar("Result")
 
 MAP_SUFFIX = ".somv"
-_GLANCE_MS = 50
-_SHORTEST_SHOW = 0.5  # seconds; a small document map would otherwise train between two glances
+_GLANCE_MS = 80
+_SHORTEST_SHOW = 0.4  # seconds; a small document map would otherwise train between two glances
+
+
+@dataclass
+class Work:
+    """A collection, and the map of it if there is one yet."""
+
+    collection: Collection
+    atlas: Atlas | None = None
+    sources: Sequence[Path] = ()  # where it can be read from again
+    is_sample: bool = False
+    path: Path | None = None
+    earlier: Atlas | None = None  # the run before
+    saved_model: Model | None = None
+    saved_annotations: Annotations = field(default_factory=Annotations)
+
+    @property
+    def unsaved(self) -> bool:
+        if not (latest := self.atlas or self.earlier):
+            return False
+        untouched = self.is_sample or latest.model is self.saved_model
+        return not untouched or latest.annotations != self.saved_annotations
 
 
 class _Watched(Progress):
@@ -47,22 +71,18 @@ class _Watched(Progress):
 class Session(QObject):
     collection_changed = Signal()
     atlas_changed = Signal()
+    documents_added = Signal()
+    annotations_changed = Signal()
     drafts_changed = Signal()
     job_changed = Signal()
-    saved = Signal()
+    saved = Signal(Path)
     noted = Signal(str)
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.collection: Collection | None = None
-        self.sources: Sequence[Path] = ()  # where it was read from
-        self.is_sample = False
+        self.works: list[Work] = []  # what was opened, then each selection mapped from it
         self.settings = Settings()
-        self.atlas: Atlas | None = None
-        self.earlier: Atlas | None = None  # the run before, on the same collection
-        self.path: Path | None = None
-        self.unsaved = False
         self.word_draft: Draft | None = None
         self.document_draft: Draft | None = None
         self._lanes: list[Lane] = []
@@ -72,6 +92,28 @@ class Session(QObject):
         self._glances.timeout.connect(self._glance)
 
     @property
+    def work(self) -> Work | None:
+        return self.works[-1] if self.works else None
+
+    @property
+    def collection(self) -> Collection | None:
+        return self.work.collection if self.work else None
+
+    @property
+    def atlas(self) -> Atlas | None:
+        return self.work.atlas if self.work else None
+
+    @property
+    def shown(self) -> Atlas | None:
+        """The atlas, unless a map in training has taken its place on the screen."""
+        return None if self.word_draft else self.atlas
+
+    @property
+    def unsaved(self) -> bool:
+        """The map of a selection can be made again, and its tags and notes reach the whole."""
+        return bool(self.works) and self.works[0].unsaved
+
+    @property
     def progress(self) -> Progress | None:
         return self._job.progress
 
@@ -79,60 +121,146 @@ class Session(QObject):
     def idle(self) -> bool:
         return not any(lane.busy for lane in self._lanes)
 
-    @property
-    def shown(self) -> Atlas | None:
-        """The atlas, unless a map in training has taken its place on the screen."""
-        return None if self.word_draft else self.atlas
-
     def new_lane(self) -> Lane:
         self._lanes.append(lane := Lane(self))
         lane.failed.connect(self.report)
         return lane
 
+    def run(
+        self,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], None],
+        progress: Progress | None = None,
+    ) -> None:
+        """Start a long job, in place of any that is running."""
+
+        def finish(result: Result) -> None:
+            self.word_draft = self.document_draft = None
+            done(result)
+            if not self._job.busy:
+                self._end_job()
+
+        self._job.run(work, finish, progress)
+        self._glances.start()
+        self._glance()
+
     def open(self, paths: Sequence[Path]) -> None:
         """Open a saved map, or read and map documents. No paths: the built-in sample."""
-        if len(paths) == 1 and paths[0].suffix.lower() == MAP_SUFFIX:
-            self.run(
-                lambda progress: Atlas.open(paths[0], progress),
-                lambda atlas: self._opened(atlas, paths[0]),
+
+        def opened(atlas: Atlas) -> None:
+            self._turn_to(
+                [
+                    Work(
+                        atlas.collection,
+                        atlas,
+                        (),
+                        False,
+                        paths[0],
+                        None,
+                        atlas.model,
+                        atlas.annotations,
+                    )
+                ]
             )
+
+        if is_map(paths):
+            self.run(lambda progress: Atlas.open(paths[0], progress), opened)
         elif paths:
-            self._read_files(paths, Columns())
+            self._read(
+                lambda progress: Work(corpus.read(paths, Columns(), progress), sources=paths)
+            )
         else:
             self.open_sample(corpus.read_sample)
 
     def open_sample(self, read: Callable[[Progress], Collection]) -> None:
-        self.run(read, lambda collection: self._read(collection, ()))
+        self._read(lambda progress: Work(read(progress), is_sample=True))
 
     def read_again(self, columns: Columns) -> None:
-        self._read_files(self.sources, columns)
+        if old := self.work:
+            self._read(
+                lambda progress: replace(
+                    old,
+                    collection=corpus.read(old.sources, columns, progress),
+                    atlas=None,
+                    earlier=old.atlas or old.earlier,
+                )
+            )
 
     def train(self) -> None:
-        collection, options = self.collection, asdict(self.settings)
-        if collection is not None:
+        if not (work := self.work):
+            return
+
+        def trained(atlas: Atlas) -> None:
+            work.earlier = work.atlas or work.earlier
+            work.atlas = work.earlier.handing_over(atlas.model) if work.earlier else atlas
+            self.atlas_changed.emit()
+
+        options = asdict(self.settings)
+        self.run(
+            lambda progress: Atlas.build(work.collection, progress=progress, **options),
+            trained,
+            _Watched(),
+        )
+
+    def add(self, paths: Sequence[Path]) -> None:
+        if not (work := self.work) or not (old := work.atlas):
+            return
+
+        def added(atlas: Atlas) -> None:
+            atlas.history = old.history
+            work.atlas, work.collection, work.sources, work.is_sample = (
+                atlas,
+                atlas.collection,
+                (),
+                False,
+            )
+            self.atlas_changed.emit()
+            self.documents_added.emit()
+            more, new = (
+                len(atlas.documents) - len(old.documents),
+                len(atlas.model.novel) - len(old.model.novel),
+            )
+            self.noted.emit(f"Added {counted(more, 'document')}, of which {new:,} fit nowhere")
+
+        self.run(lambda progress: old.add(paths, progress=progress), added)
+
+    def map_selection(self, positions: Ints) -> None:
+        if whole := self.atlas:
             self.run(
-                lambda progress: Atlas.build(collection, progress=progress, **options),
-                self._trained,
+                lambda progress: whole.subset(positions.tolist(), progress=progress).model,
+                lambda model: self._turn_to(
+                    [*self.works, Work(model.vectors.collection, whole.handing_over(model))]
+                ),
                 _Watched(),
             )
 
+    def go_back(self, steps: int = 1) -> None:
+        if self.works[1:]:
+            self.cancel()
+            self._turn_to(self.works[: max(1, len(self.works) - steps)])
+            self.job_changed.emit()
+
+    def annotate(self, change: Callable[[Atlas], object]) -> None:
+        if atlas := self.atlas:
+            change(atlas)
+            tags, notes = atlas.annotations.tags, atlas.annotations.notes
+            for whole in filter(None, (work.atlas for work in self.works[:-1])):
+                whole.history.record(replace(whole.annotations, tags=tags, notes=notes))
+            self.annotations_changed.emit()
+
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        if not (work := self.work) or not work.atlas:
+            return
+        copy = Atlas(work.atlas.model, work.atlas.annotations)
+
         def saved(_: None) -> None:
-            self.path, self.unsaved = path, False
-            self.saved.emit()
+            work.path, work.saved_model, work.saved_annotations = path, copy.model, copy.annotations
+            work.is_sample = False
+            self.saved.emit(path)
             self.noted.emit(f"Saved {path.name}")
             then()
 
-        if atlas := self.atlas:
-            self.run(lambda progress: atlas.save(path, progress), saved)
-
-    def export(self, path: Path) -> None:
-        """The file dialog has already asked before replacing a file."""
-        if atlas := self.atlas:
-            self.run(
-                lambda progress: atlas.export(path, progress, force=True),
-                lambda _: self.noted.emit(f"Exported {path.name}"),
-            )
+        self.run(lambda progress: copy.save(path, progress), saved)
 
     def cancel(self) -> None:
         if self._job.busy:
@@ -154,22 +282,21 @@ class Session(QObject):
         for lane in self._lanes:
             lane.close()
 
-    def run(
-        self,
-        work: Callable[[Progress], Result],
-        done: Callable[[Result], None],
-        progress: Progress | None = None,
-    ) -> None:
-        """Start a long job, in place of any that is running."""
+    def _read(self, read: Callable[[Progress], Work]) -> None:
+        def done(work: Work) -> None:
+            if not work.earlier:
+                self.settings = self.settings.for_another_collection()
+            self._turn_to([work])
+            self.train()
 
-        def finish(result: Result) -> None:
-            done(result)
-            if not self._job.busy:
-                self._end_job()
+        self.run(read, done)
 
-        self._job.run(work, finish, progress)
-        self._glances.start()
-        self._glance()
+    def _turn_to(self, works: list[Work]) -> None:
+        self.works = works
+        if self.atlas:
+            self.settings = self.atlas.settings
+        self.collection_changed.emit()
+        self.atlas_changed.emit()
 
     def _end_job(self) -> None:
         self._glances.stop()
@@ -183,30 +310,6 @@ class Session(QObject):
             self.drafts_changed.emit()
         self.job_changed.emit()
 
-    def _read_files(self, paths: Sequence[Path], columns: Columns) -> None:
-        self.run(
-            lambda progress: corpus.read(paths, columns, progress),
-            lambda found: self._read(found, paths),
-        )
 
-    def _read(self, collection: Collection, sources: Sequence[Path]) -> None:
-        if sources != self.sources or not sources:
-            self.settings = self.settings.for_another_collection()
-        self.collection, self.sources, self.is_sample = collection, sources, not sources
-        self.atlas = self.earlier = self.path = None
-        self.unsaved = False
-        self.collection_changed.emit()
-        self.atlas_changed.emit()
-        self.train()
-
-    def _opened(self, atlas: Atlas, path: Path) -> None:
-        self.collection, self.is_sample, self.settings = atlas.collection, False, atlas.settings
-        self.atlas, self.earlier, self.path, self.unsaved = atlas, None, path, False
-        self.sources = ()
-        self.collection_changed.emit()
-        self.atlas_changed.emit()
-
-    def _trained(self, atlas: Atlas) -> None:
-        self.atlas, self.earlier, self.unsaved = atlas, self.atlas, not self.is_sample
-        self.word_draft = self.document_draft = None
-        self.atlas_changed.emit()
+def is_map(paths: Sequence[Path]) -> bool:
+    return len(paths) == 1 and paths[0].suffix.lower() == MAP_SUFFIX

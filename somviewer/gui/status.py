@@ -20,7 +20,7 @@ class Status(QStatusBar):
         self.addWidget(self.summary)
         self.addWidget(self.details)
         self.addPermanentWidget(self.note)
-        self._fade = QTimer(self, singleShot=True, interval=6000)
+        self._fade = QTimer(self, singleShot=True, interval=10_000)
         self._fade.timeout.connect(self.note.clear)
         session.atlas_changed.connect(self._refresh)
         session.noted.connect(self.note.setText)
@@ -42,8 +42,8 @@ class Status(QStatusBar):
                 f"{len(collection.skipped):,} skipped" if collection.skipped else "nothing skipped"
             )
         self.summary.setText("  ·  ".join(parts))
-        self.details.setVisible(bool(collection) and not self.session.is_sample)
-        has_tables = collection and collection.tables and self.session.sources
+        self.details.setVisible(bool(collection) and not self.session.works[-1].is_sample)
+        has_tables = collection and collection.tables and self.session.works[-1].sources
         self.details.setText("Columns and import report" if has_tables else "Import report")
 
     def _show_report(self) -> None:

@@ -32,6 +32,10 @@ class Toolbar(QToolBar):
         super().__init__(movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.session = session
+        self.back = button(
+            "← Whole map", session.go_back, "primary", "Leave the map of the selection (Alt+Left)"
+        )
+        self._back = self.addWidget(self.back)
         self.open = QPushButton("Open")
         self.open.setObjectName("menu")
         self.open.setMenu(QMenu(self.open))
@@ -87,10 +91,12 @@ class Toolbar(QToolBar):
     def _refresh(self) -> None:
         session, job = self.session, self.session.progress
         self.algorithm.setCurrentIndex(self.algorithm.findData(session.settings.algorithm))
+        self._back.setVisible(bool(session.works[1:]))
+        self.back.setText("← Back" if session.works[2:] else "← Whole map")
         self.algorithm.setEnabled(not job)
         for widget in (self.save, self.export, self.compare):
             widget.setEnabled(bool(session.atlas) and not job)
         for widget in (self.more, self.train):
             widget.setEnabled(bool(session.collection) and not job)
         for offer in (self.invitation, self.own):
-            offer.setVisible(session.is_sample and not job)
+            offer.setVisible(bool(session.work and session.work.is_sample) and not job)

@@ -29,6 +29,7 @@ from somviewer.gui.session import Session
 Table = TypeVar("Table", bound=QTableView)
 
 GAP = 8
+ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
 class Line(QLabel):
@@ -70,8 +71,9 @@ class Card(QFrame):
         self.heading, self.caption, self.hint = Line(title, "heading"), Line("", "muted"), Hint()
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.heading.setMinimumHeight(self.fontMetrics().height() + 4)  # as tall as a link
+        self.heading.setMinimumHeight(self.fontMetrics().height() + 6)  # as tall as a link
         self.header = QHBoxLayout()
+        self.header.setSpacing(6)
         self.header.addWidget(self.heading)
         self.header.addWidget(self.caption, 1)
         self.content = QWidget()
@@ -79,7 +81,8 @@ class Card(QFrame):
         self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(4)
         self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(12, 9, 12, 8)
+        self.column.setContentsMargins(12, 8, 12, 7)
+        self.column.setSpacing(4)
         self.column.addLayout(self.header)
         self.column.addWidget(self.content, 1)
         self.column.addWidget(self.hint, 1)
@@ -162,9 +165,22 @@ def choice(options: dict[str, str], style: str = "") -> QComboBox:
     """A list of the values, with their keys as item data."""
     box = QComboBox(maxVisibleItems=16)
     box.setObjectName(style)
-    for key, text in options.items():
-        box.addItem(text, key)
+    if style:  # in a panel, where long items must not widen it
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setMinimumContentsLength(7)
+        box.view().setMinimumWidth(170)
+    refill(box, options)
     return box
+
+
+def refill(box: QComboBox, options: dict[str, str]) -> None:
+    """The chosen item stays chosen if it is still there."""
+    if list(options) != [box.itemData(index) for index in range(box.count())]:
+        before = box.currentData()
+        box.clear()
+        for key, text in options.items():
+            box.addItem(text, key)
+        box.setCurrentIndex(max(0, box.findData(before)))
 
 
 def plain_table(table: Table) -> Table:

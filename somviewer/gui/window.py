@@ -12,22 +12,24 @@ from PySide6.QtGui import (
     QIcon,
     QKeySequence,
 )
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget
 
 from somviewer import __version__
-from somviewer.explanation import Explanation
-from somviewer.gui import theme
+from somviewer.atlas import Atlas
+from somviewer.drawing import theme
+from somviewer.explore.explanation import Explanation
 from somviewer.gui.dialogs.study import StudyDialog
 from somviewer.gui.dialogs.vector import VectorDialog
 from somviewer.gui.file_actions import FileActions
-from somviewer.gui.focus import Focus
-from somviewer.gui.panels.cell import CellPanel
 from somviewer.gui.panels.error_plot import ErrorPlot
+from somviewer.gui.panels.filters import FilterPanel
+from somviewer.gui.panels.listing import ListingPanel
 from somviewer.gui.panels.maps import DocumentMapPanel, WordMapPanel
 from somviewer.gui.panels.query import QueryPanel
 from somviewer.gui.panels.reader import ReaderPanel
 from somviewer.gui.panels.recall_plot import RecallPlot
-from somviewer.gui.session import Session
+from somviewer.gui.panels.regions import RegionsPanel
+from somviewer.gui.state import State
 from somviewer.gui.status import Status
 from somviewer.gui.toolbar import Toolbar
 from somviewer.gui.widgets import GAP, action, local_paths, message, split
@@ -38,10 +40,11 @@ _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _HELP = """Each hexagon is a cell. Similar documents share a cell or lie close together, and so do \
 words that are used together. The grey shows how full a cell is.
 
-Click a cell to list what it holds; Shift-click adds cells, and Ctrl+A takes all.
-The arrow keys move the selection, and Esc clears it.
-Scroll or press + and − to zoom, drag to pan, and press 0 to see the whole map.
-Ctrl+F goes to the query box. Orange dots show where its hits lie."""
+Click a cell to list what it holds. Drag to draw a lasso, and hold Shift to add cells.
+The arrow keys move the selection, Ctrl+A takes every cell, and Esc none.
+Scroll or press + and − to zoom: the names get finer, down to titles. Then drag to pan, and \
+press 0 to see the whole map.
+Ctrl+F finds exact words. Ctrl+L finds texts like yours; orange dots show where they lie."""
 
 
 class Window(QMainWindow):
@@ -49,19 +52,30 @@ class Window(QMainWindow):
         super().__init__()
         self._memory, self._may_close = memory, False
         self._apply_theme()
-        self.session = session = Session(self)
-        self.focus = focus = Focus(session)
-        self.files = FileActions(session, memory, self)
+        self.state = state = State(self)
+        self.session, self.focus = session, focus = state.session, state.focus
+        self.files = FileActions(state, memory, self)
         self.toolbar, self.status = Toolbar(session, self.files, self._show_study), Status(session)
-        self.documents, self.words = DocumentMapPanel(focus), WordMapPanel(focus)
-        self.cell, self.query, self.reader = CellPanel(focus), QueryPanel(focus), ReaderPanel(focus)
-        self.errors, self.recall = ErrorPlot(session), RecallPlot(focus)
+        self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
+        self.regions, self.listing = (
+            RegionsPanel(state),
+            ListingPanel(state, self.files.export.trigger),
+        )
+        self.query, self.reader = QueryPanel(focus), ReaderPanel(state)
+        self.filters, self.errors, self.recall = (
+            FilterPanel(state),
+            ErrorPlot(session),
+            RecallPlot(focus),
+        )
+        self._lists = QStackedWidget()
+        self._lists.addWidget(self.regions)
+        self._lists.addWidget(self.listing)
 
-        beside = split(DOWN, (self.words, 58), (self.cell, 42))
-        maps = split(ACROSS, (self.documents, 64), (beside, 36))
-        plots = split(ACROSS, (self.errors, 50), (self.recall, 50))
+        beside = split(DOWN, (self.words, 50), (self._lists, 50))
+        maps = split(ACROSS, (self.documents, 62), (beside, 38))
+        plots = split(ACROSS, (self.filters, 32), (self.errors, 31), (self.recall, 37))
         left = split(DOWN, (maps, 77), (plots, 23))
-        whole = split(ACROSS, (left, 74), (split(DOWN, (self.query, 60), (self.reader, 40)), 26))
+        whole = split(ACROSS, (left, 74), (split(DOWN, (self.query, 56), (self.reader, 44)), 26))
         whole.setContentsMargins(GAP, GAP, GAP, 0)
         self._splitters = [whole, *whole.findChildren(QSplitter)]
         self._default_layout = [splitter.saveState() for splitter in self._splitters]
@@ -75,6 +89,9 @@ class Window(QMainWindow):
         self.query.box.setFocus()
 
         focus.explained.connect(self._show_vector)
+        for signal in (state.selection.changed, session.drafts_changed):
+            signal.connect(self._choose_list)
+        session.annotations_changed.connect(self._retitle)
         session.job_changed.connect(self._retitle)
         session.failed.connect(lambda text: message(self, text, QMessageBox.Icon.Warning).open())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -87,7 +104,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
-        self.files.open(local_paths(event.mimeData()))
+        self.files.dropped(local_paths(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session.unsaved and not self._may_close:
@@ -107,12 +124,25 @@ class Window(QMainWindow):
     def _add_menus(self) -> None:
         files, toolbar, key = self.files, self.toolbar, QKeySequence.StandardKey
         menu = self.menuBar().addMenu("&File")
-        menu.addActions([files.open_files, files.open_folder, files.recent.menuAction()])
+        menu.addActions([files.open_files, files.open_folder, files.recent.menuAction(), files.add])
         menu.addMenu("Sa&mples").addActions([files.sample, files.reuters])
         menu.addSeparator()
         menu.addActions([files.save, files.save_as, files.export])
         menu.addSeparator()
         menu.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
+
+        self.undo = action(self, "&Undo", lambda: self.session.annotate(Atlas.undo), key.Undo)
+        self.redo = action(self, "&Redo", lambda: self.session.annotate(Atlas.redo), key.Redo)
+        self.menuBar().addMenu("&Edit").addActions(
+            [
+                self.undo,
+                self.redo,
+                action(self, "&Find words", self.documents.search.setFocus, key.Find),
+                action(self, "Find &similar", self.query.box.setFocus, "Ctrl+L"),
+                action(self, "&Tag the selection…", self.listing.tag.click, "Ctrl+T"),
+                action(self, "&Clear the selection", self.state.selection.clear, "Ctrl+D"),
+            ]
+        )
 
         self.menuBar().addMenu("&Map").addActions(
             [
@@ -120,7 +150,8 @@ class Window(QMainWindow):
                 action(self, "&Cancel", self.session.cancel, "Ctrl+."),
                 action(self, "Training &settings…", toolbar.more.click, "Ctrl+,"),
                 action(self, "&Evaluate and compare…", toolbar.compare.click, "Ctrl+K"),
-                action(self, "&Find similar", self.query.box.setFocus, key.Find),
+                action(self, "&Map the selection", self.listing.zoom.click, "Ctrl+Return"),
+                action(self, "&Back to the whole map", self.session.go_back, "Alt+Left"),
             ]
         )
 
@@ -140,6 +171,10 @@ class Window(QMainWindow):
             ]
         )
 
+    def _choose_list(self) -> None:
+        listed = self.session.shown and self.state.selection.listing
+        self._lists.setCurrentWidget(self.listing if listed else self.regions)
+
     def _show_study(self) -> None:
         (self.findChild(StudyDialog) or StudyDialog(self.session, self)).show()
 
@@ -151,8 +186,10 @@ class Window(QMainWindow):
         message(self, text, QMessageBox.Icon.NoIcon).open()
 
     def _retitle(self) -> None:
-        path, collection = self.session.path, self.session.collection
-        name = path.name if path else collection.name if collection else ""
+        work, atlas = self.session.work, self.session.atlas
+        name = (work.path or work.collection).name if work else ""
+        self.undo.setEnabled(bool(atlas and atlas.history.can_step(-1)))
+        self.redo.setEnabled(bool(atlas and atlas.history.can_step(1)))
         self.setWindowTitle(f"{name}[*] – somviewer" if name else "somviewer[*]")
         self.setWindowModified(self.session.unsaved)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, Sparse, dense, row_sums, squared_norms
+from somviewer.arrays import Flags, Floats, Ints, Sparse, dense, row_sums, squared_norms
 from somviewer.model import Vectors
 from somviewer.neighbours import averaging
 
@@ -50,6 +50,13 @@ class Index:
     def bm25(self, query: Query) -> Floats:
         scores: Floats = (self.rarity[query.terms] * query.uses) @ self._postings[query.terms]
         return scores
+
+    def holding(self, term: str) -> Flags:
+        """Which documents use the term."""
+        flags = np.zeros(len(self.vectors.topics), bool)
+        if (number := self.vectors.vocabulary.numbers.get(term)) is not None:
+            flags[self._postings[[number]].indices] = True
+        return flags
 
     def word_cosines(self, query: Query, documents: Ints) -> Floats:
         """Near 1 only for a document with nearly the same words."""

@@ -11,6 +11,8 @@ from somviewer.arrays import Flags, Floats, Ints
 
 ROW_HEIGHT = math.sqrt(3) / 2
 
+_NEGLIGIBLE = 1e-9
+
 
 @dataclass(frozen=True)
 class Lattice:
@@ -20,6 +22,11 @@ class Lattice:
     @property
     def cells(self) -> int:
         return self.rows * self.columns
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The largest x and y of any cell."""
+        return self.columns - 1 + (self.rows > 1) / 2, (self.rows - 1) * ROW_HEIGHT
 
     @cached_property
     def positions(self) -> Floats:
@@ -52,6 +59,25 @@ class Lattice:
         """Whether each cell is its partner or touches it."""
         touching: Flags = ((self.positions[cells] - self.positions[others]) ** 2).sum(1) < 1.01
         return touching
+
+    def smoothed(self, values: Floats, radius: float) -> Floats:
+        """Σ exp(−d²/2r²)·value over all cells. It is one Gaussian along each direction."""
+
+        def gaussian(gaps: Floats) -> Floats:
+            weights = np.exp(gaps**2 / (-2 * radius**2))
+            return np.where(weights > _NEGLIGIBLE, weights, 0).astype(np.float32)
+
+        grid = values.reshape(self.rows, self.columns, -1)
+        row, column = np.arange(self.rows), np.arange(self.columns)
+        result = np.empty_like(grid)
+        for parity in (0, 1):
+            shifted = np.empty_like(grid)
+            for source in (0, 1):
+                along = gaussian(column[:, None] - column + (parity - source) / 2)
+                np.matmul(along, grid[source::2], out=shifted[source::2])
+            across = gaussian((row[parity::2, None] - row) * ROW_HEIGHT)
+            result[parity::2] = np.tensordot(across, shifted, 1)
+        return result.reshape(values.shape)
 
     def resample(self, codebook: Floats, onto: "Lattice") -> Floats:
         """The same sheet of vectors, interpolated at the cells of another lattice."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints
+from somviewer.arrays import Floats, Ints, grouped
 from somviewer.som.lattice import Lattice
 
 
@@ -37,7 +37,12 @@ class TrainedMap:
 
     def members(self, *cells: int) -> Ints:
         """The items in these cells, the most typical first."""
-        chosen = np.zeros(self.lattice.cells + 1, bool)
-        chosen[list(cells)] = True
-        items = np.flatnonzero(chosen[self.cells])
+        order, starts = self._grouped
+        items = np.concatenate(
+            [order[:0], *(order[starts[cell] : starts[cell + 1]] for cell in sorted(cells))]
+        )
         return items[np.argsort(self.distances[items], kind="stable")]
+
+    @cached_property
+    def _grouped(self) -> tuple[Ints, Ints]:
+        return grouped(self.cells, self.lattice.cells)

@@ -1,6 +1,6 @@
 """Documents as histograms over bins of terms: the cells of the word map, or single stems."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -42,6 +42,11 @@ class Histogram:
         bins[usage.worded] = len(common)
         bins[common] = np.arange(len(common))
         return cls(bins, len(common) + 1, "sum" if usage.settings.as_printed else "length")
+
+    def widened(self, terms: int) -> "Histogram":
+        return replace(
+            self, bins=np.pad(self.bins, (0, terms - len(self.bins)), constant_values=-1)
+        )
 
     def encode(self, counts: Sparse) -> Sparse:
         histograms = counts @ self._binning

@@ -1,12 +1,12 @@
 """Texts to counts of terms."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, vstack
 
 from somviewer.arrays import Flags, Ints, Sparse, tally
 from somviewer.parallel import chunks, in_order
@@ -33,6 +33,12 @@ class Counts:
     def __getitem__(self, rows: slice | Ints) -> "Counts":
         return Counts(self.every[rows], self.repeated[rows])
 
+    def widened(self, terms: int) -> "Counts":
+        parts = self.every, self.repeated
+        return Counts(
+            *(csr_array((m.data, m.indices, m.indptr), (m.shape[0], terms)) for m in parts)
+        )
+
     def in_chunks(self, work: Callable[["Counts"], Result]) -> Iterator[Result]:
         """So that a large collection's counts are never copied whole."""
         return in_order(lambda part: work(self[part]), chunks(self.every.shape[0], 4096))
@@ -53,6 +59,13 @@ class Vocabulary:
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {term: number for number, term in enumerate(self.terms)}
+
+    def extended(self, texts: Sequence[str], progress: Progress) -> "Vocabulary":
+        """With the terms of these texts that it lacks, at the end."""
+        theirs = Reading.of(texts, self.analyser, progress).vocabulary
+        new = [at for at, term in enumerate(theirs.terms) if term not in self.numbers]
+        terms, words = [theirs.terms[at] for at in new], [theirs.words[at] for at in new]
+        return replace(self, terms=self.terms + terms, words=self.words + words)
 
     def count(self, texts: Sequence[str]) -> Counts:
         """Count new texts as the collection was counted. Unknown terms are left out."""

@@ -25,7 +25,7 @@ def user(qtbot, tmp_path):
         window.show()
     person = User(qtbot, window)
     yield person
-    window.session.unsaved = False
+    window.session.works.clear()  # so that closing does not ask
     window.close()
     window.deleteLater()
     assert person.errors == []

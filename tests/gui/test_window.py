@@ -21,7 +21,7 @@ def opened(user, tmp_path, documents, **options):
 
 
 def listed(window):
-    rows = window.cell.rows
+    rows = window.listing.table.model()
     return [rows.index(row, 0).data() for row in range(rows.rowCount())]
 
 
@@ -67,7 +67,7 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     cell = atlas.document_map.counts.argmax()
     user.click_cell(window.documents, cell)
     assert listed(window) == [document.title for document in atlas.documents_in(cell)]
-    user.click_row(window.cell.table, 1)
+    user.click_row(window.listing.table, 1)
     assert window.reader.text.toPlainText() == atlas.documents_in(cell)[1].text
 
     user.ask("The violin and the piano played a sonata")
@@ -131,14 +131,14 @@ def test_clicks_with_nothing_to_show_give_hints(user, notes, tmp_path):
     assert "Drop a folder" in window.documents.hint.text()
     atlas = opened(user, tmp_path, themed_documents(), size=(20, 20))
     user.click_cell(window.documents, atlas.document_map.counts.argmin())
-    assert "empty" in window.cell.hint.text()
+    assert "empty" in window.listing.hint.text()
     user.click(window.documents.map, QPoint(1, 1))
-    assert "Click a cell" in window.cell.hint.text()
+    assert window.regions.isVisible()
     user.ask("zyzzyva")
     assert "knows none" in window.query.hint.text() and not window.query.hits.rows
     train_slowly(user)
     user.click(window.words.map)
-    assert "Once the maps are ready" in window.cell.hint.text()
+    assert "Once the maps are ready" in window.regions.hint.text()
     user.qtbot.keyClicks(window.query.box, " anchor")
     user.until(lambda: window.query.hits.rows)
     assert user.session.progress, "queries do not wait for training"
@@ -194,7 +194,9 @@ def test_without_labels_the_curve_comes_from_starred_hits(user, tmp_path):
     plot = user.window.recall
     user.ask("violin choir")
     assert "no labels" in plot.hint.text()
-    for row in (0, 3):
+    first, _, _, fourth, *_ = (row.hit.position for row in user.window.query.hits.rows)
+    for position in (fourth, first):
+        row = [row.hit.position for row in user.window.query.hits.rows].index(position)
         user.click_row(user.window.query.hits, row, x=10)
     assert curves(plot) == {"This query": [1] * 10 + [0.5] * 10}
     assert "starred" in plot.caption.text()
@@ -239,6 +241,8 @@ def test_closing_with_unsaved_work_asks_first(user, notes, tmp_path):
 def test_export(user, notes, tmp_path):
     user.open(notes)
     user.click(user.window.toolbar.export)
+    user.choose(user.dialog().format, ".csv")
+    user.click(user.dialog().confirm)
     user.name_file(tmp_path / "out")
     user.wait()
     assert len(read_table(tmp_path / "out.csv")) == 160

@@ -32,6 +32,7 @@ class User:
         self.wait()
 
     def click_row(self, view, row, x=60):
+        view.scrollTo(view.model().index(row, 0))
         box = view.visualRect(view.model().index(row, 0))
         self.click(view.viewport(), QPoint(x, box.center().y()))
         self.wait()

@@ -25,7 +25,7 @@ class ImportDialog(Dialog):
         report.body.addWidget(self.report)
         self.column.addWidget(report, 2)
         self.roles: dict[str, QComboBox] = {}
-        if not (self._tables and session.sources):
+        if not (self._tables and session.works[-1].sources):
             self.resize(720, 380)
             self.add_buttons()
             return

@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSlider
 
 from somviewer.atlas import Atlas
-from somviewer.gui.hexmap import HexMap, Marks, Picture
-from somviewer.gui.pictures import document_picture, word_picture
+from somviewer.drawing.picture import Marks, Picture
+from somviewer.drawing.pictures import document_picture, word_picture
+from somviewer.gui.hexmap import HexMap
 from somviewer.gui.widgets import Card, button
 
 _FRAME_MS = 150
@@ -49,7 +50,10 @@ class Replay(Card):
             return
         if self._finished():
             self._timer.stop()
-            epoch, pictures = atlas.settings.epochs, [document_picture(atlas), word_picture(atlas)]
+            epoch, pictures = (
+                atlas.settings.epochs,
+                [document_picture(atlas.view), word_picture(atlas.model)],
+            )
         else:
             frames = [m.replay[self.slider.value()] for m in (atlas.document_map, atlas.word_map)]
             epoch = frames[0].epoch

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 )
 
 from somviewer.atlas import Atlas
+from somviewer.drawing import theme
 from somviewer.evaluation.study import Study
 from somviewer.evaluation.trial import Scores
-from somviewer.gui import theme
 from somviewer.gui.dialogs.replay import Replay
 from somviewer.gui.dialogs.study_charts import COLOURS, BoxCard, ErrorCard, RecallCard
 from somviewer.gui.session import Session

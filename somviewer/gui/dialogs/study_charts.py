@@ -5,17 +5,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from somviewer.drawing.chart import Chart, Series
+from somviewer.drawing.curves import recall_chart
+from somviewer.drawing.theme import CLASSES
 from somviewer.evaluation import measures
 from somviewer.evaluation.study import Run
 from somviewer.evaluation.trial import Scores
-from somviewer.gui.chart import Chart, Series
 from somviewer.gui.widgets import Card, choice
 from somviewer.settings import ALGORITHMS
 
-# Okabe and Ito's colours, which colour-blind people can tell apart.
-COLOURS = dict(
-    zip(ALGORITHMS.values(), ("#0f7fc4", "#e69f00", "#009e73", "#cc79a7", "#d55e00"), strict=True)
-) | {"TF-IDF": "faint", "BM25": "muted", "LSA": "ink"}
+COLOURS = dict(zip(ALGORITHMS.values(), CLASSES, strict=False)) | {
+    "TF-IDF": "faint",
+    "BM25": "muted",
+    "LSA": "ink",
+}
 
 
 class ErrorCard(Card):
@@ -41,8 +44,7 @@ class ErrorCard(Card):
 class RecallCard(Card):
     def __init__(self) -> None:
         super().__init__("Precision by recall")
-        self.chart = Chart("recall", key=False)
-        self.chart.plot.setRange(xRange=(0, 1), yRange=(0, 1.03), padding=0)
+        self.chart = recall_chart(key=False)
         self.body.addWidget(self.chart)
 
     def present(self, scores: Sequence[Scores]) -> None:

@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from somviewer.atlas import Atlas
+from somviewer.drawing.chart import Chart, Series
+from somviewer.drawing.picture import Label, Marks
+from somviewer.drawing.pictures import word_picture
 from somviewer.errors import counted
-from somviewer.explanation import Explanation
-from somviewer.gui.chart import Chart, Series
-from somviewer.gui.hexmap import HexMap, Label, Marks
-from somviewer.gui.pictures import word_picture
+from somviewer.explore.explanation import Explanation
+from somviewer.gui.hexmap import HexMap
 from somviewer.gui.widgets import Card, Dialog, split
 
 _MOST_SHOWN = 10_000  # characters
@@ -37,7 +38,7 @@ class VectorDialog(Dialog):
         )
         labels = [Label(word, [cell]) for cell, word in explanation.cell_words.items()]
         self.map.present(
-            replace(word_picture(atlas), counts=counts, unit="use", labels=labels), Marks()
+            replace(word_picture(atlas.model), counts=counts, unit="use", labels=labels), Marks()
         )
         third.body.addWidget(self.map)
         right: list[tuple[QWidget, int]] = [(third, 60)]

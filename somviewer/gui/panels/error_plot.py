@@ -1,9 +1,9 @@
 """The mean squared error of both maps, epoch by epoch."""
 
-from somviewer.gui.chart import Chart, Series
+from somviewer.drawing import curves
+from somviewer.drawing.chart import Chart
 from somviewer.gui.session import Session
 from somviewer.gui.widgets import Card
-from somviewer.settings import ALGORITHMS
 
 
 class ErrorPlot(Card):
@@ -21,18 +21,13 @@ class ErrorPlot(Card):
         session = self.session
         if atlas := session.shown:
             documents, words = atlas.document_map.curve, atlas.word_map.curve
-            earlier, settings = session.earlier, atlas.settings
+            earlier, settings = session.work and session.work.earlier, atlas.settings
         else:
             drafts = session.document_draft, session.word_draft
             documents, words = (draft.snapshot.curve if draft else () for draft in drafts)
             earlier, settings = session.atlas, session.settings
-        lines = [("Documents", documents, "structure", False), ("Words", words, "muted", False)]
-        if earlier:
-            lines.append(("Last run", earlier.document_map.curve, "structure", True))
-        self.chart.present(
-            [Series(name, range(len(y)), y, ink, dashed) for name, y, ink, dashed in lines if y]
-        )
-        self.chart.plot.setXRange(0, max(settings.epochs, *(len(y) - 1 for _, y, *_ in lines)), 0)
-        name = ALGORITHMS[settings.algorithm]
-        self.caption.setText(f"{name} · {documents[-1]:.3f}" if documents else "")
+        before = earlier.document_map.curve if earlier else ()
+        self.chart.present(curves.errors(documents, words, before))
+        self.chart.plot.setXRange(0, max(settings.epochs, len(before) - 1), 0)
+        self.caption.setText(f"{documents[-1]:.3f}" if documents else "")
         self.show_hint("" if words else "The error falls here as the maps train.")

@@ -1,4 +1,4 @@
-"""The ranked hits: title, score, snippet and, on request, a star for 'relevant'."""
+"""The ranked hits: title, score, snippet, and marks for 'relevant' and 'not relevant'."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from somviewer.gui import theme
+from somviewer.drawing import theme
 from somviewer.search import Hit
 
 Index = QModelIndex | QPersistentModelIndex
@@ -27,15 +27,16 @@ _SNIPPET_LINES = 2
 class Row:
     hit: Hit
     snippet: list[tuple[str, bool]]
+    starred: bool
 
 
 class HitList(QListWidget):
-    starred = Signal(int)  # a hit's position in the collection
+    marked = Signal(int, bool)  # a hit's position in the collection, and whether it is relevant
 
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[Row] = []
-        self.stars: frozenset[int] | None = None  # None: no stars are offered
+        self.setToolTip("☆ (Space) finds more like a hit, and × (Delete) fewer")
         self.setAccessibleName("Hits")
         self.setUniformItemSizes(True)
         self.setItemDelegate(_Painter(self))
@@ -46,18 +47,22 @@ class HitList(QListWidget):
         self.clear()
         self.rows = rows
         self.addItems([row.hit.title for row in rows])
-        self.scrollToTop()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        if self.stars is not None and index.isValid() and event.position().x() < _GUTTER:
-            self.starred.emit(self.rows[index.row()].hit.position)
+        down = (event.position().y() - self.visualRect(index).top()) / max(
+            1, self.visualRect(index).height()
+        )
+        if index.isValid() and event.position().x() < _GUTTER and down > 1 / 3:
+            self.marked.emit(self.rows[index.row()].hit.position, down < 2 / 3)
         else:
             super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.stars is not None and event.key() == Qt.Key.Key_Space and self.currentRow() >= 0:
-            self.starred.emit(self.rows[self.currentRow()].hit.position)
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Delete) and self.currentRow() >= 0:
+            self.marked.emit(
+                self.rows[self.currentRow()].hit.position, event.key() == Qt.Key.Key_Space
+            )
         else:
             super().keyPressEvent(event)
 
@@ -74,7 +79,7 @@ class _Painter(QStyledItemDelegate):
         return QSize(100, round(lines) + 16)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, colours, stars = self._hits.rows[index.row()], theme.current(), self._hits.stars
+        row, colours = self._hits.rows[index.row()], theme.current()
         box, height = QRectF(option.rect).adjusted(0, 1, -2, -1), option.fontMetrics.height()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -98,17 +103,13 @@ class _Painter(QStyledItemDelegate):
         title = line.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance("0.00  "), 0)
         painter.setFont(theme.font(bold=True))
         write(title, row.hit.title, colours.ink, Qt.AlignmentFlag.AlignLeft)
-        if stars is not None:
-            star, colour = (
-                ("★", colours.accent) if row.hit.position in stars else ("☆", colours.faint)
+        painter.setFont(theme.font(1.15))
+        signs = ("★", colours.accent) if row.starred else ("☆", colours.muted), ("×", colours.faint)
+        for place, (sign, colour) in enumerate(signs, 1):
+            third = QRectF(
+                box.left(), box.top() + place * box.height() / 3, _GUTTER - 2, box.height() / 3
             )
-            painter.setFont(theme.font(1.4))
-            write(
-                gutter.adjusted(0, height, 0, 2 * height),
-                star,
-                colour,
-                Qt.AlignmentFlag.AlignHCenter,
-            )
+            write(third, sign, colour, Qt.AlignmentFlag.AlignHCenter)
         painter.setPen(QColor(colours.muted))
         _paint_snippet(painter, row.snippet, line.bottomLeft() + QPointF(0, 2), line.width())
         painter.restore()

@@ -1,12 +1,18 @@
 """The document map and the word map."""
 
 from collections import Counter
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit
 
 from somviewer.atlas import Atlas
+from somviewer.drawing.picture import Label, Marks, Picture
+from somviewer.drawing.pictures import document_picture, finer_labels, word_picture
 from somviewer.errors import counted
-from somviewer.gui.focus import Focus, Side
-from somviewer.gui.hexmap import HexMap, Marks, Picture
-from somviewer.gui.pictures import document_picture, word_picture
+from somviewer.gui.hexmap import HexMap
+from somviewer.gui.panels.layer_picker import LayerPicker
+from somviewer.gui.selection import Side
+from somviewer.gui.state import State
 from somviewer.gui.widgets import Card, button
 from somviewer.pipeline import Draft
 
@@ -15,26 +21,32 @@ class _MapPanel(Card):
     side: Side
     unit: str
 
-    def __init__(self, title: str, focus: Focus) -> None:
+    def __init__(self, title: str, state: State) -> None:
         super().__init__(title)
-        self.focus, self.session = focus, focus.session
-        self._subject: Draft | Atlas | None = None
+        self.state, self.session = state, state.session
+        self._subject: object = None
         self.map = HexMap(self._hover_text)
         self.map.setAccessibleName(title)
-        self.body.addWidget(self.map)
+        self.body.addWidget(self.map, 1)
         self.fit = button("Show all", self.map.fit, "link", "Zoom out to the whole map (0)")
         self.header.addWidget(self.fit)
         self.map.zoomed.connect(self.fit.setVisible)
-        self.map.picked.connect(lambda cells: focus.select(self.side, cells))
-        self.session.atlas_changed.connect(self._redraw)
-        self.session.drafts_changed.connect(self._redraw)
-        self.session.job_changed.connect(self._explain)
-        for signal in (focus.selection_changed, focus.reply_changed, focus.document_changed):
-            signal.connect(self._remark)
-        self._redraw()
+        self.map.picked.connect(lambda cells: state.selection.select(self.side, cells))
+        session, focus = self.session, state.focus
+        for signal in (session.atlas_changed, session.drafts_changed, session.annotations_changed):
+            signal.connect(self.redraw)
+        for signal in (state.selection.changed, focus.reply_changed, focus.document_changed):
+            signal.connect(self.redraw)
+        session.job_changed.connect(self._explain)
+        self.fit.hide()
+        self._explain()
 
     def draft(self) -> Draft | None:
         raise NotImplementedError
+
+    def subject(self, atlas: Atlas) -> object:
+        """The picture is made again when this changes."""
+        return atlas
 
     def picture(self, atlas: Atlas) -> Picture:
         raise NotImplementedError
@@ -45,28 +57,27 @@ class _MapPanel(Card):
     def describe(self, atlas: Atlas, cell: int) -> list[str]:
         raise NotImplementedError
 
-    def _redraw(self) -> None:
-        if (subject := self.draft() or self.session.shown) and subject is self._subject:
+    def redraw(self) -> None:
+        draft, atlas, picture, marks = self.draft(), self.session.shown, self.map.picture, Marks()
+        subject = id(draft) if draft else atlas and self.subject(atlas)
+        if draft and subject == self._subject:
             return
-        self._subject, picture, caption = subject, None, ""
-        if draft := self.draft():
-            lattice = draft.snapshot.lattice
-            picture = Picture(lattice, draft.snapshot.counts, self.unit)
-            caption = f"epoch {len(draft.snapshot.curve) - 1} · {lattice.rows}×{lattice.columns}"
-        elif atlas := self.session.shown:
-            picture = self.picture(atlas)
-            size = f"{picture.lattice.rows}×{picture.lattice.columns}"
-            caption = f"{counted(int(picture.counts.sum()), self.unit)} · {size}"
-        self.caption.setText(caption)
-        self.map.present(picture, Marks())
+        if draft:
+            picture = Picture(draft.snapshot.lattice, draft.snapshot.counts, self.unit)
+            caption = f"epoch {len(draft.snapshot.curve) - 1}"
+        elif atlas:
+            picture = picture if picture and subject == self._subject else self.picture(atlas)
+            choice = self.state.selection.choice
+            marks = self.marks(atlas, choice.cells if choice.side == self.side else frozenset())
+            caption = counted(int(picture.counts.sum()), self.unit)
+        else:
+            picture, caption = None, ""
+        self._subject = subject
+        self.caption.setText(
+            (picture and f"{caption} · {picture.lattice.rows}×{picture.lattice.columns}") or ""
+        )
+        self.map.present(picture, marks)
         self._explain()
-        self._remark()
-
-    def _remark(self) -> None:
-        if (atlas := self.session.shown) and self.map.picture:
-            selection = self.focus.selection
-            selected = selection.cells if selection.side == self.side else frozenset()
-            self.map.present(self.map.picture, self.marks(atlas, selected))
 
     def _explain(self) -> None:
         if self.map.picture:
@@ -82,53 +93,112 @@ class _MapPanel(Card):
         atlas, picture = self.session.shown, self.map.picture
         if not atlas or not picture:
             return "Still training"
-        return "\n".join(
-            [counted(int(picture.counts[cell]), self.unit), *self.describe(atlas, cell)]
-        )
+        lines = [counted(int(picture.counts[cell]), self.unit), picture.colouring.describe(cell)]
+        return "\n".join(filter(None, lines + self.describe(atlas, cell)))
 
 
 class DocumentMapPanel(_MapPanel):
     side, unit = "documents", "document"
 
-    def __init__(self, focus: Focus) -> None:
-        super().__init__("Document map", focus)
+    def __init__(self, state: State) -> None:
+        super().__init__("Document map", state)
+        self.search = QLineEdit(placeholderText='Find words or a "phrase"', clearButtonEnabled=True)
+        self.search.setObjectName("small")
+        self.search.setAccessibleName("Find words")
+        self.search.setMaximumWidth(190)
+        self.layers = LayerPicker(state)
+        self.header.addWidget(self.search, 1)
+        self.header.addWidget(self.layers.box)
+        self.body.insertWidget(0, self.layers)
+        self._finer: tuple[object, list[Label]] = None, []
+        self._lane = self.session.new_lane()
+        self.search.textEdited.connect(lambda text: state.selection.update(words=text))
+        state.selection.changed.connect(self._show_words)
+        state.colouring.changed.connect(self.redraw)
+        self.map.zoomed.connect(self._name_finer_regions)
+        self.session.annotations_changed.connect(
+            lambda: self._name_finer_regions(self.fit.isVisible())
+        )
 
     def draft(self) -> Draft | None:
         return self.session.document_draft
 
+    def subject(self, atlas: Atlas) -> object:
+        return atlas.view, self.state.colouring.layer, self._finer[0] is atlas.view
+
     def picture(self, atlas: Atlas) -> Picture:
-        return document_picture(atlas)
+        finer = self._finer[1] if self._finer[0] is atlas.view else []
+        return replace(
+            document_picture(atlas.view), layer=self.state.colouring.layer, finer_labels=finer
+        )
 
     def marks(self, atlas: Atlas, selected: frozenset[int]) -> Marks:
-        listing, reply, document = self.focus.listing, self.focus.reply, self.focus.document
-        cell = -1 if document is None else int(atlas.document_map.cells[document])
-        ring = cell if cell >= 0 else None
-        if listing and listing.selection.side == "words":
-            return Marks(glow=listing.echo, ring=ring, key="use the selected words")
-        dots = Counter(hit.cell for hit in reply.answer.hits) if reply else {}
-        return Marks(selected, dots=dots, ring=ring, key="hits" if dots else "")
+        listing, focus = self.state.selection.listing, self.state.focus
+        cell = -1 if focus.document is None else int(atlas.document_map.cells[focus.document])
+        marks = Marks(selected, ring=cell if cell >= 0 else None)
+        if focus.reply and focus.reply.answer.hits:
+            dots = Counter(hit.cell for hit in focus.reply.answer.hits)
+            trail = [stop.cell for stop in focus.reply.trail]
+            marks = replace(
+                marks,
+                dots=dots,
+                trail=trail,
+                key="hits; numbers are paragraphs" if trail else "hits",
+            )
+        if listing and listing.side == "words":
+            return replace(marks, glow=listing.echo, key="use the selected words")
+        if listing and listing.found is not None and not self.state.colouring.difference:
+            return replace(
+                marks,
+                glow=listing.found,
+                every_glow_counts=True,
+                key=f"{listing.found.sum():,.0f} found",
+            )
+        return marks
 
     def describe(self, atlas: Atlas, cell: int) -> list[str]:
-        typical = atlas.document_map.members(cell)[:4]
-        titles = [f"• {atlas.documents[at].heading[:70]}" for at in typical]
-        return [f"Region: {atlas.region_of(cell)}", *titles]
+        titles = [
+            f"• {atlas.documents[at].heading[:70]}"
+            for at in atlas.document_map.members(cell)[:4].tolist()
+        ]
+        trail = self.state.focus.reply.trail if self.state.focus.reply else []
+        stops = [
+            f"Paragraph {n}: {stop.text[:60]}…"
+            for n, stop in enumerate(trail, 1)
+            if stop.cell == cell
+        ]
+        return [f"Region: {atlas.region_of(cell)}", *titles, *stops]
+
+    def _show_words(self) -> None:
+        if self.search.text() != self.state.selection.choice.words:
+            self.search.setText(self.state.selection.choice.words)
+
+    def _name_finer_regions(self, zoomed: bool) -> None:
+        def named(result: tuple[object, list[Label]]) -> None:
+            self._finer = result
+            self.redraw()
+
+        atlas = self.session.shown
+        if zoomed and atlas and self._finer[0] is not atlas.view and not self._lane.busy:
+            view = atlas.view
+            self._lane.run(lambda _: (view, finer_labels(view)), named)
 
 
 class WordMapPanel(_MapPanel):
     side, unit = "words", "word"
 
-    def __init__(self, focus: Focus) -> None:
-        super().__init__("Word map", focus)
+    def __init__(self, state: State) -> None:
+        super().__init__("Word map", state)
 
     def draft(self) -> Draft | None:
         return self.session.word_draft
 
     def picture(self, atlas: Atlas) -> Picture:
-        return word_picture(atlas)
+        return word_picture(atlas.model)
 
     def marks(self, atlas: Atlas, selected: frozenset[int]) -> Marks:
-        listing, reply = self.focus.listing, self.focus.reply
-        if listing and listing.selection.side == "documents" and listing.echo.any():
+        listing, reply = self.state.selection.listing, self.state.focus.reply
+        if listing and listing.side == "documents" and listing.echo.any():
             return Marks(glow=listing.echo, key="in the selection")
         if reply and reply.word_cells.any():
             return Marks(selected, glow=reply.word_cells, key="in the query")

@@ -66,10 +66,9 @@ class QueryPanel(Card):
             signal.connect(lambda item: focus.set_query(item.text()))
         self.hits.itemSelectionChanged.connect(self._open)
         self.hits.clicked.connect(self._open)
-        self.hits.starred.connect(lambda position: focus.mark(focus.marked ^ {position}))
+        self.hits.marked.connect(focus.mark)
         focus.query_set.connect(self._fill)
         focus.reply_changed.connect(self._refresh)
-        focus.marks_changed.connect(self._show_stars)
         self.session.atlas_changed.connect(self._offer_examples)
         self._refresh()
 
@@ -87,14 +86,20 @@ class QueryPanel(Card):
         self.examples.clear()
         if atlas := self.session.atlas:
             self.examples.addItems(
-                list(atlas.collection.examples or atlas.model.regions.names[::3][:5])
+                list(atlas.collection.examples or [region.name for region in atlas.regions[:5]])
             )
 
     def _refresh(self) -> None:
         reply, asked = self.focus.reply, bool(self.focus.query.strip())
-        rows = list(map(Row, reply.answer.hits, reply.snippets)) if reply else []
+        rows = (
+            [
+                Row(hit, snippet, self.focus.marks.get(hit.position, False))
+                for hit, snippet in zip(reply.answer.hits, reply.snippets, strict=True)
+            ]
+            if reply
+            else []
+        )
         self.hits.present(rows)
-        self._show_stars()
         self.hits.setVisible(asked)
         self.examples.setVisible(not asked)
         self.clear.setVisible(asked)
@@ -109,11 +114,6 @@ class QueryPanel(Card):
         self.caption.setText(
             counted(len(rows), "hit") if rows else "or try an example" if offering else ""
         )
-
-    def _show_stars(self) -> None:
-        collection = self.session.collection
-        self.hits.stars = None if collection and collection.labelled else self.focus.marked
-        self.hits.viewport().update()
 
     def _open(self) -> None:
         for index in self.hits.selectedIndexes():

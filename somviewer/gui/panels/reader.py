@@ -5,11 +5,14 @@ import textwrap
 from collections import deque
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QHBoxLayout, QTextEdit
+from PySide6.QtGui import QDesktopServices, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTextEdit
 
-from somviewer.gui import theme
-from somviewer.gui.focus import Focus
+from somviewer.documents import Document
+from somviewer.drawing import theme
+from somviewer.explore.keywords import terms_in
+from somviewer.gui.dialogs.annotating import TagDialog
+from somviewer.gui.state import State
 from somviewer.gui.widgets import Card, Line, button, tooltip
 from somviewer.progress import Progress
 from somviewer.text.snippets import Marker
@@ -22,50 +25,102 @@ _LIST_ITEM = re.compile(r"\s*(?:[-*•#|>]|\d+[.)])")
 
 
 class ReaderPanel(Card):
-    def __init__(self, focus: Focus) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__("Reader")
-        self.focus, self.session = focus, focus.session
+        self.focus, self.session, self._selection = state.focus, state.session, state.selection
+        self._showing: tuple[str, Marker | None] | None = None
         self.details = Line("", "muted")
+        self.note = QLineEdit(placeholderText="Add a note")
+        self.note.setObjectName("small")
+        self.note.setAccessibleName("Note")
+        self.note.setMaxLength(2**30)
         self.text = QTextEdit(readOnly=True, undoRedoEnabled=False)
         self.text.setObjectName("reader")
         self.text.setAccessibleName("Document")
         self.text.document().setDocumentMargin(0)
-        self.vector = button("Vector", self._explain, "link", "How this text becomes numbers")
-        self.actions_row = QHBoxLayout()
-        self.actions_row.addWidget(self.details, 1)
-        self.actions_row.addWidget(self.vector)
-        self.body.addLayout(self.actions_row)
+        self.similar = button("More like this", self._ask_for_more, "link")
+        self.tag = button("Tag…", self._tag, "link")
+        self.vector = button(
+            "Vector",
+            lambda: self.focus.explain(self._document().content),
+            "link",
+            "How this text becomes numbers",
+        )
+        self.link = button(
+            "Open link", lambda: QDesktopServices.openUrl(self._document().link), "link"
+        )
+        tools = QHBoxLayout()
+        tools.setSpacing(0)
+        for widget in (self.similar, self.tag, self.vector, self.link):
+            tools.addWidget(widget)
+        tools.addStretch()
+        self.body.addWidget(self.details)
         self.body.addWidget(self.text)
+        self.body.addLayout(tools)
+        self.body.addWidget(self.note)
         self._lane = self.session.new_lane()
         self._waiting: deque[Paragraph] = deque()
         self._feeder = QTimer(self, interval=5)
         self._feeder.timeout.connect(self._feed)
-        focus.document_changed.connect(self._refresh)
-        focus.reply_changed.connect(self._refresh)
+        self.note.textEdited.connect(self._keep_note)
+        for signal in (
+            self.focus.document_changed,
+            self.focus.reply_changed,
+            self._selection.changed,
+        ):
+            signal.connect(self._refresh)
         self._refresh()
 
+    def _document(self) -> Document:
+        assert self.session.atlas and self.focus.document is not None
+        return self.session.atlas.documents[self.focus.document]
+
     def _refresh(self) -> None:
-        atlas, position, reply = self.session.atlas, self.focus.document, self.focus.reply
-        if not atlas or position is None:
+        atlas = self.session.atlas
+        if not atlas or self.focus.document is None:
             self._lane.cancel()
+            self._showing = None
             self._present([])
             self.heading.setText("Reader")
             self.heading.setToolTip("")
             self.show_hint("Click a title or a hit to read it here.")
             return
-        document, marker = atlas.documents[position], reply.marker if reply else None
+        document, annotations = self._document(), atlas.annotations
         self.heading.setText(document.heading)
         self.heading.setToolTip(tooltip(document.heading))
-        self.details.setText(" · ".join(filter(None, [", ".join(document.labels), document.id])))
+        tags = [f"#{tag}" for tag in annotations.tags_of(document.id)]
+        self.details.setText(
+            " · ".join(
+                filter(None, [*tags, ", ".join(document.labels), document.date, document.id])
+            )
+        )
         facts = (f"{name}: {value[:100]}" for name, value in document.fields.items() if value)
         self.details.setToolTip(tooltip("\n".join(list(facts)[:25])))
+        self.link.setVisible(document.link.lower().startswith(("https://", "http://")))
+        self.link.setToolTip(tooltip(document.link))
+        if self.note.text().strip() != (note := annotations.notes.get(document.id, "")):
+            self.note.setText(note)
         self.show_hint("")
-        text = document.text or document.title
-        self._lane.run(lambda progress: _paragraphs(text, marker, progress), self._present)
+        terms = frozenset(terms_in(atlas.model.vectors, self._selection.choice.words))
+        terms |= self.focus.reply.marker.terms if self.focus.reply else set()
+        text, marker = (
+            document.text or document.title,
+            Marker(atlas.model.vectors.vocabulary.analyser, terms),
+        )
+        if (text, marker) != self._showing:
+            self._showing = text, marker
+            self._lane.run(lambda progress: _paragraphs(text, marker, progress), self._present)
 
-    def _explain(self) -> None:
-        if self.session.atlas and self.focus.document is not None:
-            self.focus.explain(self.session.atlas.documents[self.focus.document].content)
+    def _keep_note(self, text: str) -> None:
+        if (position := self.focus.document) is not None:
+            self.session.annotate(lambda atlas: atlas.note(position, text))
+
+    def _ask_for_more(self) -> None:
+        self.focus.set_query(self._document().content)
+
+    def _tag(self) -> None:
+        if self.focus.document is not None:
+            TagDialog(self.session, [self.focus.document], self.window()).open()
 
     def _present(self, paragraphs: list[Paragraph]) -> None:
         self.text.clear()
@@ -92,12 +147,12 @@ class ReaderPanel(Card):
             self._feeder.stop()
 
 
-def _paragraphs(text: str, marker: Marker | None, progress: Progress) -> list[Paragraph]:
+def _paragraphs(text: str, marker: Marker, progress: Progress) -> list[Paragraph]:
     paragraphs = []
     for line in unwrapped(text):
         progress.check()
         parts = textwrap.wrap(line, _PAGE) if len(line) > _PAGE else [line]
-        paragraphs += [marker.runs(part) if marker else [(part, False)] for part in parts]
+        paragraphs += [marker.runs(part) for part in parts]
     return paragraphs
 
 

@@ -4,21 +4,17 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox
 
 from somviewer.arrays import Floats
+from somviewer.drawing import curves
+from somviewer.drawing.chart import Series
 from somviewer.evaluation.measures import RECALLS, precision_by_recall, ranks_of_relevant
 from somviewer.evaluation.topics import Topics
-from somviewer.gui.chart import Chart, Series
 from somviewer.gui.focus import Focus
-from somviewer.gui.widgets import Card
+from somviewer.gui.widgets import Card, choice
 from somviewer.model import Vectors
-from somviewer.parallel import serial_blas
-from somviewer.progress import Progress
 from somviewer.search import Index
-from somviewer.som import TrainedMap
 
-_RANKINGS = {"blend": ("Search", "structure"), "neurons": ("Map alone", "muted")}
 _DRAFT_STRIDE = 6  # while the map trains, every sixth query keeps the curve moving
 _MOST_TOPICS = 500
 
@@ -27,14 +23,9 @@ class RecallPlot(Card):
     def __init__(self, focus: Focus) -> None:
         super().__init__("Precision by recall")
         self.focus, self.session = focus, focus.session
-        self.chart = Chart("recall")
-        self.chart.plot.setRange(xRange=(0, 1), yRange=(0, 1.03), padding=0)
+        self.chart = curves.recall_chart()
         self.body.addWidget(self.chart)
-        self.topic = QComboBox(maxVisibleItems=15, minimumContentsLength=9)
-        self.topic.setObjectName("small")
-        self.topic.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.topic = choice({}, "small")
         self.topic.setToolTip("The topic whose documents count as relevant to this query")
         self.header.addWidget(self.topic)
         self.chart.setToolTip(
@@ -46,23 +37,21 @@ class RecallPlot(Card):
         self._draft_topics: tuple[Vectors, Callable[[], Topics]] | None = None
         self._lane = self.session.new_lane()
         self.topic.activated.connect(self._redraw)
+        self.session.collection_changed.connect(lambda: self._drafted([]))
         self.session.atlas_changed.connect(self._judge_atlas)
         self.session.drafts_changed.connect(self._judge_draft)
         focus.reply_changed.connect(self._guess_topic)
-        focus.marks_changed.connect(self._redraw)
         self._redraw()
 
     def _judge_atlas(self) -> None:
         self._lane.cancel()
         self._topics = self._draft_topics = None
-        if not self.session.earlier:
-            self._averages = []
         atlas = self.session.atlas
         if atlas and atlas.collection.labelled:
             self._lane.run(
                 lambda progress: (
                     atlas.topics,
-                    _averages(atlas.topics, atlas.document_map, 1, progress),
+                    curves.averages(atlas.topics, atlas.document_map, progress),
                 ),
                 self._judged,
             )
@@ -89,7 +78,9 @@ class RecallPlot(Card):
                 self._draft_topics = vectors, cache(lambda: Topics(Index(vectors)))
             topics = self._draft_topics[1]
             self._lane.run(
-                lambda progress: _averages(topics(), draft.document_map(), _DRAFT_STRIDE, progress),
+                lambda progress: curves.averages(
+                    topics(), draft.document_map(), progress, _DRAFT_STRIDE
+                ),
                 self._drafted,
             )
 
@@ -116,10 +107,10 @@ class RecallPlot(Card):
         if not labelled:
             caption = "from the hits you starred" if series else ""
         elif own is not None:
-            caption = "relevant:"
+            caption = "topic"
         elif self._topics and series:
             kind = "test" if self._topics.test_documents else "sample"
-            caption = f"mean of {len(self._topics.queries):,} {kind} queries"
+            caption = f"{len(self._topics.queries):,} {kind} queries"
         else:
             caption = ""
         self.caption.setText(caption)
@@ -139,20 +130,12 @@ class RecallPlot(Card):
         reply, atlas = self.focus.reply, self.session.shown
         if not (reply and reply.answer.hits and atlas):
             return None
-        scores = reply.answer.scores
+        scores = reply.unrefined
         if self._topics and self.topic.currentText() in self._topics.members:
             return self._topics.curve(scores, self.topic.currentText())
-        if atlas.collection.labelled or not self.focus.marked:
+        starred = [at for at, relevant in self.focus.marks.items() if relevant]
+        if atlas.collection.labelled or not starred:
             return None
         relevant = np.zeros(len(scores), bool)
-        relevant[list(self.focus.marked)] = True
+        relevant[starred] = True
         return precision_by_recall(ranks_of_relevant(scores, relevant))
-
-
-@serial_blas()
-def _averages(topics: Topics, trained: TrainedMap, stride: int, progress: Progress) -> list[Series]:
-    return [
-        Series(name, RECALLS, curve, colour)
-        for ranking, (name, colour) in _RANKINGS.items()
-        if (curve := topics.average_curve(trained, ranking, progress.check, stride)) is not None
-    ]

@@ -1,41 +1,46 @@
-"""Cells, outlines, marks and the legend."""
+"""A picture: its cells, outlines, marks, labels and legend."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from somviewer.arrays import Flags, Floats, Ints
-from somviewer.errors import counted
-from somviewer.gui import theme
-from somviewer.gui.hexmap.picture import RADIUS, Marks, Picture, Viewport
+from somviewer.arrays import Flags, Ints
+from somviewer.drawing import theme
+from somviewer.drawing.colours import Colours, cell_colours, legend_height, paint_legend
+from somviewer.drawing.labels import paint_labels
+from somviewer.drawing.picture import RADIUS, Marks, Picture, Viewport
 from somviewer.som import Lattice
-
-Colours = NDArray[np.uint32]  # 0xAARRGGBB
 
 _MOST_POLYGONS = 1500  # more cells than this are drawn as one image
 _IMAGE_PIXELS = 1_000_000
 _ANGLES = np.arange(7) * np.pi / 3 - np.pi / 6
 _CORNERS = RADIUS * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])  # side k faces neighbour k
-_GLOW_FLOOR = 0.15
 
 
-def greys(shares: Floats) -> Colours:
-    colours = theme.current()
-    empty, full = (np.array(QColor(c).getRgb())[:3] for c in (colours.empty, colours.full))
-    red, green, blue = (empty + shares[:, None] * (full - empty)).astype(np.uint32).T
-    packed: Colours = np.uint32(0xFF000000) | red << 16 | green << 8 | blue
-    return packed
+def map_area(picture: Picture, area: QRectF) -> QRectF:
+    """What is left above the legend."""
+    return area.adjusted(0, 0, 0, -legend_height(picture.colouring, area.width()))
 
 
-def paint_map(painter: QPainter, picture: Picture, marks: Marks, view: Viewport) -> None:
+def paint_picture(
+    painter: QPainter,
+    picture: Picture,
+    marks: Marks,
+    area: QRectF,
+    view: Viewport | None = None,
+    exact: bool = False,
+) -> None:
+    """`exact` draws every cell as a polygon, however many there are."""
+    view = view or Viewport.of(picture.lattice, map_area(picture, area))
+    paint_legend(
+        painter, picture.colouring, marks.key, QRectF(view.area.bottomLeft(), area.bottomRight())
+    )
+    painter.setClipRect(view.area)
     lattice, colours = picture.lattice, theme.current()
-    fills = greys(picture.counts / max(1, picture.counts.max()))
-    if marks.glow is not None and marks.glow.max() > 0:
-        fills = _tinted(fills, marks.glow / marks.glow.max())
-    _fill(painter, lattice, fills, view)
+    _fill(painter, lattice, _colours(picture, marks, colours), view, exact)
     if picture.regions is not None:
         others = lattice.neighbours
         sides = (others >= 0) & (picture.regions[others] > picture.regions[:, None])
@@ -45,6 +50,8 @@ def paint_map(painter: QPainter, picture: Picture, marks: Marks, view: Viewport)
     if marks.selected:
         paint_outline(painter, lattice, marks.selected, view, colours.accent, 3)
     _paint_hits(painter, lattice, marks, view)
+    paint_labels(painter, picture, marks, view)
+    _paint_trail(painter, lattice, marks.trail, view)
 
 
 def paint_outline(
@@ -61,44 +68,14 @@ def paint_outline(
     _outline(painter, lattice, sides, view, [(theme.current().card, width + 2), (colour, width)])
 
 
-def paint_legend(painter: QPainter, picture: Picture, marks: Marks, area: QRectF) -> None:
-    colours, centred = theme.current(), Qt.AlignmentFlag.AlignVCenter
-    painter.setFont(theme.font(0.9))
-    advance = painter.fontMetrics().horizontalAdvance
-    bar = QRectF(area.left() + advance("0  "), area.center().y() - 4, min(90, area.width() / 6), 8)
-    ramp = QLinearGradient(bar.topLeft(), bar.topRight())
-    ramp.setStops([(0.0, QColor(colours.empty)), (1.0, QColor(colours.full))])
-    painter.setPen(QColor(colours.line))
-    painter.setBrush(ramp)
-    painter.drawRoundedRect(bar, 4, 4)
-    most = "  " + counted(int(picture.counts.max()), picture.unit)
-    painter.setPen(QColor(colours.muted))
-    painter.drawText(area, centred, "0")
-    painter.drawText(area.adjusted(bar.right() - area.left(), 0, 0, 0), centred, most)
-    left = area.right() - advance(marks.key) - 10
-    if marks.key and left > bar.right() + advance(most) + 12:
-        painter.drawText(area, centred | Qt.AlignmentFlag.AlignRight, marks.key)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colours.accent))
-        painter.drawEllipse(QPointF(left, area.center().y()), 4, 4)
+@lru_cache(maxsize=4)
+def _colours(picture: Picture, marks: Marks, _: theme.Theme) -> Colours:
+    return cell_colours(picture.colouring, marks.glow, marks.every_glow_counts)
 
 
-def _tinted(fills: Colours, strengths: Floats) -> Colours:
-    """Lit cells turn orange, and the others fade so that the two cannot be confused."""
-    colours = theme.current()
-    accent, empty = (
-        np.array([QColor(c).rgba()], np.uint32).view(np.uint8)
-        for c in (colours.accent, colours.empty)
-    )
-    faded = 0.45 * fills.view(np.uint8).reshape(-1, 4) + 0.55 * empty
-    lit = empty + (0.15 + 0.85 * strengths[:, None]) * (accent.astype(float) - empty)
-    mixed = np.where(strengths[:, None] > _GLOW_FLOOR, lit, faded)
-    return np.round(mixed).astype(np.uint8).view(np.uint32).ravel()
-
-
-def _fill(painter: QPainter, lattice: Lattice, fills: Colours, view: Viewport) -> None:
+def _fill(painter: QPainter, lattice: Lattice, fills: Colours, view: Viewport, exact: bool) -> None:
     visible = view.sees(lattice.positions)
-    if len(visible) > _MOST_POLYGONS:
+    if len(visible) > _MOST_POLYGONS and not exact:
         cells, box = _cell_image(lattice)
         pixels = np.append(fills, np.uint32(0))[cells]
         height, width = pixels.shape
@@ -163,3 +140,18 @@ def _paint_hits(painter: QPainter, lattice: Lattice, marks: Marks, view: Viewpor
         painter.drawEllipse(QPointF(*view.to_screen(lattice.positions[cell])), radius, radius)
     if marks.ring is not None and marks.ring not in marks.selected:
         paint_outline(painter, lattice, frozenset([marks.ring]), view, colours.accent, 1.5)
+
+
+def _paint_trail(painter: QPainter, lattice: Lattice, trail: Sequence[int], view: Viewport) -> None:
+    """A line through the cells in turn, with the number of each one's first paragraph."""
+    points = [QPointF(x, y) for x, y in view.to_screen(lattice.positions[list(trail)]).tolist()]
+    for colour, width in (("card", 4.0), ("ink", 1.6)):
+        painter.setPen(QPen(theme.colour(colour), width, j=Qt.PenJoinStyle.RoundJoin))
+        painter.drawPolyline(points)
+    painter.setFont(theme.font(0.8, bold=True))
+    painter.setPen(QPen(theme.colour("card"), 1.5))
+    painter.setBrush(theme.colour("ink"))
+    for number, point in reversed(list(enumerate(points, 1))):
+        badge = QRectF(point - QPointF(9, 9), point + QPointF(9, 9))
+        painter.drawEllipse(badge)
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(number))

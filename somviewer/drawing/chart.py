@@ -7,10 +7,10 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from somviewer.gui import theme
+from somviewer.drawing import theme
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,23 +62,41 @@ class Chart(QWidget):
             self._restyle()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        strip = QRectF(self.rect()).adjusted(0, self.height() - self.fontMetrics().height(), 0, 0)
         with QPainter(self) as painter:
-            painter.setFont(theme.font(0.9))
-            advance, middle = painter.fontMetrics().horizontalAdvance, strip.center().y()
-            painter.setPen(QColor(theme.current().muted))
-            painter.drawText(strip, Qt.AlignmentFlag.AlignVCenter, self.note)
-            for each in self.series if self._key else ():
-                painter.setPen(each.pen())
-                painter.drawLine(QPointF(strip.left(), middle), QPointF(strip.left() + 14, middle))
-                painter.setPen(QColor(theme.current().muted))
-                painter.drawText(
-                    strip.adjusted(18, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, each.name
-                )
-                strip.setLeft(strip.left() + advance(each.name) + 30)
-            if strip.width() > advance(self._x_name):
-                corner = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
-                painter.drawText(strip, corner, self._x_name)
+            self._paint_key(painter, QRectF(self.rect()))
+
+    def draw(self, painter: QPainter, area: QRectF, title: str) -> None:
+        """Onto a page. pyqtgraph's own SVG exporter fails on plain line plots."""
+        line = self.fontMetrics().height()
+        painter.setFont(theme.font(bold=True))
+        painter.setPen(theme.colour("ink"))
+        painter.drawText(area, Qt.AlignmentFlag.AlignTop, title)
+        inner = area.adjusted(0, 1.5 * line, 0, -1.5 * line)
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.plot.setFixedSize(inner.size().toSize())
+        self.show()
+        self.grab()  # lays the axes out
+        self.plot.render(painter, inner, self.plot.rect())
+        self.hide()
+        self._paint_key(painter, area)
+
+    def _paint_key(self, painter: QPainter, area: QRectF) -> None:
+        strip, centred = (
+            area.adjusted(0, area.height() - self.fontMetrics().height(), 0, 0),
+            Qt.AlignmentFlag.AlignVCenter,
+        )
+        painter.setFont(theme.font(0.9))
+        advance, middle = painter.fontMetrics().horizontalAdvance, strip.center().y()
+        painter.setPen(theme.colour("muted"))
+        painter.drawText(strip, centred, self.note)
+        for each in self.series if self._key else ():
+            painter.setPen(each.pen())
+            painter.drawLine(QPointF(strip.left(), middle), QPointF(strip.left() + 12, middle))
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(strip.adjusted(16, 0, 0, 0), centred, each.name)
+            strip.setLeft(strip.left() + advance(each.name) + 26)
+        if strip.width() > advance(self._x_name):
+            painter.drawText(strip, centred | Qt.AlignmentFlag.AlignRight, self._x_name)
 
     def _restyle(self) -> None:
         colours = theme.current()

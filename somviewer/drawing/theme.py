@@ -1,5 +1,7 @@
 """Colours. Grey is density, orange marks hits and the selection, and blue marks structure."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -24,6 +26,8 @@ class Theme:
     structure: str
     empty: str
     full: str
+    low: str  # the ends of a scale other than density
+    high: str
 
 
 LIGHT = Theme(
@@ -40,6 +44,8 @@ LIGHT = Theme(
     structure="#2563c9",
     empty="#fbfcfe",
     full="#222b3c",
+    low="#e3f1ee",
+    high="#0b5f66",
 )
 DARK = Theme(
     window="#12151b",
@@ -55,14 +61,32 @@ DARK = Theme(
     structure="#6aa5ff",
     empty="#1e242e",
     full="#d5dce9",
+    low="#1f3238",
+    high="#6fe0d2",
 )
 
 
+# Okabe and Ito's colours, which colour-blind people can tell apart.
+CLASSES = "#0f7fc4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#e0d232"
+
+_in_use = [LIGHT]
+
+
 def current() -> Theme:
-    return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+    return _in_use[-1]
+
+
+@contextmanager
+def using(theme: Theme) -> Iterator[None]:
+    _in_use.append(theme)
+    try:
+        yield
+    finally:
+        _in_use.pop()
 
 
 def apply(theme: Theme, window: QWidget) -> None:
+    _in_use[0] = theme
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     palette, role = QPalette(QColor(theme.card), QColor(theme.window)), QPalette.ColorRole

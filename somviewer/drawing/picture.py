@@ -1,12 +1,14 @@
 """What a map shows, and where on the screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from somviewer.arrays import Floats, Ints
+from somviewer.explore.layers import Layer, density
 from somviewer.som import Lattice
 from somviewer.som.lattice import ROW_HEIGHT
 
@@ -27,6 +29,13 @@ class Picture:
     unit: str  # what is counted, in the singular
     regions: Ints | None = None
     labels: Sequence[Label] = ()  # the most important first; those that would overlap are left out
+    finer_labels: Sequence[Label] = ()  # in their place once the map is zoomed in
+    contents: Callable[[int], list[str]] | None = None  # of a cell, once it is large enough
+    layer: Layer | None = None  # in place of density
+
+    @cached_property
+    def colouring(self) -> Layer:
+        return self.layer or density(self.counts, self.unit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +44,8 @@ class Marks:
     glow: Floats | None = None  # how strongly each cell is lit
     dots: dict[int, int] = field(default_factory=dict)  # hits in each cell
     ring: int | None = None  # the open document's cell
+    every_glow_counts: bool = False  # even the faintest
+    trail: Sequence[int] = ()
     key: str = ""  # what the dots or the glow mean
 
 
@@ -45,12 +56,22 @@ class Viewport:
     area: QRectF
     scale: float
     origin: QPointF
+    zoom: float  # 1 with the whole map in view
 
     @classmethod
-    def fitting(cls, lattice: Lattice, area: QRectF) -> "Viewport":
-        width, height = lattice.positions.max(0).tolist()
-        scale = max(1e-3, min(area.width() / (width + 1.2), area.height() / (height + 1.35), 160))
-        return cls(area, scale, area.center() - QPointF(width, height) * scale / 2)
+    def of(
+        cls, lattice: Lattice, area: QRectF, zoom: float = 1, pan: QPointF | None = None
+    ) -> "Viewport":
+        width, height = lattice.extent
+        scale = zoom * max(
+            1e-3, min(area.width() / (width + 1.2), area.height() / (height + 1.35), 120)
+        )
+        return cls(
+            area,
+            scale,
+            area.center() - QPointF(width, height) * scale / 2 + (pan or QPointF()),
+            zoom,
+        )
 
     def to_screen(self, points: Floats) -> Floats:
         placed: Floats = points * self.scale + np.array([self.origin.x(), self.origin.y()])

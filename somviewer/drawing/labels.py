@@ -1,24 +1,28 @@
 """Labels that never overlap each other, and keep off the marks where they can."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QRegion
 
-from somviewer.gui import theme
-from somviewer.gui.hexmap.picture import Label, Marks, Picture, Viewport
+from somviewer.drawing import theme
+from somviewer.drawing.picture import Label, Marks, Picture, Viewport
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-_MOST_TRIES = 250
+_MOST_TRIES = 150
+_FINER_ZOOM = 1.7
+_ROOMY_CELL = 130  # pixels across, from which a cell shows what it holds
 
 
 def place_labels(picture: Picture, marks: Marks, view: Viewport) -> list[tuple[QRectF, str, bool]]:
     visible = view.sees(picture.lattice.positions)
     points = view.to_screen(picture.lattice.positions)
     in_view = np.isin(np.arange(len(points)), visible)
-    marked = [*marks.dots, *(marks.selected if len(marks.selected) < 30 else ())]
+    marked = [*marks.dots, *marks.trail, *(marks.selected if len(marks.selected) < 30 else ())]
+    if (classes := picture.colouring.classes) is not None and np.sum(classes >= 0) < 60:
+        marked += np.flatnonzero(classes >= 0).tolist()
     reach = view.scale * 0.36
     avoided = [
         QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in points[marked].tolist()
@@ -27,14 +31,12 @@ def place_labels(picture: Picture, marks: Marks, view: Viewport) -> list[tuple[Q
     placed: list[tuple[QRectF, str, bool]] = []
     taken = QRegion()
     shown = (
-        label for label in _marked_first(picture, marks) if any(in_view[c] for c in label.cells)
+        label
+        for label in _marked_first(picture, marks, view)
+        if any(in_view[c] for c in label.cells)
     )
     for label in islice(shown, _MOST_TRIES):
-        box = (
-            metrics[label.strong]
-            .boundingRect(QRectF(), _CENTRED, label.text)
-            .adjusted(-4, -1, 4, 1)
-        )
+        box = _box(metrics[label.strong], label.text)
         spots = (
             _within(box.translated(*points[c].tolist()), view.area)
             for c in label.cells
@@ -56,7 +58,10 @@ def place_labels(picture: Picture, marks: Marks, view: Viewport) -> list[tuple[Q
 
 def paint_labels(painter: QPainter, picture: Picture, marks: Marks, view: Viewport) -> None:
     colours = theme.current()
-    for box, text, strong in place_labels(picture, marks, view):
+    roomy = picture.contents and view.scale >= _ROOMY_CELL
+    for box, text, strong in (
+        _contents(picture, view) if roomy else place_labels(picture, marks, view)
+    ):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.translucent(colours.card, 0.88))
         painter.drawRoundedRect(box, 5, 5)
@@ -65,14 +70,29 @@ def paint_labels(painter: QPainter, picture: Picture, marks: Marks, view: Viewpo
         painter.drawText(box, _CENTRED, text)
 
 
-def _marked_first(picture: Picture, marks: Marks) -> Sequence[Label]:
+def _contents(picture: Picture, view: Viewport) -> Iterator[tuple[QRectF, str, bool]]:
+    assert picture.contents
+    metrics, cut = QFontMetricsF(_font(False, view)), Qt.TextElideMode.ElideRight
+    for cell in view.sees(picture.lattice.positions).tolist():
+        lines = picture.contents(cell)[: int(view.scale * 0.5 / metrics.height())]
+        if text := "\n".join(metrics.elidedText(line, cut, view.scale * 0.85) for line in lines):
+            centre = view.to_screen(picture.lattice.positions[cell]).tolist()
+            yield _box(metrics, text).translated(*centre), text, False
+
+
+def _box(metrics: QFontMetricsF, text: str) -> QRectF:
+    return metrics.boundingRect(QRectF(), _CENTRED, text).adjusted(-4, -1, 4, 1)
+
+
+def _marked_first(picture: Picture, marks: Marks, view: Viewport) -> Sequence[Label]:
     """Labels of single cells give way to those of the selected and the lit ones."""
+    labels = (
+        picture.finer_labels if view.zoom > _FINER_ZOOM and picture.finer_labels else picture.labels
+    )
     glow = np.zeros(picture.lattice.cells) if marks.glow is None else marks.glow
     strength = np.where(glow > glow.max() / 4, glow, 0)
     strength[list(marks.selected)] = np.inf
-    return sorted(
-        picture.labels, key=lambda label: -np.inf if label.strong else -strength[label.cells[0]]
-    )
+    return sorted(labels, key=lambda label: -np.inf if label.strong else -strength[label.cells[0]])
 
 
 def _font(strong: bool, view: Viewport) -> QFont:

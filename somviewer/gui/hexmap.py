@@ -1,6 +1,7 @@
 """The map widget: zoom, pan, hover, and selection by mouse and keyboard."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -10,23 +11,23 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPen,
     QPixmap,
+    QPolygonF,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from somviewer.gui import theme
-from somviewer.gui.hexmap.labels import paint_labels
-from somviewer.gui.hexmap.painting import paint_legend, paint_map, paint_outline
-from somviewer.gui.hexmap.picture import Marks, Picture, Viewport
-from somviewer.gui.widgets import tooltip
+from somviewer.drawing import theme
+from somviewer.drawing.painting import map_area, paint_outline, paint_picture
+from somviewer.drawing.picture import Marks, Picture, Viewport
+from somviewer.gui.widgets import ADDING, tooltip
 
 Key = Qt.Key
 
 _ARROWS = {Key.Key_Left: (0, -1), Key.Key_Right: (0, 1), Key.Key_Up: (-1, 0), Key.Key_Down: (1, 0)}
 _ZOOM_KEYS = {Key.Key_Plus: 1.4, Key.Key_Equal: 1.4, Key.Key_Minus: 1 / 1.4, Key.Key_0: 1e-9}
-_ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-_LARGEST_CELL = 260  # pixels
+_LARGEST_CELL = 330  # pixels
 
 
 class HexMap(QWidget):
@@ -42,6 +43,7 @@ class HexMap(QWidget):
         self._hovered = self._cursor = -1
         self._pressed: QPointF | None = None
         self._dragging = False
+        self._lasso: list[QPointF] = []
         self._frame: tuple[object, QPixmap] = None, QPixmap()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -49,6 +51,7 @@ class HexMap(QWidget):
     def present(self, picture: Picture | None, marks: Marks) -> None:
         if not (picture and self.picture and picture.lattice == self.picture.lattice):
             self._hovered = self._cursor = -1
+            self._lasso = []
             self.fit()
         self.picture, self.marks = picture, marks
         self.update()
@@ -61,10 +64,8 @@ class HexMap(QWidget):
     @property
     def viewport(self) -> Viewport:
         assert self.picture
-        area = QRectF(self.rect()).adjusted(0, 0, 0, -self.fontMetrics().height() - 4)
-        whole = Viewport.fitting(self.picture.lattice, area)
-        origin = area.center() + (whole.origin - area.center()) * self._zoom + self._pan
-        return Viewport(area, whole.scale * self._zoom, origin)
+        area = map_area(self.picture, QRectF(self.rect()))
+        return Viewport.of(self.picture.lattice, area, self._zoom, self._pan)
 
     def cell_at(self, point: QPointF) -> int:
         if not self.picture or not self.viewport.area.contains(point):
@@ -85,6 +86,10 @@ class HexMap(QWidget):
             self._frame = state, self._rendered(self.picture, view)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._frame[1])
+            if self._lasso:
+                painter.setPen(QPen(theme.colour("accent"), 1.5))
+                painter.setBrush(theme.translucent(colours.accent, 0.15))
+                painter.drawPolygon(self._lasso)
             if self._hovered >= 0 and self._hovered not in self.marks.selected:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setClipRect(view.area)
@@ -97,11 +102,7 @@ class HexMap(QWidget):
         frame.fill(QColor(theme.current().card))
         with QPainter(frame) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            strip = QRectF(view.area.bottomLeft(), QPointF(self.width(), self.height()))
-            paint_legend(painter, picture, self.marks, strip)
-            painter.setClipRect(view.area)
-            paint_map(painter, picture, self.marks, view)
-            paint_labels(painter, picture, self.marks, view)
+            paint_picture(painter, picture, self.marks, QRectF(self.rect()), view)
         return frame
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -111,8 +112,14 @@ class HexMap(QWidget):
         if self._pressed is not None and self.picture:
             step = event.position() - self._pressed
             if self._dragging or step.manhattanLength() > QApplication.startDragDistance():
+                if not self._dragging and (self._zoom == 1 or event.modifiers() & ADDING):
+                    self._lasso = [self._pressed]
                 self._dragging, self._pressed, self._hovered = True, event.position(), -1
-                self._move(self._zoom, self._pan + step)
+                if self._lasso:
+                    self._lasso.append(event.position())
+                    self.update()
+                else:
+                    self._move(self._zoom, self._pan + step)
         elif (cell := self.cell_at(event.position())) != self._hovered:
             self._hovered = cell
             text = self._describe(cell) if cell >= 0 else ""
@@ -120,13 +127,29 @@ class HexMap(QWidget):
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is not None and not self._dragging:
+        before = self.marks.selected if event.modifiers() & ADDING else frozenset()
+        if self._lasso:
+            self.picked.emit(before | self._lassoed())
+        elif self._pressed is not None and not self._dragging:
             self._cursor = self.cell_at(event.position())
-            clicked = frozenset([self._cursor]) - {-1}
-            self.picked.emit(
-                self.marks.selected ^ clicked if event.modifiers() & _ADDING else clicked
-            )
-        self._pressed, self._dragging = None, False
+            self.picked.emit(before ^ frozenset([self._cursor]) - {-1})
+        self._pressed, self._dragging, self._lasso = None, False, []
+        self.update()
+
+    def _lassoed(self) -> frozenset[int]:
+        assert self.picture
+        outline, view, places = (
+            QPolygonF(self._lasso),
+            self.viewport,
+            self.picture.lattice.positions,
+        )
+        near = replace(view, area=outline.boundingRect()).sees(places)
+        centres = zip(near.tolist(), view.to_screen(places[near]).tolist(), strict=True)
+        return frozenset(
+            cell
+            for cell, (x, y) in centres
+            if outline.containsPoint(QPointF(x, y), Qt.FillRule.WindingFill)
+        )
 
     def leaveEvent(self, _: QEvent) -> None:
         self._hovered = -1
@@ -142,7 +165,7 @@ class HexMap(QWidget):
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self.picked.emit(frozenset(range(self.picture.lattice.cells)))
         elif key in _ARROWS:
-            self._step(*_ARROWS[Key(key)], adding=bool(event.modifiers() & _ADDING))
+            self._step(*_ARROWS[Key(key)], adding=bool(event.modifiers() & ADDING))
         elif key in _ZOOM_KEYS:
             self._zoom_by(_ZOOM_KEYS[Key(key)], self.viewport.area.center())
         elif key == Key.Key_Escape:
@@ -173,10 +196,8 @@ class HexMap(QWidget):
     def _move(self, zoom: float, pan: QPointF) -> None:
         """The map may not leave the view."""
         assert self.picture
-        whole = Viewport.fitting(self.picture.lattice, self.viewport.area)
-        width, height = (
-            self.picture.lattice.positions.max(0) * whole.scale * (zoom - 1) * 0.6
-        ).tolist()
+        reach = Viewport.of(self.picture.lattice, self.viewport.area).scale * (zoom - 1) * 0.6
+        width, height = (length * reach for length in self.picture.lattice.extent)
         self._zoom = zoom
         self._pan = QPointF(min(max(pan.x(), -width), width), min(max(pan.y(), -height), height))
         self.zoomed.emit(zoom > 1)

@@ -1,0 +1,1 @@
+"""How maps and plots look. The window and the exported figures both draw with this."""

@@ -1,0 +1,110 @@
+"""A layer's cells as colours, and its legend."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
+
+from somviewer.arrays import Floats
+from somviewer.drawing import theme
+from somviewer.explore.layers import Layer
+
+Colours = NDArray[np.uint32]  # 0xAARRGGBB
+
+_CENTRED = Qt.AlignmentFlag.AlignVCenter
+_GLOW_FLOOR = 0.15
+_LONGEST_NAME = 150  # pixels
+
+
+def cell_colours(layer: Layer, glow: Floats | None, all_lit: bool) -> Colours:
+    """Lit cells turn orange, and the others fade so that the two cannot be confused."""
+    shades = np.nan_to_num(layer.shades)[:, None]
+    if layer.classes is None:
+        start, end = map(_channels, _ends(layer))
+    else:
+        start, end = (
+            _channels("empty"),
+            np.array(list(map(_channels, [*theme.CLASSES, "faint"])))[layer.classes],
+        )
+        shades = 0.25 + 0.75 * shades
+    mixed = np.where(
+        np.isnan(layer.shades)[:, None], _channels("empty"), start + shades * (end - start)
+    )
+    if glow is not None and glow.max() > 0:
+        strengths, empty = (glow / glow.max())[:, None], _channels("empty")
+        lit = empty + (0.2 + 0.8 * strengths) * (_channels("accent") - empty)
+        mixed = np.where(
+            strengths > (0 if all_lit else _GLOW_FLOOR), lit, 0.45 * mixed + 0.55 * empty
+        )
+    red, green, blue = np.round(mixed).astype(np.uint32).T
+    packed: Colours = np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+    return packed
+
+
+def legend_height(layer: Layer, width: float) -> float:
+    lines = 1 + max((line for line, *_ in _class_entries(layer, width)), default=0)
+    return lines * QFontMetricsF(theme.font(0.9)).height() + 5
+
+
+def paint_legend(painter: QPainter, layer: Layer, accent_key: str, area: QRectF) -> None:
+    painter.setFont(theme.font(0.9))
+    advance, height = (
+        painter.fontMetrics().horizontalAdvance,
+        QFontMetricsF(theme.font(0.9)).height(),
+    )
+    row, used = QRectF(area.left(), area.top() + 4, area.width(), height), 0.0
+
+    def write(text: str, left: float, line: int = 0) -> float:
+        painter.setPen(theme.colour("muted"))
+        painter.drawText(row.translated(left, line * height), _CENTRED, text)
+        return left + advance(text)
+
+    def keyed(colour: str, text: str, left: float, line: int = 0) -> float:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(colour))
+        painter.drawEllipse(QPointF(row.left() + left + 4, row.center().y() + line * height), 4, 4)
+        return write(text, left + 13, line)
+
+    for number, (line, left, text) in enumerate(_class_entries(layer, area.width())):
+        is_grey = (
+            layer.classes is not None
+            and number == len(layer.key) - 1
+            and text in ("other", "chance")
+        )
+        right = keyed("faint" if is_grey else theme.CLASSES[number], text, left, line)
+        used = used if line else right
+    if layer.classes is None:
+        left = write(layer.key[0], 0) + 6
+        bar = QRectF(row.left() + left, row.center().y() - 4, min(90, area.width() / 6), 8)
+        ramp = QLinearGradient(bar.topLeft(), bar.topRight())
+        ramp.setStops([(float(at), theme.colour(end)) for at, end in enumerate(_ends(layer))])
+        painter.setPen(theme.colour("line"))
+        painter.setBrush(ramp)
+        painter.drawRoundedRect(bar, 4, 4)
+        used = write(layer.key[1], left + bar.width() + 6)
+    if accent_key and (left := area.width() - advance(accent_key) - 14) > used + 8:
+        keyed("accent", accent_key, left)
+
+
+def _class_entries(layer: Layer, width: float) -> list[tuple[int, float, str]]:
+    """Each class's line, left edge and name."""
+    metrics, entries, line, left = QFontMetricsF(theme.font(0.9)), [], 0, 0.0
+    for name in layer.key if layer.classes is not None else ():
+        text = metrics.elidedText(
+            " ".join(name.split()), Qt.TextElideMode.ElideRight, _LONGEST_NAME
+        )
+        length = metrics.horizontalAdvance(text) + 13
+        if left and left + length > width:
+            line, left = line + 1, 0
+        entries.append((line, left, text))
+        left += length + 12
+    return entries
+
+
+def _ends(layer: Layer) -> tuple[str, str]:
+    return ("empty", "full") if layer.palette == "greys" else ("low", "high")
+
+
+def _channels(colour: str) -> Floats:
+    shade: QColor = theme.colour(colour)
+    return np.array([shade.red(), shade.green(), shade.blue()], float)

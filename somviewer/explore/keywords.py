@@ -1,0 +1,59 @@
+"""The documents that hold given words and "quoted phrases"."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from somviewer.arrays import Flags, Ints
+from somviewer.model import Vectors
+from somviewer.progress import Progress
+from somviewer.search import Index, Query
+from somviewer.text.words import split_words
+
+_QUOTE = re.compile('["“”„«»]')
+
+
+def terms_in(vectors: Vectors, text: str) -> list[str]:
+    return list(filter(None, vectors.vocabulary.analyser.terms(split_words(text))))
+
+
+def find(index: Index, text: str, progress: Progress) -> Flags:
+    """Every word must be there, in any of its forms; a phrase must stand as it is typed."""
+    vectors, terms = index.vectors, terms_in(index.vectors, text)
+    phrases = [words for part in _QUOTE.split(text)[1::2] if (words := _words(part))]
+    found = np.zeros(len(vectors.topics), bool)
+    found[vectors.placeable] = bool(terms or phrases)
+    for term in terms:
+        found &= index.holding(term)
+    for words in phrases:
+        pattern = re.compile(
+            _edge(words[0]) + r"\W+".join(map(re.escape, words)) + _edge(words[-1])
+        )
+        for position in np.flatnonzero(found).tolist():
+            progress.check()
+            found[position] = bool(
+                pattern.search(_folded(vectors.collection.documents[position].content))
+            )
+    return found
+
+
+def best_first(index: Index, text: str, documents: Ints) -> Ints:
+    if not text.strip():
+        return documents
+    counts, nothing = index.vectors.vocabulary.count([text]).every, np.zeros(0)
+    scores = index.bm25(Query(counts.indices, counts.data, nothing, nothing))
+    return documents[np.argsort(-scores[documents], kind="stable")]
+
+
+def _words(phrase: str) -> list[str]:
+    return re.findall(r"[^\s!-/:-@\[-`{-~’]+", _folded(phrase))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def _edge(word: str) -> str:
+    """Scripts without spaces have no word boundary to insist on."""
+    return r"\b" if word[0].isalnum() and word[-1].isalnum() and max(word) < "\u0900" else ""

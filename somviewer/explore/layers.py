@@ -1,0 +1,145 @@
+"""What the cells of the document map can be coloured by."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from somviewer.arrays import Flags, Floats, Ints, squared_norms, sums_by
+from somviewer.errors import counted
+from somviewer.explore.difference import Difference
+from somviewer.explore.fields import Field
+from somviewer.som import TrainedMap
+
+MOST_CLASSES = 7  # as many colours as everyone can tell apart
+_PLANE_RADIUS = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    shades: Floats  # by cell, from 0 to 1; NaN where there is nothing to show
+    key: Sequence[str]  # the names of the classes, or of the scale's two ends
+    describe: Callable[[int], str]  # a cell's value in words
+    palette: Literal["greys", "scale", "classes"] = "scale"
+    classes: Ints | None = None  # by cell; -1 is grey
+
+
+def density(counts: Ints, unit: str) -> Layer:
+    most = int(counts.max())
+    return Layer(counts / max(1, most), ("0", counted(most, unit)), lambda _: "", "greys")
+
+
+def u_matrix(trained: TrainedMap) -> Layer:
+    """The mean distance from each neuron to its neighbours: ridges lie between clusters."""
+    neighbours, codebook = trained.lattice.neighbours, trained.codebook
+    gaps = sum(
+        np.sqrt(squared_norms(codebook - codebook[side])) * (side >= 0) for side in neighbours.T
+    )
+    return _scale(
+        gaps / np.maximum((neighbours >= 0).sum(1), 1),
+        "Gap to its neighbours",
+        "{:.2f}".format,
+        " apart",
+    )
+
+
+def fit(trained: TrainedMap) -> Layer:
+    return _scale(
+        _cell_means(trained, trained.distances),
+        "Mean distance to its documents",
+        "{:.2f}".format,
+        " from the cell",
+    )
+
+
+def word_plane(trained: TrainedMap, using: Flags, word: str) -> Layer:
+    """The component that the batch rule gives a word: its neighbourhood's share that uses it."""
+    totals = np.column_stack(
+        [sums_by(trained.cells, using * 1.0, trained.lattice.cells), trained.counts]
+    )
+    users, documents = trained.lattice.smoothed(totals.astype(np.float32), _PLANE_RADIUS).T
+    shares = users / np.where(documents > 1e-3, documents, np.nan)
+    return _scale(shares, f"Use '{word}'", "{:.0%}".format, f" use '{word}'", from_zero=True)
+
+
+def of_field(trained: TrainedMap, field: Field) -> Layer:
+    if field.values is not None:
+        written = (
+            _as_month
+            if field.kind == "dates"
+            else lambda value: f"{value:,.{0 if abs(value) >= 100 else 2}f}"
+        )
+        return _scale(_cell_means(trained, field.values), f"Mean {field.name}", written, trim=2)
+    names, cells = list(field.groups)[:200], trained.lattice.cells
+    tallies = np.array(
+        [np.bincount(trained.cells[field.groups[n]] + 1, minlength=cells + 1)[1:] for n in names]
+    )
+    leading, most = tallies.argmax(0), tallies.max(0)
+    shown = [
+        c
+        for c in np.argsort(-np.bincount(leading[most > 0]), kind="stable")[:MOST_CLASSES]
+        if c in leading[most > 0]
+    ]
+    class_of = np.full(len(names), -1)
+    class_of[shown] = np.arange(len(shown))
+    return Layer(
+        np.where(most > 0, most / np.maximum(trained.counts, 1), np.nan),
+        [names[c] for c in shown] + ["other"] * bool((class_of[leading[most > 0]] < 0).any()),
+        lambda cell: f"{names[leading[cell]]}: {most[cell]:,}" if most[cell] else "",
+        "classes",
+        class_of[leading],
+    )
+
+
+def of_difference(difference: Difference) -> Layer:
+    leanings, names = difference.leanings, difference.names
+    classes = np.select([leanings > 0, leanings < 0], [0, 1], -1)
+    trained = difference.model.document_map
+    tallies = [sums_by(trained.cells, group * 1.0, len(classes)) for group in difference.groups]
+    return Layer(
+        np.where(tallies[0] + tallies[1] > 0, np.abs(leanings), np.nan),
+        [f"more {names[0]}", f"more {names[1]}", "chance"],
+        lambda cell: ", ".join(f"{n}: {t[cell]:,.0f}" for n, t in zip(names, tallies, strict=True)),
+        "classes",
+        classes,
+    )
+
+
+PLAIN: dict[str, Callable[[TrainedMap], Layer]] = {
+    "density": lambda trained: density(trained.counts, "document"),
+    "u-matrix": u_matrix,
+    "fit": fit,
+}
+
+
+def _cell_means(trained: TrainedMap, values: Floats) -> Floats:
+    known = np.isfinite(values) & (trained.cells >= 0)
+    cells, count = trained.cells[known], trained.lattice.cells
+    sizes = np.bincount(cells, minlength=count)
+    return np.asarray(
+        np.bincount(cells, values[known], count) / np.where(sizes, sizes, np.nan), float
+    )
+
+
+def _scale(
+    values: Floats,
+    name: str,
+    written: Callable[[float], str],
+    unit: str = "",
+    from_zero: bool = False,
+    trim: float = 0,
+) -> Layer:
+    """`trim` per cent of the cells lie beyond each end, so that a few cannot pale the rest."""
+    known = values[np.isfinite(values)]
+    low, high = np.percentile(known, [trim, 100 - trim]) if known.size else (0, 0)
+    low = 0 if from_zero else low
+    return Layer(
+        np.clip((values - low) / ((high - low) or 1), 0, 1),
+        (written(low), written(high) + unit),
+        lambda cell: f"{name}: {written(values[cell])}" if np.isfinite(values[cell]) else "",
+    )
+
+
+def _as_month(year: float) -> str:
+    return str(np.datetime64(round((year - 1970) * 365.2425), "D").astype("datetime64[M]"))

@@ -1,0 +1,29 @@
+"""What to export."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from somviewer.arrays import Ints
+from somviewer.errors import SomviewerError
+from somviewer.evaluation.topics import Topics
+from somviewer.explore.layers import Layer
+from somviewer.explore.view import View
+from somviewer.settings import FIGURES, PAGE_TEXTS
+
+
+@dataclass(frozen=True)
+class Request:
+    view: View
+    positions: Ints  # the documents of a table, a page or a file of vectors
+    layer: Layer
+    topics: Callable[[], Topics]
+    figure: str = "documents"  # of a picture
+    text: str = "opening"  # of each document in a page
+    force: bool = False
+
+    def __post_init__(self) -> None:
+        for name, choices in (("figure", FIGURES), ("text", PAGE_TEXTS)):
+            if (value := getattr(self, name)) not in choices:
+                raise SomviewerError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+        if not len(self.positions):
+            raise SomviewerError("No document is selected, so there is nothing to export.")

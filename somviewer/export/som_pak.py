@@ -1,0 +1,49 @@
+"""The document map's codebook and vectors in SOM_PAK's text format (Kohonen and others, 1996)."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from somviewer.arrays import Matrix, dense
+from somviewer.errors import counted
+from somviewer.export.request import Request
+from somviewer.parallel import chunks
+from somviewer.progress import Progress
+
+SIGNATURE = "\n# written by somviewer\n"
+
+
+def write_codebook(request: Request, path: Path, progress: Progress) -> str:
+    model = request.view.model
+    lattice, codebook = model.document_map.lattice, model.document_map.codebook
+    header = f"{codebook.shape[1]} hexa {lattice.columns} {lattice.rows} gaussian"
+    _write(
+        path,
+        header,
+        codebook,
+        [request.view.names[region] for region in model.regions.of_cell],
+        progress,
+    )
+    return f"{counted(lattice.cells, 'neuron')}, each labelled with its region"
+
+
+def write_vectors(request: Request, path: Path, progress: Progress) -> str:
+    model = request.view.model
+    placed = request.positions[model.document_map.cells[request.positions] >= 0]
+    ids = [model.vectors.collection.documents[at].id for at in placed.tolist()]
+    _write(
+        path, str(model.document_map.codebook.shape[1]), model.vectors.points[placed], ids, progress
+    )
+    return f"{counted(len(ids), 'vector')}, each labelled with its document's id"
+
+
+def _write(
+    path: Path, header: str, rows: Matrix, labels: Sequence[str], progress: Progress
+) -> None:
+    progress.begin("Exporting", len(labels))
+    numbers = "%.6g " * rows.shape[1]
+    with path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+        file.write(header + SIGNATURE)
+        for part in chunks(len(labels), 100):
+            for row, label in zip(dense(rows[part]).tolist(), labels[part], strict=True):
+                file.write(numbers % tuple(row) + "_".join(label.split()) + "\n")
+                progress.advance()

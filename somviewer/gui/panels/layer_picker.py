@@ -1,0 +1,116 @@
+"""Choosing what colours the document map. A word or a difference asks for more, in a row."""
+
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QWidget
+
+from somviewer.explore.fields import Field
+from somviewer.gui.colouring import Comparison
+from somviewer.gui.state import State
+from somviewer.gui.widgets import choice, refill
+
+_PLAIN = {"density": "Density", "u-matrix": "Gaps (U-matrix)", "fit": "Fit", "word:": "A word…"}
+_DIFFERENCE = "difference:"
+_MOST_GROUPS = 300
+
+
+class LayerPicker(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._session, self._colouring = state.session, state.colouring
+        self.box, self.field, self.first, self.first_end, self.second, self.second_end = (
+            choice({}, "small") for _ in range(6)
+        )
+        self.box.setToolTip("What the colours show")
+        self.word = QLineEdit(placeholderText="Type a word to see where it is used")
+        self.word.setObjectName("small")
+        self._against, self._tos = QLabel("against"), [QLabel("to") for _ in range(2)]
+        self._comparing = [self.field, self.first, self._tos[0], self.first_end, self._against]
+        self._comparing += [self.second, self._tos[1], self.second_end]
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.word, *self._comparing):
+            row.addWidget(widget, int(not isinstance(widget, QLabel)))
+        self._field: Field | None = None
+        self._lane = self._session.new_lane()
+
+        self.box.activated.connect(self._chosen)
+        self.word.textEdited.connect(self._apply)
+        self.field.activated.connect(self._load_groups)
+        for start, end in ((self.first, self.first_end), (self.second, self.second_end)):
+            start.activated.connect(
+                lambda _, start=start, end=end: end.setCurrentText(start.currentText())
+            )
+            start.activated.connect(self._apply)
+            end.activated.connect(self._apply)
+        self._session.collection_changed.connect(lambda: self.box.setCurrentIndex(0))
+        self._session.atlas_changed.connect(self._offer)
+        self._session.annotations_changed.connect(self._offer)
+        self._offer()
+
+    def _offer(self) -> None:
+        self._lane.cancel()
+        names = self._session.atlas.field_names if self._session.atlas else []
+        fields, before = {name: name for name in names}, self.box.currentData()
+        refill(self.box, _PLAIN | fields | ({_DIFFERENCE: "Difference…"} if fields else {}))
+        refill(self.field, fields)
+        if before and self.box.currentData() != before:
+            self._apply()
+        self._arrange()
+
+    def _chosen(self) -> None:
+        if self.box.currentData() == _DIFFERENCE:
+            self._load_groups()
+            return
+        self._apply()
+        if self.box.currentData() == "word:":
+            self.word.setFocus()
+
+    def _load_groups(self) -> None:
+        if atlas := self._session.atlas:
+            name = self.field.currentData()
+            self._lane.run(lambda _: atlas.field(name), self._offer_groups)
+
+    def _offer_groups(self, field: Field) -> None:
+        self._field = field
+        groups = {
+            name: name
+            for name, members in list(field.groups.items())[:_MOST_GROUPS]
+            if len(members)
+        }
+        for box in (self.first, self.first_end, self.second_end):
+            refill(box, groups)
+        refill(self.second, {"": "all others", **groups})
+        self._apply()
+
+    def _apply(self) -> None:
+        self._arrange()
+        wanted = self.box.currentData()
+        if wanted == _DIFFERENCE and self._field:
+            spans = self._span(self.first, self.first_end), self._span(self.second, self.second_end)
+            self._colouring.choose(Comparison(self._field.name, *spans))
+        elif wanted == "word:":
+            self._colouring.choose(
+                f"word:{self.word.text()}" if self.word.text().strip() else "density"
+            )
+        else:
+            self._colouring.choose(wanted)
+
+    def _span(self, start: QComboBox, end: QComboBox) -> tuple[str, ...]:
+        if not self._field or not start.currentData():
+            return ()
+        if self._field.kind == "categories":
+            return (start.currentData(),)
+        names = list(self._field.groups)
+        low, high = sorted(names.index(box.currentData()) for box in (start, end))
+        return tuple(names[low : high + 1])
+
+    def _arrange(self) -> None:
+        wanted = self.box.currentData()
+        self.setVisible(wanted in ("word:", _DIFFERENCE))
+        self.word.setVisible(wanted == "word:")
+        ordered = bool(self._field and self._field.kind != "categories")
+        ranges = dict.fromkeys((self._tos[0], self.first_end), ordered)
+        ranges |= dict.fromkeys(
+            (self._tos[1], self.second_end), ordered and bool(self.second.currentData())
+        )
+        for widget in self._comparing:
+            widget.setVisible(wanted == _DIFFERENCE and ranges.get(widget, True))

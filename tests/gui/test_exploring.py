@@ -1,0 +1,174 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from somviewer import Atlas, Document
+from somviewer.drawing.labels import place_labels
+from tests.gui.test_window import listed, opened
+from tests.gui.user import CONTROL
+from tests.samples import THEMES, dated_documents, read_table, write_folder
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def atlas(user, tmp_path):
+    return opened(user, tmp_path, dated_documents())
+
+
+def selected(user):
+    return [user.session.atlas.documents[at] for at in user.window.state.selection.documents]
+
+
+def find(user, text):
+    user.type(user.window.documents.search, text)
+    user.wait()
+
+
+def test_names_get_finer_on_zooming_in_and_never_overlap(user, atlas):
+    view = user.window.documents.map
+
+    def names():
+        placed = place_labels(view.picture, view.marks, view.viewport)
+        assert not any(a[0].intersects(b[0]) for n, a in enumerate(placed) for b in placed[:n])
+        return {text for _, text, _ in placed}
+
+    coarse = names()
+    user.scroll(view, view.rect().center(), 4)
+    user.wait()
+    assert names() - coarse
+    cell = int(atlas.document_map.counts.argmax())
+    assert view.picture.contents(cell)[0] == atlas.documents_in(cell)[0].title
+
+
+def test_selecting_renaming_and_undoing_a_region(user, atlas):
+    window, region = user.window, atlas.regions[1]
+    user.click_row(window.regions.table, 1)
+    assert len(listed(window)) == region.size
+    user.click(window.listing.rename)
+    user.type(user.dialog().name, "<b>Mine</b>")
+    user.click(user.dialog().confirm)
+    assert (
+        "<b>Mine</b>" in [label.text for label in window.documents.map.picture.labels]
+        and user.session.unsaved
+    )
+    window.documents.map.setFocus()
+    user.shortcut(Key.Key_Z)
+    assert atlas.view.names[region.number] == region.name and not user.session.unsaved
+
+
+def test_a_lasso(user, atlas):
+    view, columns = user.window.documents.map, atlas.document_map.lattice.columns
+    left, right = view.centre_of(2 * columns + 2), view.centre_of(2 * columns + 4)
+    user.drag(
+        view, left - QPoint(9, 9), right + QPoint(9, -9), right + QPoint(9, 9), left + QPoint(-9, 9)
+    )
+    assert view.marks.selected == {2 * columns + step for step in (2, 3, 4)}
+
+
+def test_finding_filtering_sorting_and_exporting(user, atlas, tmp_path):
+    window = user.window
+    find(user, "morning")
+    assert window.documents.map.marks.glow.sum() == sum(
+        "morning" in d.text for d in atlas.documents
+    )
+    bars = window.filters.bars
+    user.click(bars, bars.slot(bars.names.index("2020-06")).center().toPoint())
+    user.wait()
+    wanted = [d for d in atlas.documents if "morning" in d.text and d.date == "2020-06"]
+    assert {d.id for d in selected(user)} == {d.id for d in wanted}
+    user.click(window.listing.table.horizontalHeader().viewport(), QPoint(20, 8))
+    user.wait()
+    assert listed(window) == sorted(d.title for d in wanted)
+
+    user.click(window.listing.export)
+    user.choose(user.dialog().format, ".csv")
+    user.click(user.dialog().confirm)
+    user.name_file(tmp_path / "part.csv")
+    user.wait()
+    assert [row["id"] for row in read_table(tmp_path / "part.csv")] == [d.id for d in wanted]
+    user.drag(bars, bars.slot(0).center().toPoint(), bars.slot(3).center().toPoint())
+    assert window.state.selection.choice.filters == {
+        "Date": ("2020-03", "2020-04", "2020-05", "2020-06")
+    }
+
+
+def test_layers_and_a_picture_of_one(user, atlas, tmp_path):
+    picker, view = user.window.documents.layers, user.window.documents.map
+    for name in ("u-matrix", "fit", "Date", "Label", "stars"):
+        user.choose(picker.box, name)
+        user.wait()
+        np.testing.assert_array_equal(view.picture.layer.shades, atlas.layer(name).shades)
+    user.choose(picker.box, "word:")
+    user.type(picker.word, "violin")
+    user.wait()
+    user.click(user.window.toolbar.export)
+    user.choose(user.dialog().format, ".svg")
+    user.click(user.dialog().confirm)
+    user.name_file(tmp_path / "map.svg")
+    assert "use 'violin'" in (tmp_path / "map.svg").read_text().replace("&apos;", "'")
+
+
+def test_what_changed_between_two_months(user, atlas):
+    picker = user.window.documents.layers
+    user.choose(picker.box, "Difference…")
+    user.wait()
+    user.choose(picker.second, "2020-06")
+    user.wait()
+    layer = user.window.documents.map.picture.layer
+    assert layer.key == ["more 2020-03", "more 2020-06", "chance"]
+    user.click_cell(user.window.documents, np.flatnonzero(layer.classes == 1)[0])
+    month, _, word, *_ = user.window.listing.keywords.text().split()
+    assert month == "2020-06" and word in THEMES["space"]
+
+
+def test_a_trail_and_more_like_this(user, atlas):
+    window = user.window
+    user.ask("\n\n".join(f"{words} {words} again and again." for words in THEMES.values()))
+    assert len(set(window.documents.map.marks.trail)) == 4
+    user.click_row(window.query.hits, 2)
+    position = window.focus.document
+    user.click(window.reader.similar)
+    user.wait()
+    assert window.query.hits.rows[0].hit.position == position
+    user.click_row(window.query.hits, 0)
+    user.press(window.query.hits, Key.Key_Delete)
+    user.wait()
+    assert position not in [row.hit.position for row in window.query.hits.rows]
+
+
+def test_tags_and_notes_made_in_a_finer_map_last(user, atlas, tmp_path):
+    window = user.window
+    find(user, "violin")
+    count = len(selected(user))
+    user.click(window.listing.zoom)
+    user.wait()
+    assert len(user.session.atlas.documents) == count
+    user.press(window.documents.map, Key.Key_A, CONTROL)
+    user.wait()
+    user.click(window.listing.tag)
+    user.type(user.dialog().name.lineEdit(), "strings")
+    user.click(user.dialog().confirm)
+    user.wait()
+    user.click_row(window.listing.table, 0)
+    user.type(window.reader.note, "Read this one")
+    user.click(window.toolbar.back)
+    assert user.session.atlas is atlas
+
+    user.click(window.toolbar.train)
+    user.wait()
+    user.click(window.toolbar.save)
+    user.wait()
+    kept = Atlas.open(tmp_path / "made.somv")
+    assert set(kept.find(where={"Tag": "strings"})) == set(kept.find("violin"))
+    assert list(kept.annotations.notes.values()) == ["Read this one"]
+
+
+def test_a_drop_adds_documents_and_lists_the_new(user, atlas, tmp_path):
+    user.drop(
+        write_folder(tmp_path / "more", [Document("Auditors queried the ledger.", "Tax", "t")])
+    )
+    user.click(next(each for each in user.dialog().buttons() if "Add" in each.text()))
+    user.wait()
+    assert listed(user.window) == ["Tax"] and user.session.unsaved
+    assert np.array_equal(user.session.atlas.document_map.cells[:-1], atlas.document_map.cells)

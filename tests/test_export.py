@@ -1,0 +1,146 @@
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+import pytest
+from PySide6.QtGui import QImage
+
+from somviewer import Atlas, Document, SomviewerError
+from somviewer.cli import main
+from tests.samples import dated_documents, read_table
+from tests.test_cli import spawn
+
+RISKY = "<b>x</b> & y </script><!-- $title"
+LONG = "=1+1 anchor " + "long " * 9000 + "secret"
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    atlas = Atlas.build([Document(LONG, RISKY, "007"), *dated_documents()], size=(6, 8))
+    atlas.tag([0], "odd")
+    atlas.note(0, "@note")
+    atlas.rename_region(0, "<i>R</i> & D")
+    atlas.save(path := tmp_path_factory.mktemp("export") / "m.somv")
+    return path
+
+
+@pytest.fixture
+def export(saved, tmp_path):
+    def run(name, *options):
+        for _ in range(2):  # an earlier export is replaced without --force
+            assert main(["export", str(saved), "-o", str(tmp_path / name), *options]) == 0
+        return tmp_path / name
+
+    return run
+
+
+def test_xlsx_holds_every_cell_exactly_as_text(export):
+    book = openpyxl.load_workbook(export("t.xlsx"))
+    header, first, *rest = book["Documents"].iter_rows()
+    cells = {name.value: cell for name, cell in zip(header, first, strict=True)}
+    assert [cells[name].value for name in ("id", "title", "som_tags", "som_note")] == [
+        "007",
+        RISKY,
+        "odd",
+        "@note",
+    ]
+    assert cells["text"].data_type == "s" and len(rest) == 400
+    assert cells["text"].value + book["Continued"]["C2"].value == LONG
+
+
+def test_a_selection(export):
+    rows = read_table(export("t.csv", "--find", "tide", "--where", "stars=1", "--where", "stars=2"))
+    assert [row["id"] for row in rows] == [
+        d.id for d in dated_documents() if "tide" in d.text and d.fields["stars"] in "12"
+    ]
+
+
+def test_som_pak(export, saved):
+    model = Atlas.open(saved).model
+    dimensions = model.document_map.codebook.shape[1]
+    for name, header, expected in [
+        ("m.cod", " hexa 8 6 gaussian", model.document_map.codebook),
+        ("m.dat", "", model.vectors.points),
+    ]:
+        path = export(name)
+        assert path.read_text().splitlines()[0] == f"{dimensions}{header}"
+        np.testing.assert_allclose(
+            np.loadtxt(path, skiprows=2, usecols=range(dimensions)), expected, atol=1e-5
+        )
+
+
+@pytest.mark.parametrize("figure", ["documents", "words", "errors", "recall"])
+def test_figures(export, qapp, figure):
+    image = QImage(str(export("f.png", "--figure", figure)))
+    assert (
+        len(
+            {
+                image.pixel(x, y)
+                for x in range(0, image.width(), 5)
+                for y in range(0, image.height(), 5)
+            }
+        )
+        > 20
+    )
+    assert export("f.pdf", "--figure", figure).read_bytes().startswith(b"%PDF")
+    texts = set(
+        ElementTree.parse(export("f.svg", "--figure", figure, "--layer", "Label"))
+        .getroot()
+        .itertext()
+    )
+    assert {
+        "documents": {"<i>R</i> & D", "music"},
+        "words": {"0"},
+        "errors": {"epoch", "20"},
+        "recall": {"Search"},
+    }[figure] <= texts
+
+
+def test_a_figure_needs_no_display(saved, tmp_path):
+    result = spawn("export", str(saved), "-o", str(tmp_path / "f.png"))
+    assert (result.returncode, result.stderr.splitlines()[-1]) == (0, "Wrote f.png: document map.")
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [("none", (False, False)), ("opening", (True, False)), ("full", (True, True))],
+)
+def test_the_page_says_which_text_it_holds(saved, tmp_path, text, holds):
+    said = Atlas.open(saved).export(tmp_path / "p.html", text=text)
+    page = (tmp_path / "p.html").read_text("utf-8")
+    assert ("=1+1 anchor" in page, "secret" in page) == holds and "@note" not in page
+    assert said.partition(": ")[2] in page
+
+
+def test_an_empty_selection_is_refused(saved, tmp_path):
+    with pytest.raises(SomviewerError, match="nothing to export"):
+        Atlas.open(saved).export(tmp_path / "t.csv", positions=[])
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_the_page_in_a_browser(export, saved):
+    from playwright.sync_api import sync_playwright
+
+    atlas, address, seen = Atlas.open(saved), export("p.html", "--text", "full").as_uri(), []
+    cell = int(atlas.document_map.cells[0])
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_context(offline=True).new_page()
+        page.on("request", lambda request: seen.append(request.url))
+        page.on("pageerror", seen.append)
+        page.goto(address)
+        assert any(
+            text.startswith("<i>R</i> & D")
+            for text in page.locator("aside button").all_inner_texts()
+        )
+        page.locator("polygon").nth(cell).click()
+        assert page.locator("summary").all_inner_texts() == [
+            d.heading for d in atlas.documents_in(cell)
+        ]
+        page.fill("#search", '"long secret"')
+        assert page.locator("summary").all_inner_texts() == [RISKY]
+        page.click("summary")
+        assert page.inner_text("details p") == LONG
+        browser.close()
+    assert seen == [address]

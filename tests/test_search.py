@@ -1,0 +1,129 @@
+import os
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from somviewer import Atlas, Document, Progress, SomviewerError
+from somviewer.search import blend
+from somviewer.settings import Settings
+from tests.samples import themed_documents
+
+
+def test_a_pasted_copy_finds_its_document_first_in_its_own_cell(atlas):
+    for position, document in enumerate(atlas.documents):
+        answer = atlas.answer(document.content)
+        assert (answer.hits[0].position, answer.cell) == (
+            position,
+            atlas.document_map.cells[position],
+        )
+
+
+def test_a_rare_word_leads_a_short_query():
+    atlas = Atlas.build([*themed_documents(), Document("An oven called Zenobia", id="wanted")])
+    assert atlas.query("zenobia violin")[0].id == "wanted"
+
+
+def test_every_hit_says_why_even_without_a_shared_word(atlas):
+    hits = atlas.query("violin", 40)
+    assert any("violin" not in hit.document.text for hit in hits)
+    for hit in hits:
+        marked = [run for run, is_marked in hit.marker.runs(hit.snippet) if is_marked]
+        assert marked and set(marked) <= set(hit.words) <= set(
+            hit.document.content.lower().replace(".", " ").split()
+        )
+
+
+def test_more_like_this_leaves_the_document_out(atlas):
+    hits = atlas.more_like(5)
+    assert 5 not in [hit.position for hit in hits]
+    assert [hit.document.labels for hit in hits] == [atlas.documents[5].labels] * 10
+
+
+def test_marks_refine_the_ranking(atlas):
+    def sailing(**marks):
+        return sum(
+            hit.document.labels == ("sailing",) for hit in atlas.query("anchor violin", 20, **marks)
+        )
+
+    assert sailing(irrelevant=[1]) < sailing() < sailing(relevant=[1])
+    first = atlas.query("anchor")[0].position
+    assert first not in [hit.position for hit in atlas.query("anchor", irrelevant=[first])]
+
+
+def test_a_large_collection_is_ranked_alike_through_its_coarse_map(monkeypatch):
+    atlas = Atlas.build(themed_documents(600), epochs=5)
+    queries = [document.text for document in themed_documents(3, seed=1)]
+    exact = [{hit.id for hit in atlas.query(text)} for text in queries]
+    monkeypatch.setattr(blend, "_CLOSE_LOOK", 500)
+    shared = [
+        len(ids & {hit.id for hit in atlas.query(text)})
+        for text, ids in zip(queries, exact, strict=True)
+    ]
+    assert np.mean(shared) >= 8
+
+
+def test_neighbours_match_a_search_among_all_documents():
+    vectors = Atlas.build(themed_documents(600), epochs=1).model.vectors
+    neighbours = vectors.neighbours
+    assert len(neighbours.centres) > 1
+    nearest = np.sort(vectors.topics @ vectors.topics.T)[:, -neighbours.links.shape[1] :]
+    np.testing.assert_allclose(np.sort(neighbours.similarities), nearest, atol=2e-3)
+
+
+@pytest.fixture(scope="module")
+def meanings():
+    """With the real all-MiniLM-L6-v2, which is downloaded if SOMVIEWER_DOWNLOADS allows."""
+    from somviewer.text import sentence_model
+
+    try:
+        sentence_model.load(
+            Settings.model, Progress() if os.environ.get("SOMVIEWER_DOWNLOADS") else None
+        )
+    except SomviewerError:
+        if os.environ.get("SOMVIEWER_DOWNLOADS"):
+            raise
+        pytest.skip("the sentence model is not here, and SOMVIEWER_DOWNLOADS is not set")
+    return lambda documents: Atlas.build(documents, features="semantic")
+
+
+def test_meanings_find_what_shares_no_word(meanings, tmp_path):
+    meanings(themed_documents(10)).save(tmp_path / "m.somv")
+    atlas = Atlas.open(tmp_path / "m.somv")
+    assert [atlas.query(word)[0].document.labels[0] for word in ("astronaut", "chef", "yacht")] == [
+        "space",
+        "cooking",
+        "sailing",
+    ]
+    assert atlas.query("qzxwvk") == []
+
+
+def test_meanings_cover_a_whole_long_document_but_no_footer(meanings):
+    opening = "The minutes of the meeting were read and approved. " * 60
+    endings = {
+        "sea": "The yacht sailed into port. " * 60,
+        "sky": "The astronaut flew to Mars. " * 60,
+    }
+    atlas = meanings(
+        [*themed_documents(5), *(Document(opening + end, id=id_) for id_, end in endings.items())]
+    )
+    for word, sign in (("spacecraft", 1), ("ferry", -1)):
+        sea, sky = atlas.answer(word).scores[-2:]
+        assert sign * (sky - sea) > 0.01
+    plain = [replace(d, title="") for d in themed_documents(10)]
+    signed = [replace(d, text=f"{d.text}\n\nSent from my telephone") for d in plain]
+    np.testing.assert_allclose(
+        *(meanings(each).model.vectors.topics for each in (plain, signed)), atol=1e-4
+    )
+
+
+def test_without_the_extra_the_message_gives_the_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(SomviewerError, match=r'pip install "\.\[semantic\]"'):
+        Atlas.build(["anchor"], features="semantic")
+
+
+def test_a_folder_without_a_model_is_a_plain_message(tmp_path):
+    with pytest.raises(SomviewerError, match=r"tokenizer\.json"):
+        Atlas.build(["anchor"], features="semantic", model=tmp_path)
