@@ -7,7 +7,7 @@ import numpy as np
 from somviewer.arrays import Flags, Floats, Ints, Sparse, row_sums, squared_norms, tally
 from somviewer.documents import Collection, Document, Skipped
 from somviewer.errors import SomviewerError
-from somviewer.model import Model
+from somviewer.model import Bulk, Model
 from somviewer.parallel import chunks, in_order, serial_blas
 from somviewer.progress import Progress
 from somviewer.som.matching import best_matches
@@ -63,15 +63,10 @@ def add(model: Model, more: Collection, progress: Progress) -> Model:
     added = len(old.topics) + np.arange(len(documents))
     trained_on = np.setdiff1d(old.placeable, model.added)
     odd = _fit_nowhere(all_counts, trained_on, added[usable], progress)
+    bulk = Bulk(all_counts, all_topics, neighbours)
     return replace(
         model,
-        vectors=replace(
-            reader,
-            collection=collection,
-            counts=all_counts,
-            topics=all_topics,
-            neighbours=neighbours,
-        ),
+        vectors=replace(reader, collection=collection, bulk=lambda: bulk),
         document_map=trained,
         added=np.concatenate([model.added, added]),
         novel=np.concatenate([model.novel, added[usable][odd]]),

@@ -59,8 +59,13 @@ def grouped(groups: Ints, count: int) -> tuple[Ints, Ints]:
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     """How often each (row, column) pair occurs."""
-    ones = np.ones(len(rows), np.float32)
-    return csr_array((ones, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+    keys = rows.astype(np.int64) << 32
+    keys |= columns
+    keys.sort()
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    counts, keys = np.diff(firsts, append=len(keys)).astype(np.float32), keys[firsts]
+    starts = np.searchsorted(keys, np.arange(shape[0] + 1) << 32).astype(np.int32)
+    return csr_array((counts, keys.astype(np.int32), starts), shape=shape)
 
 
 def largest(values: Floats, count: int) -> Ints:

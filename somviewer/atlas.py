@@ -14,6 +14,7 @@ import numpy as np
 
 from somviewer import adding, corpus, export, packing, pipeline, search, store
 from somviewer.arrays import Flags, Ints
+from somviewer.cluster import connected
 from somviewer.documents import Collection, Document
 from somviewer.errors import SomviewerError
 from somviewer.evaluation import judgements, study
@@ -43,16 +44,22 @@ class Atlas:
 
     @classmethod
     def build(
-        cls, source: corpus.Source | Collection, *, progress: Progress | None = None, **options: Any
+        cls,
+        source: corpus.Source | Collection,
+        *,
+        progress: Progress | None = None,
+        cluster: str | None = None,
+        **options: Any,
     ) -> "Atlas":
         """Map files and folders, or an iterable of texts, dictionaries or `Document`s.
 
         The options are the fields of `Settings`, such as `algorithm="mmq"` or `size=(10, 12)`,
-        and a table's roles, such as `text_column="Answer"`.
+        and a table's roles, such as `text_column="Answer"`. `cluster` is a Dask address.
         """
         columns, progress = _take_columns(options), progress or Progress()
         settings = Settings.of(**options)
-        return cls(pipeline.build(_collection(source, columns, progress), settings, progress))
+        with connected(cluster):
+            return cls(pipeline.build(_collection(source, columns, progress), settings, progress))
 
     @classmethod
     def sample(cls, *, progress: Progress | None = None, **options: Any) -> "Atlas":
@@ -62,12 +69,9 @@ class Atlas:
     @classmethod
     def open(cls, path: PathLike, progress: Progress | None = None) -> "Atlas":
         contents = store.read(Path(path), progress or Progress())
-        try:
-            return cls(
-                packing.unpack(contents), Annotations.from_json(contents.properties["annotations"])
-            )
-        except (KeyError, TypeError, ValueError) as error:
-            raise store.damaged(Path(path)) from error
+        with packing.checked(Path(path)):
+            annotations = Annotations.from_json(contents.properties["annotations"])
+            return cls(packing.unpack(contents, Path(path)), annotations)
 
     def add(
         self,

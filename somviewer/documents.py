@@ -75,4 +75,6 @@ class Collection:
 
     @cached_property
     def labelled(self) -> bool:
-        return any(document.labels for document in self.documents)
+        return any(
+            document.labels for document in self.documents[:: 1 + len(self.documents) // 2000]
+        )

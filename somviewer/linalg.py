@@ -1,13 +1,14 @@
 """The main axes of a dense or sparse matrix, by subspace iteration."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
 from somviewer.arrays import Floats, Matrix
 from somviewer.parallel import chunks, in_order
 
-PASSES = 5
+PASSES = 4
 _SPARE_AXES = 12  # carried along to speed up convergence (Halko, Martinsson and Tropp, 2011)
 
 
@@ -20,7 +21,7 @@ def main_axes(
 ) -> tuple[Floats, Floats]:
     """Up to `count` right singular vectors of `x - centre`, as columns, and their values."""
     rows, columns = x.shape
-    blocks = [x[part] for part in chunks(rows, min(max(2048, -(-rows // 4)), 32768))]
+    blocks = [x[part] for part in chunks(rows, min(max(2048, -(-rows // 2)), 32768))]
 
     def scatter(basis: Floats) -> Floats:
         shift = 0 if centre is None else centre @ basis
@@ -30,10 +31,13 @@ def main_axes(
             product: Floats = block.T @ scores
             return product if centre is None else product - np.outer(centre, scores.sum(0))
 
-        return sum(in_order(of_block, blocks), np.zeros_like(basis))
+        return reduce(np.add, in_order(of_block, blocks))
 
     width = min(count + _SPARE_AXES, rows, columns)
-    image: Floats = x.T @ rng.standard_normal((rows, width), np.float32)
+    noises = [rng.standard_normal((block.shape[0], width), np.float32) for block in blocks]
+    image: Floats = reduce(
+        np.add, in_order(lambda pair: pair[0].T @ pair[1], zip(blocks, noises, strict=True))
+    )
     for _ in range(PASSES):
         basis = _orthonormal(image)
         image = scatter(basis)
@@ -45,8 +49,15 @@ def main_axes(
 
 def _orthonormal(x: Floats) -> Floats:
     """A basis of the columns' span. Ten times as fast as QR on a tall matrix."""
-    precise = x.astype(np.float64)
-    energies, turn = np.linalg.eigh(precise.T @ precise)
-    kept = energies > energies.max(initial=0) * 1e-12
-    basis: Floats = precise @ (turn[:, kept] / np.sqrt(energies[kept]))
-    return basis.astype(np.float32)
+    parts = chunks(len(x), 4096)
+
+    def gram(part: slice) -> Floats:
+        precise = x[part].astype(np.float64)
+        return precise.T @ precise
+
+    energies, turn = np.linalg.eigh(reduce(np.add, in_order(gram, parts)))
+    kept = energies > energies.max(initial=0) * 1e-10
+    change = (turn[:, kept] / np.sqrt(energies[kept])).astype(np.float32)
+    basis = np.empty((len(x), change.shape[1]), np.float32)
+    list(in_order(lambda part: np.matmul(x[part], change, out=basis[part]), parts))
+    return basis

@@ -21,18 +21,41 @@ from somviewer.text.vocabulary import Counts, Vocabulary
 
 
 @dataclass(frozen=True)
+class Bulk:
+    """One row for each document. Those held out as queries have empty rows."""
+
+    counts: Counts
+    topics: Floats  # in the latent space
+    neighbours: Neighbours
+
+
+@dataclass(frozen=True)
 class Vectors:
-    """The documents as numbers, one row each. Documents held out as queries have empty rows."""
+    """The documents as numbers, and how other texts become such numbers."""
 
     collection: Collection
     settings: Settings
     vocabulary: Vocabulary
-    counts: Counts
     latent: Latent
-    topics: Floats  # the documents in the latent space
     semantic: Semantic | None  # if the topics are blended with a sentence model's meanings
-    neighbours: Neighbours
+    bulk: Callable[[], Bulk]  # a large map's is read when it is first needed
     histogram: Histogram | None = None  # how documents reach the map, unless by their topics
+
+    @cached_property
+    def _bulk(self) -> Bulk:
+        return self.bulk()
+
+    @property
+    def counts(self) -> Counts:
+        return self._bulk.counts
+
+    @property
+    def topics(self) -> Floats:
+        return self._bulk.topics
+
+    @property
+    def neighbours(self) -> Neighbours:
+        return self._bulk.neighbours
 
     def read(self, texts: Sequence[str], progress: Progress | None = None) -> tuple[Counts, Floats]:
         """The counts and topics of other texts."""

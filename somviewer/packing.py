@@ -1,6 +1,10 @@
 """A model to the named values and arrays of a map file, and back."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, astuple
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,12 +13,12 @@ from scipy.sparse import csr_array
 
 from somviewer.arrays import Floats, Ints, Sparse
 from somviewer.documents import Collection, Skipped
-from somviewer.model import Model, Vectors
+from somviewer.model import Bulk, Model, Vectors
 from somviewer.neighbours import Neighbours
 from somviewer.regions import Regions
 from somviewer.settings import LANGUAGES, Settings, parse_size
 from somviewer.som import Lattice, TrainedMap
-from somviewer.store import Contents
+from somviewer.store import Contents, damaged
 from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
 from somviewer.text.histograms import Histogram
@@ -78,8 +82,16 @@ def pack(model: Model) -> Contents:
     return Contents(collection.documents, properties, arrays)
 
 
-def unpack(contents: Contents) -> Model:
-    """Raises KeyError, TypeError or ValueError where the parts do not fit together."""
+@contextmanager
+def checked(path: Path) -> Iterator[None]:
+    """Around `unpack`: parts that do not fit together mean that the file is damaged."""
+    try:
+        yield
+    except (KeyError, TypeError, ValueError) as error:
+        raise damaged(path) from error
+
+
+def unpack(contents: Contents, path: Path) -> Model:
     parts, properties = _Parts(contents), contents.properties
     collection = Collection(
         str(properties["name"]),
@@ -97,7 +109,6 @@ def unpack(contents: Contents) -> Model:
     hashes = parts.array("boilerplate.hashes", "u", None)
     boilerplate = Boilerplate(hashes, parts.array("boilerplate.documents", "i", len(hashes)))
     vocabulary = Vocabulary(analyser, terms, parts.strings("words", len(terms)), boilerplate)
-    counts = Counts(parts.sparse("counts", shape), parts.sparse("repeated", shape))
 
     shaping = parts.indices("latent.terms", None, len(terms))
     axes = parts.floats("latent.axes", len(shaping), None)
@@ -115,15 +126,9 @@ def unpack(contents: Contents) -> Model:
             settings.model, centre, parts.floats("semantic.axes", len(centre), None)
         )
         dimensions += semantic.axes.shape[1]
-    topics = parts.floats("topics", shape[0], dimensions)
-    centres, similarities = (
-        parts.floats("neighbours.centres", None, dimensions),
-        parts.array("neighbours.similarities", "f", shape[0], None),
-    )
-    buckets = parts.indices("neighbours.buckets", shape[0], len(centres), -1)
-    links = parts.array("neighbours.links", "i", *similarities.shape)
-    _require(0 <= links.min() <= links.max() < shape[0], "neighbours.links")
-    neighbours = Neighbours(centres, buckets, links, similarities)
+    bulk = cache(checked(path)(partial(_bulk, parts, shape, dimensions)))
+    if isinstance(contents.arrays, dict):
+        bulk()
     histogram = None
     if "histogram.size" in properties:
         dimensions = int(properties["histogram.size"])
@@ -143,17 +148,7 @@ def unpack(contents: Contents) -> Model:
         "regions",
     )
     return Model(
-        Vectors(
-            collection,
-            settings,
-            vocabulary,
-            counts,
-            latent,
-            topics,
-            semantic,
-            neighbours,
-            histogram,
-        ),
+        Vectors(collection, settings, vocabulary, latent, semantic, bulk, histogram),
         mapped,
         parts.trained("word_map", len(mapped), None),
         parts.floats("word_map.weights", len(mapped)),
@@ -166,6 +161,19 @@ def unpack(contents: Contents) -> Model:
         parts.indices("added", None, shape[0]),
         parts.indices("novel", None, shape[0]),
     )
+
+
+def _bulk(parts: "_Parts", shape: tuple[int, int], dimensions: int) -> Bulk:
+    counts = Counts(parts.sparse("counts", shape), parts.sparse("repeated", shape))
+    topics = parts.floats("topics", shape[0], dimensions)
+    centres, similarities = (
+        parts.floats("neighbours.centres", None, dimensions),
+        parts.array("neighbours.similarities", "f", shape[0], None),
+    )
+    buckets = parts.indices("neighbours.buckets", shape[0], len(centres), -1)
+    links = parts.array("neighbours.links", "i", *similarities.shape)
+    _require(0 <= links.min() <= links.max() < shape[0], "neighbours.links")
+    return Bulk(counts, topics, Neighbours(centres, buckets, links, similarities))
 
 
 def _sparse_parts(name: str, counts: Sparse) -> dict[str, NDArray[Any]]:

@@ -7,9 +7,10 @@ threads work on chunks whose bounds depend on the data alone, merged in order.
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_THREAD_NAME = "somviewer-chunk"
 
 _lock = threading.Lock()
 _limit = ExitStack()
@@ -59,10 +62,10 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
     """`map` on threads. Only a few results wait at a time, so memory stays bounded."""
     todo = list(items)
     threads = min(thread_count(), len(todo))
-    if threads <= 1:
+    if threads <= 1 or threading.current_thread().name.startswith(_THREAD_NAME):
         yield from map(work, todo)
         return
-    with ThreadPoolExecutor(threads, "somviewer-chunk") as pool:
+    with ThreadPoolExecutor(threads, _THREAD_NAME) as pool:
         pending: deque[Future[Result]] = deque()
         for item in todo:
             pending.append(pool.submit(work, item))
@@ -70,3 +73,36 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+class Crew:
+    """Who runs functions over shards: this machine's threads, unless a cluster takes over."""
+
+    executor: Executor | None = None  # the cluster's
+
+    def place(self, shards: Sequence[Any]) -> Sequence[Any]:
+        """Handles that `map` takes in place of the shards, which then need not travel again."""
+        return shards
+
+    def map(
+        self, work: Callable[..., Result], *arguments: Sequence[Any], shared: Any = None
+    ) -> Iterator[Result]:
+        """Like the built-in `map`. If `shared` is given, it is the last argument of every call."""
+        common = () if shared is None else (shared,)
+        return in_order(lambda own: work(*own, *common), zip(*arguments, strict=True))
+
+
+_crew: ContextVar[Crew | None] = ContextVar("crew", default=None)
+
+
+def crew() -> Crew:
+    return _crew.get() or Crew()
+
+
+@contextmanager
+def using(other: Crew) -> Iterator[None]:
+    token = _crew.set(other)
+    try:
+        yield
+    finally:
+        _crew.reset(token)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from somviewer.arrays import Ints, Matrix, squared_norms
+from somviewer.arrays import Floats, Ints, Matrix, squared_norms
 from somviewer.documents import Collection
 from somviewer.errors import SomviewerError
-from somviewer.model import Model, Vectors
+from somviewer.model import Bulk, Model, Vectors
 from somviewer.neighbours import Neighbours
-from somviewer.parallel import serial_blas
+from somviewer.parallel import chunks, crew, serial_blas
 from somviewer.progress import Progress
 from somviewer.settings import Settings, size_for
 from somviewer.som import Lattice, Snapshot, TrainedMap
@@ -28,9 +28,10 @@ from somviewer.text.groups import by_topic
 from somviewer.text.latent import Latent
 from somviewer.text.semantic import Semantic, embed
 from somviewer.text.usage import Usage
-from somviewer.text.vocabulary import Reading
+from somviewer.text.vocabulary import Counts, Reading
 
 _MOST_REGIONS = 20
+_PROJECTED_AT_ONCE = 4096
 _MOST_FRAMES = 100
 
 
@@ -93,9 +94,13 @@ def prepare(collection: Collection, settings: Settings, progress: Progress) -> P
     latent = Latent.fit(usage, rng, progress)
     progress.begin("Projecting documents", len(texts))
     topics = np.empty((len(texts), latent.axes.shape[1]), np.float32)
-    for block in counts.in_chunks(lambda part: latent.encode(part.own)):
-        topics[progress.done : progress.done + len(block)] = block
-        progress.advance(len(block))
+    for wave in chunks(len(texts), 16 * _PROJECTED_AT_ONCE):  # so the counts are never copied whole
+        parts = [
+            counts[wave.start + part.start : wave.start + part.stop]
+            for part in chunks(wave.stop - wave.start, _PROJECTED_AT_ONCE)
+        ]
+        topics[wave] = np.vstack(list(crew().map(_project, parts, shared=latent)))
+        progress.advance(wave.stop - wave.start)
     semantic = None
     if settings.features == "semantic":
         progress.begin("Reading for meaning", len(texts))
@@ -103,12 +108,9 @@ def prepare(collection: Collection, settings: Settings, progress: Progress) -> P
         meanings *= (np.diff(counts.every.indptr) > 0)[:, None]
         semantic = Semantic.fit(settings.model, meanings, rng)
         topics = semantic.blend(topics, meanings)
-    neighbours = Neighbours.find(topics, settings.seed, progress)
+    bulk = Bulk(counts, topics, Neighbours.find(topics, settings.seed, progress))
     return Prepared(
-        Vectors(
-            collection, settings, reading.vocabulary, counts, latent, topics, semantic, neighbours
-        ),
-        usage,
+        Vectors(collection, settings, reading.vocabulary, latent, semantic, lambda: bulk), usage
     )
 
 
@@ -146,6 +148,10 @@ def train_maps(prepared: Prepared, progress: Progress) -> Model:
     regions, weights = vectors.regions(document_map, count, progress.check)
     weights = weights[np.searchsorted(latent.terms, usage.mapped)]
     return Model(vectors, usage.mapped, word_map, weights, document_map, regions)
+
+
+def _project(counts: Counts, latent: Latent) -> Floats:
+    return latent.encode(counts.own)
 
 
 def _texts_to_map(collection: Collection, settings: Settings) -> list[str]:

@@ -41,6 +41,20 @@ def test_a_map_reopens_whole(tmp_path, options):
     assert opened.query("anchor and violin") == built.query("anchor and violin")
 
 
+def test_a_large_map_is_read_as_it_is_needed(tmp_path, atlas, saved, monkeypatch):
+    monkeypatch.setattr(store.reading, "_READ_AT_ONCE", 0)
+    (path := tmp_path / "map.somv").write_bytes(saved)
+    opened = Atlas.open(path)
+    assert isinstance(opened.documents, store.reading.StoredDocuments)
+    assert (opened.documents[-1], opened.documents[3:90:7]) == (
+        atlas.documents[-1],
+        atlas.documents[3:90:7],
+    )
+    opened.tag([1], "kept")
+    opened.save(path)
+    assert opened.query("anchor") == Atlas.open(path).query("anchor") == atlas.query("anchor")
+
+
 def test_a_kill_while_saving_leaves_the_earlier_file(tmp_path, saved):
     (path := tmp_path / "map.somv").write_bytes(saved)
     script = (
@@ -55,8 +69,8 @@ def test_a_kill_while_saving_leaves_the_earlier_file(tmp_path, saved):
 
 def test_a_full_disk_leaves_the_earlier_file(tmp_path, atlas, saved, monkeypatch):
     (path := tmp_path / "map.somv").write_bytes(saved)
-    schema = store.mapfile._SCHEMA + "PRAGMA max_page_count = 12;"
-    monkeypatch.setattr(store.mapfile, "_SCHEMA", schema)
+    schema = store.writing.SCHEMA + "PRAGMA max_page_count = 12;"
+    monkeypatch.setattr(store.writing, "SCHEMA", schema)
     with pytest.raises(SomviewerError, match="disk is full"):
         atlas.save(path)
     assert path.read_bytes() == saved and list(tmp_path.iterdir()) == [path]

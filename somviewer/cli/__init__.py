@@ -1,5 +1,6 @@
 """The command line: arguments and printing."""
 
+import gc
 import io
 import os
 import sys
@@ -18,6 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             from somviewer.gui.launch import launch
 
             return launch(arguments.paths)
+        gc.set_threshold(200_000)  # a command makes many objects and hardly any cycles
         from somviewer.cli import commands
 
         getattr(commands, arguments.command)(arguments)

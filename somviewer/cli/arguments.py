@@ -78,6 +78,7 @@ def _build(parser: ArgumentParser) -> None:
     add("--split", choices=settings.SPLITS, help="train: keep the test documents as queries")
     add("--ranking", choices=settings.RANKINGS, help="how queries are answered; default: blend")
     add("--model", help=f"for semantic: a folder or hub name; default: {settings.Settings.model}")
+    add("--cluster", metavar="ADDRESS", help="send the heavy work to this Dask scheduler")
     add("--language", help="a name or code, such as German or de; default: from the texts")
     add("--stop-words", type=Path, metavar="FILE", help="more words to ignore")
     add("--preset", choices=settings.PRESETS, help="a paper's set-up; other options override it")

@@ -19,9 +19,10 @@ from somviewer.corpus.file import File, Reader
 from somviewer.corpus.findings import Finding, guarded
 from somviewer.documents import Skipped
 from somviewer.errors import Cancelled
-from somviewer.parallel import thread_count
+from somviewer.parallel import crew, thread_count
 
 _MOST_PROCESSES = 8
+_TURN = threading.Lock()
 _KEEP_FREED_MEMORY = {"MALLOC_TOP_PAD_": str(1 << 25)}  # or glibc asks for it anew for each file
 _START = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as module; module.serve()"
 
@@ -36,6 +37,8 @@ class Workers:
         self._closed = False
 
     def submit(self, reader: Reader, file: File) -> Future[list[Finding]]:
+        if cluster := crew().executor:
+            return cluster.submit(_read_in_turn, reader, file)
         return self._threads.submit(self._read, reader, file)
 
     def close(self) -> None:
@@ -87,6 +90,12 @@ class _Process:
         self._results.close()
         with suppress(OSError):  # a job may be half sent
             self._jobs.close()
+
+
+def _read_in_turn(reader: Reader, file: File) -> list[Finding]:
+    """On a cluster's worker, whose threads would otherwise share PDFium."""
+    with _TURN:
+        return list(guarded(file.name, reader(file)))
 
 
 def serve() -> None:

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from somviewer.arrays import Floats, dense, tally
+from somviewer.arrays import Floats
 from somviewer.som.rule import Epoch, Rule
 
 
 class Batch(Rule):
+    needs_sums = True
+
     def update(self, codebook: Floats, epoch: Epoch) -> Floats:
-        lattice, winners = epoch.step.lattice, epoch.matches.winners
-        members = tally(winners, epoch.rows, (lattice.cells, self.x.shape[0]))
-        counts = np.bincount(winners, minlength=lattice.cells).astype(np.float32)
-        totals = np.column_stack([dense(members @ self.x), counts])
+        lattice = epoch.step.lattice
+        counts = np.bincount(epoch.matches.winners, minlength=lattice.cells).astype(np.float32)
+        totals = np.column_stack([epoch.sums, counts])
         smooth = lattice.smoothed(totals, epoch.step.radius)
         sums, weights = smooth[:, :-1], smooth[:, -1:]
         updated: Floats = np.divide(sums, weights, out=codebook.copy(), where=weights > 1e-6)

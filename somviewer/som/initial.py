@@ -6,7 +6,7 @@ from somviewer.arrays import Floats, Matrix, dense
 from somviewer.linalg import main_axes
 from somviewer.som.lattice import Lattice
 
-_ENOUGH_ROWS = 4000
+_ENOUGH_ROWS = 2048
 
 
 def linear(x: Matrix, lattice: Lattice, rng: np.random.Generator) -> Floats:

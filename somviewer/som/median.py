@@ -28,7 +28,7 @@ _ENOUGH_ROWS = 20_000  # to place the axes and the levels
 
 
 class _Median(Rule):
-    final_radius = 0.56  # a median heeds its neighbours less than a mean does
+    final_radius = 0.55  # a median heeds its neighbours less than a mean does
     bytes_per_value: int
     keeps_histograms: bool
 

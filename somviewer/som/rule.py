@@ -32,6 +32,7 @@ class Epoch:
     step: Step
     rows: Ints  # the input rows of this epoch
     matches: Matches  # of those rows, as the epoch begins
+    sums: Floats  # of each cell's rows, for a rule that needs them
     order: Ints  # the same rows, in the order in which they are presented
     check: Callable[[], None]  # raises to cancel
 
@@ -44,6 +45,7 @@ class Epoch:
 
 
 class Rule(ABC):
+    needs_sums = False
     final_radius = 0.52  # smaller fits the rows more closely; larger keeps the map in better order
 
     def __init__(self, x: Matrix, lattice: Lattice) -> None:

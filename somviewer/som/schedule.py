@@ -14,7 +14,7 @@ from somviewer.som.lattice import Lattice
 _WORKING_RADIUS = 1.0  # in cells, while the map grows
 _ORDERING_SHARE = 0.7  # of the epochs; the rest fine-tune at full size
 _RATES = 0.4, 0.15, 0.04  # at the start, after ordering, at the end
-_ROWS_PER_CELL = 10
+_ROWS_PER_CELL, _LAST_ROWS_PER_CELL = 8, 30
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ def plan(lattice: Lattice, rows: int, epochs: int, grow: bool, final_radius: flo
     for time in np.linspace(1, 0, epochs)[::-1].tolist():
         radius, rate = _decayed(time, radii), _decayed(time, _RATES)
         current, shown = lattice, rows
-        if grow and time < 1:
+        if grow and time == 1:
+            shown = min(rows, max(_LAST_ROWS_PER_CELL * lattice.cells, 100_000))
+        elif grow:
             scale = min(1, working / radius)
             current = Lattice(_scaled(lattice.rows, scale), _scaled(lattice.columns, scale))
             radius *= max(current.rows, current.columns) / side

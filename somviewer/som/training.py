@@ -9,9 +9,10 @@ from somviewer.arrays import Floats, Ints, Matrix
 from somviewer.settings import Settings
 from somviewer.som.initial import STARTS
 from somviewer.som.lattice import Lattice
-from somviewer.som.matching import Matches, best_matches
+from somviewer.som.matching import Matches
 from somviewer.som.rule import Epoch, rule_for
 from somviewer.som.schedule import plan
+from somviewer.som.shards import Shards
 from somviewer.som.spaces import space_for
 
 
@@ -41,7 +42,7 @@ def train(
     rng = np.random.default_rng(settings.seed)
     space = space_for(settings.algorithm)
     rule = rule_for(settings.algorithm, settings.as_printed)(points, lattice)
-    total = points.shape[0]
+    shards, total = Shards(points, check), points.shape[0]
     steps = plan(lattice, total, settings.epochs, settings.grow, rule.final_radius)
 
     current = steps[0].lattice
@@ -51,10 +52,9 @@ def train(
         codebook, current = space.confine(current.resample(codebook, step.lattice)), step.lattice
         order = rng.choice(total, step.rows, replace=False)
         rows = np.sort(order)
-        shown = points if step.rows == total else points[rows]
-        matches = best_matches(shown, codebook, check=check)
+        matches, sums = shards.search(codebook, rows, sums=rule.needs_sums)
         curve += (matches.mse,)
         yield Snapshot(current, codebook, matches, curve)
-        codebook = rule.update(codebook, Epoch(step, rows, matches, order, check))
-    matches = best_matches(points, codebook, runners_up=True, check=check)
+        codebook = rule.update(codebook, Epoch(step, rows, matches, sums, order, check))
+    matches, _ = shards.search(codebook, np.arange(total), runners_up=True)
     yield Snapshot(lattice, codebook, matches, (*curve, matches.mse))

@@ -1,5 +1,7 @@
 """The map file: documents, named values and named arrays in one SQLite database."""
 
-from somviewer.store.mapfile import Contents, check_replaceable, damaged, read, write
+from somviewer.store.layout import Contents, damaged
+from somviewer.store.reading import read
+from somviewer.store.writing import check_replaceable, write
 
 __all__ = ["Contents", "check_replaceable", "damaged", "read", "write"]

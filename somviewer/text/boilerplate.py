@@ -5,6 +5,7 @@ A passage is a run of eight words, wherever the lines break, or a shorter line o
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,8 @@ Hashes = NDArray[np.uint64]
 _RUN = 8
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _TEXT_BITS = np.uint64(20)  # a hash leaves room for the number of a text within its shard
+_SIEVE_SHIFT = np.uint64(64 - 18)
+_ENOUGH_WORDS = 3_000_000  # more are sampled, as long as a repeated passage still stands out
 
 
 @dataclass(frozen=True)
@@ -31,62 +34,86 @@ class Boilerplate:
 
     @classmethod
     def find(cls, tokens: Tokens) -> "Boilerplate":
+        many = max(10, round(math.sqrt(sum(shard.size for shard in tokens.shards)) / 2))
+        stride = min(
+            1 + sum(len(shard.word) for shard in tokens.shards) // _ENOUGH_WORDS, many // 10
+        )
+
         def once_per_document(shard: Shard) -> Hashes:
-            hashes, starts, _ = _passages(shard, tokens.hashes)
-            text = shard.text[starts].astype(np.uint64)
-            keyed = np.sort(hashes << _TEXT_BITS | text)
+            texts = shard.texts()
+            runs, lines, line_hashes, _ = _passages(shard, tokens.hashes)
+            lucky = np.random.default_rng(0).random(shard.size) * stride < 1
+            whole = np.flatnonzero(
+                (texts[_RUN - 1 :] == texts[: 1 - _RUN]) & lucky[texts[: 1 - _RUN]]
+            )
+            hashes = np.concatenate([runs[whole], line_hashes[lucky[texts[lines]]]])
+            owners = texts[np.concatenate([whole, lines[lucky[texts[lines]]]])]
+            keyed = np.sort(hashes >> _TEXT_BITS << _TEXT_BITS | owners.astype(np.uint64))
             distinct: Hashes = keyed[np.diff(keyed, prepend=~keyed[:1]) != 0]
             return distinct >> _TEXT_BITS
 
         hashes = np.concatenate(list(in_order(once_per_document, tokens.shards)))
         hashes.sort()
-        many = max(10, round(math.sqrt(sum(shard.size for shard in tokens.shards)) / 2))
-        later = hashes[many - 1 :]
+        later = hashes[many // stride - 1 :]
         repeated = np.unique(later[later == hashes[: len(later)]])
         counts = np.searchsorted(hashes, repeated, "right") - np.searchsorted(hashes, repeated)
-        return cls(repeated, counts.astype(np.int32))
+        return cls(repeated, counts.astype(np.int32) * stride)
 
     def own_words(self, shard: Shard, word_hashes: Hashes, usable: Flags) -> Flags:
         """Which of the usable words lie outside repeated passages and asides.
 
         A text that has no such word keeps its least repeated ones, so none is ever emptied.
         """
-        repeats = shard.aside * np.int32(2**30)
+        texts = shard.texts()
+        repeats = np.zeros(len(texts), np.int32)
+        if shard.aside_starts.min() < len(texts):
+            repeats[np.arange(len(texts)) >= shard.aside_starts[texts]] = 2**30
         if len(self.hashes):
-            hashes, starts, lengths = _passages(shard, word_hashes)
-            places = np.searchsorted(self.hashes, hashes) % len(self.hashes)
-            found = self.hashes[places] == hashes
-            starts, lengths, counts = starts[found], lengths[found], self.documents[places[found]]
+            runs, lines, line_hashes, lengths = _passages(shard, word_hashes)
+            starts, counts = self._look_up(runs[: 1 - _RUN])
+            whole = texts[starts] == texts[starts + _RUN - 1]
+            found, line_counts = self._look_up(line_hashes)
             for step in range(_RUN):
-                reaching = lengths > step
-                np.maximum.at(repeats, starts[reaching] + step, counts[reaching])
-        least = np.full(shard.size, np.iinfo(np.int32).max, np.int32)
-        np.minimum.at(least, shard.text[usable], repeats[usable])
-        own: Flags = usable & (repeats <= 1.25 * least[shard.text])
+                reaching = lengths[found] > step
+                np.maximum.at(repeats, starts[whole] + step, counts[whole])
+                np.maximum.at(repeats, lines[found[reaching]] + step, line_counts[reaching])
+        own: Flags = usable & (repeats == 0)
+        emptied = np.bincount(texts[own], minlength=shard.size) == 0
+        rest = np.flatnonzero(usable & emptied[texts])
+        least = np.full(shard.size, 2**30, np.int32)
+        np.minimum.at(least, texts[rest], repeats[rest])
+        own[rest] = repeats[rest] <= 1.25 * least[texts[rest]]
         return own
 
+    def _look_up(self, hashes: Hashes) -> tuple[Ints, Ints]:
+        """Which of the hashes are of repeated passages, and in how many documents those are."""
+        likely = np.flatnonzero(self._sieve[(hashes >> _SIEVE_SHIFT).view(np.int64)])
+        places = np.searchsorted(self.hashes, hashes[likely] >> _TEXT_BITS) % len(self.hashes)
+        found = self.hashes[places] == hashes[likely] >> _TEXT_BITS
+        return likely[found], self.documents[places[found]]
 
-def _passages(shard: Shard, word_hashes: Hashes) -> tuple[Hashes, Ints, Ints]:
-    """The hash, first word and length of every passage."""
-    total = len(shard.word)
-    words = np.concatenate([word_hashes[shard.word], np.zeros(_RUN, np.uint64)])
-    lines = np.flatnonzero(shard.starts_line)
-    line_lengths = np.diff(lines, append=total)
+    @cached_property
+    def _sieve(self) -> Flags:
+        sieve = np.zeros(1 << 64 - int(_SIEVE_SHIFT), bool)
+        sieve[self.hashes << _TEXT_BITS >> _SIEVE_SHIFT] = True
+        return sieve
+
+
+def _passages(shard: Shard, word_hashes: Hashes) -> tuple[Hashes, Ints, Hashes, Ints]:
+    """The hash of the run from each word on; and each short line's start, hash and length."""
+    words = (word_hashes * _MIX)[shard.word]
+    lines = np.unique(shard.line_starts[shard.line_starts < len(words)])
+    lengths = np.diff(lines, append=len(words))
     # The short last line of a wrapped sentence is no passage of its own.
-    alone = (line_lengths < _RUN) & (shard.starts_sentence[lines] | (np.roll(line_lengths, 1) < 5))
-    lines, line_lengths = lines[alone], line_lengths[alone]
-
-    rolling = np.zeros(total, np.uint64)
-    line_hashes = np.zeros(len(lines), np.uint64)
-    for step in range(_RUN):
-        rolling += words[step : step + total]
-        rolling *= _MIX
-        ending = line_lengths == step + 1
-        line_hashes[ending] = rolling[lines[ending]]
-    last = shard.text[_RUN - 1 :]
-    runs = np.flatnonzero(last == shard.text[: len(last)])
-    return (
-        np.concatenate([rolling[runs], line_hashes]) >> _TEXT_BITS,
-        np.concatenate([runs, lines]),
-        np.concatenate([np.full(len(runs), _RUN), line_lengths]),
+    alone = (lengths < _RUN) & (
+        shard.flags(shard.sentence_starts)[lines] | (np.roll(lengths, 1) < 5)
     )
+    lines, lengths = lines[alone], lengths[alone]
+    line_hashes = np.zeros(len(lines), np.uint64)
+    for step in range(_RUN - 1):
+        reaching = np.flatnonzero(lengths > step)
+        line_hashes[reaching] = line_hashes[reaching] * _MIX + words[lines[reaching] + step]
+
+    for span in (1, 2, 4):  # pairs, then fours, then eights
+        words[:-span] = words[:-span] * np.uint64(pow(int(_MIX), span, 2**64)) + words[span:]
+    return words, lines, line_hashes, lengths

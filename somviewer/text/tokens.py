@@ -1,8 +1,4 @@
-"""Texts to flat arrays of word numbers.
-
-Python touches each space-separated piece once, to look it up. Only distinct pieces are
-taken apart, and only distinct words are stemmed.
-"""
+"""Texts to flat arrays of word numbers. Only distinct pieces are ever taken apart into words."""
 
 import zlib
 from collections import defaultdict
@@ -15,24 +11,38 @@ from numpy.typing import NDArray
 
 from somviewer.arrays import Flags, Ints, offsets
 from somviewer.documents import ASIDES_FOLLOW
+from somviewer.parallel import crew
 from somviewer.progress import Progress
+from somviewer.text import pieces
 from somviewer.text.words import split_words
 
-_SHARD_CHARACTERS = 1_000_000
-_LINE_BREAK = "\0"
+_SHARD_CHARACTERS = 1_500_000
 _SENTENCE_ENDS = tuple(mark + close for mark in ".!?。" for close in ("", '"', "'", ")", "”"))
+_ENDS_SENTENCE, _MARKS_ASIDES = 1, 2
 
 
 @dataclass(frozen=True)
 class Shard:
-    """The words of some consecutive texts, one array element for each word."""
+    """The words of some consecutive texts. Places are indices into `word`."""
 
-    size: int  # how many texts
-    text: Ints  # which of them the word is in
     word: Ints
-    starts_line: Flags
-    starts_sentence: Flags
-    aside: Flags  # in a quoted reply or the like
+    text_starts: Ints  # of each text, then the total
+    line_starts: Ints
+    sentence_starts: Ints
+    aside_starts: Ints  # of each text's quoted replies and the like; the total if it has none
+
+    @property
+    def size(self) -> int:
+        return len(self.aside_starts)
+
+    def texts(self) -> Ints:
+        """Which text each word is in."""
+        return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.text_starts))
+
+    def flags(self, places: Ints) -> Flags:
+        flags = np.zeros(len(self.word) + 1, bool)
+        flags[places] = True
+        return flags[:-1]
 
 
 @dataclass(frozen=True)
@@ -43,99 +53,84 @@ class Tokens:
 
 
 def tokenise(texts: Sequence[str], progress: Progress) -> Tokens:
-    splitter = _Splitter()
-    shards = []
-    for batch in _batches(texts):
-        shards.append(splitter.shard(batch))
-        progress.advance(len(batch))
-    words = list(splitter.word_numbers)
-    hashes = np.fromiter((zlib.crc32(w.encode(errors="replace")) for w in words), np.uint64)
+    lexicon, shards = _Lexicon(), []
+    for split in crew().map(pieces.split, list(_batches(texts))):
+        shards.append(lexicon.shard(split))
+        progress.advance(shards[-1].size)
+    words = list(lexicon.word_numbers)
+    hashes = np.fromiter((zlib.crc32(word.encode()) for word in words), np.uint64)
     return Tokens(words, hashes, shards)
 
 
-def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    characters = 0
-    for text in texts:
-        batch.append(text)
-        characters += len(text) + 1
-        if characters >= _SHARD_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    start = characters = 0
+    for stop, text in enumerate(texts, 1):
+        characters += len(text) + 2
+        if characters >= _SHARD_CHARACTERS or stop == len(texts):
+            yield texts[start:stop]
+            start, characters = stop, 0
 
 
-class _Splitter:
+class _Lexicon:
+    """The pieces met so far, each with its words."""
+
     def __init__(self) -> None:
         self.word_numbers: dict[str, int] = defaultdict(count().__next__)
-        self._piece_numbers = _Numbering()
-        self._piece_numbers[_LINE_BREAK]  # piece 0
-        self._piece_numbers[ASIDES_FOLLOW]  # piece 1
-        self._words: Ints = np.zeros(0, np.int32)  # of all pieces, end to end
-        self._sizes: Ints = np.zeros(0, np.int32)
-        self._ends_sentence: Flags = np.zeros(0, bool)
+        self._hashes, self._numbers = np.zeros(0, np.uint64), np.zeros(0, int)  # sorted by hash
+        self._words = np.zeros(0, np.int32)  # of all pieces, end to end
+        self._bounds, self._roles = np.zeros(1, int), np.zeros(0, np.int8)
 
-    def shard(self, texts: list[str]) -> Shard:
-        numbers: list[int] = []
-        lengths = []
-        for text in texts:
-            parts = f"\n{text}".replace("\n", f" {_LINE_BREAK} ").split()
-            numbers += map(self._piece_numbers.__getitem__, parts)
-            lengths.append(len(parts))
-        self._take_new_pieces_apart()
-
-        pieces = np.array(numbers, np.int32)
-        sizes = self._sizes[pieces]
+    def shard(self, split: pieces.Pieces) -> Shard:
+        numbers, sequence = self._numbers_of(split), split.sequence
+        sources = self._bounds[numbers]
+        sizes = (self._bounds[numbers + 1] - sources).astype(np.int32)[sequence]
         first_word = offsets(sizes)
         total = int(first_word[-1])
-        source = np.repeat(offsets(self._sizes)[pieces] - first_word[:-1], sizes) + np.arange(total)
-        text_starts = first_word[offsets(np.array(lengths))]
-        line_break = pieces == 0
-        text_of_word = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(text_starts))
-        marks = np.flatnonzero(pieces == 1)
-        asides_start = np.full(len(texts), total)
-        asides_start[np.searchsorted(np.cumsum(lengths), marks, "right")] = first_word[marks]
+        words = self._words[
+            np.repeat(sources[sequence] - first_word[:-1], sizes) + np.arange(total)
+        ]
 
-        def flagged(*places: Ints) -> Flags:
-            flags = np.zeros(total + 1, bool)
-            flags[np.concatenate(places)] = True
-            return flags[:-1]
-
-        return Shard(
-            size=len(texts),
-            text=text_of_word,
-            word=self._words[source],
-            starts_line=flagged(first_word[:-1][line_break]),
-            starts_sentence=flagged(
-                text_starts,
-                first_word[1:][self._ends_sentence[pieces]],
-                first_word[:-2][line_break[:-1] & line_break[1:]],
-            ),
-            aside=np.arange(total) >= asides_start[text_of_word],
+        roles, breaks = self._roles[numbers][sequence], split.line_starts
+        marks = np.flatnonzero(roles == _MARKS_ASIDES)
+        aside_starts = np.full(len(split.text_starts) - 1, total)
+        aside_starts[np.searchsorted(split.text_starts, marks, "right") - 1] = first_word[marks]
+        after_blank_line = breaks[1:][breaks[1:] == breaks[:-1]]
+        sentences = [
+            split.text_starts,
+            np.flatnonzero(roles == _ENDS_SENTENCE) + 1,
+            after_blank_line,
+        ]
+        starts = (
+            first_word[each].astype(np.int32)
+            for each in (split.text_starts, breaks, np.concatenate(sentences))
         )
+        texts, lines, sentence_starts = starts
+        return Shard(words, texts, lines, sentence_starts, aside_starts)
 
-    def _take_new_pieces_apart(self) -> None:
-        pieces, self._piece_numbers.new = self._piece_numbers.new, []
-        words: list[int] = []
-        sizes = []
-        for piece in pieces:
-            found = split_words(piece)
-            words += map(self.word_numbers.__getitem__, found)
-            sizes.append(len(found))
-        ends = [piece.endswith(_SENTENCE_ENDS) for piece in pieces]
-        self._words = np.concatenate([self._words, np.array(words, np.int32)])
-        self._sizes = np.concatenate([self._sizes, np.array(sizes, np.int32)])
-        self._ends_sentence = np.concatenate([self._ends_sentence, np.array(ends, bool)])
+    def _numbers_of(self, split: pieces.Pieces) -> Ints:
+        places = np.searchsorted(self._hashes, split.hashes)
+        known = np.append(self._hashes, np.uint64(1))[places] == split.hashes
+        numbers, new = np.empty(len(known), int), np.flatnonzero(~known)
+        numbers[known], numbers[new] = (
+            self._numbers[places[known]],
+            len(self._roles) + np.arange(len(new)),
+        )
+        kept = new[split.hashes[new] != 0]
+        self._hashes = np.insert(self._hashes, places[kept], split.hashes[kept])
+        self._numbers = np.insert(self._numbers, places[kept], numbers[kept])
+        spelled = split.distinct.decode().split(" ")
+        self._take_apart([spelled[at] for at in new.tolist()])
+        return numbers
 
-
-class _Numbering(dict[str, int]):
-    """Numbers its keys as they are first asked for, and lists the new ones."""
-
-    def __init__(self) -> None:
-        self.new: list[str] = []
-
-    def __missing__(self, key: str) -> int:
-        self.new.append(key)
-        self[key] = number = len(self)
-        return number
+    def _take_apart(self, new: list[str]) -> None:
+        found = [split_words(piece) for piece in new]
+        words = [self.word_numbers[word] for own in found for word in own]
+        roles = [
+            _MARKS_ASIDES if piece == ASIDES_FOLLOW else piece.endswith(_SENTENCE_ENDS)
+            for piece in new
+        ]
+        self._bounds = np.append(
+            self._bounds, len(self._words) + np.cumsum(list(map(len, found)), dtype=int)
+        )
+        self._words = np.append(self._words, np.array(words, np.int32))
+        self._roles = np.append(self._roles, np.array(roles, np.int8))

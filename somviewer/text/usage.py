@@ -12,7 +12,8 @@ from somviewer.text.vocabulary import Counts, Reading
 
 _SMALL_COLLECTION = 100  # documents; below this, even a word used once counts
 _PAPER_THRESHOLD = 20  # uses of a stem
-_ENOUGH = 100_000  # documents
+_FEWEST_SAMPLED = 10_000  # documents
+_ENOUGH_PAIRS = 2_000_000  # of a document and a term
 _MOST_TERMS = 50_000
 _MOST_MAPPED_WORDS = 5000
 
@@ -31,8 +32,9 @@ class Usage:
     def sample(self) -> Sparse:
         """Enough documents to learn the collection's topics from, without their boilerplate."""
         rows = np.flatnonzero(np.diff(self.counts.every.indptr))
-        if len(rows) > _ENOUGH:
-            rows = np.sort(np.random.default_rng(self.settings.seed).choice(rows, _ENOUGH, False))
+        enough = max(_FEWEST_SAMPLED, len(rows) * _ENOUGH_PAIRS // self.counts.every.nnz)
+        if len(rows) > enough and not self.settings.preset:
+            rows = np.sort(np.random.default_rng(self.settings.seed).choice(rows, enough, False))
         return self.counts[rows].own
 
     @cached_property

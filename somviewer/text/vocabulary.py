@@ -1,9 +1,8 @@
 """Texts to counts of terms."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -15,7 +14,7 @@ from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
 from somviewer.text.tokens import Shard, Tokens, tokenise
 
-Result = TypeVar("Result")
+_SHARDS_FOR_CONTEXT = 40
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,6 @@ class Counts:
         return Counts(
             *(csr_array((m.data, m.indices, m.indptr), (m.shape[0], terms)) for m in parts)
         )
-
-    def in_chunks(self, work: Callable[["Counts"], Result]) -> Iterator[Result]:
-        """So that a large collection's counts are never copied whole."""
-        return in_order(lambda part: work(self[part]), chunks(self.every.shape[0], 4096))
 
     @classmethod
     def joined(cls, parts: Sequence["Counts"]) -> "Counts":
@@ -97,18 +92,20 @@ class Reading:
         return cls(Vocabulary(analyser, terms, words, repeated), tokens, stems)
 
     def counts(self, progress: Progress) -> Counts:
+        """Call it once: of a large collection, only enough for `successions` is then kept."""
+
         def of_shard(shard: Shard) -> Counts:
             shape, terms = (shard.size, len(self.vocabulary.terms)), self._term_of_word[shard.word]
-            known, own = self._kept(shard)
-            return Counts(
-                *(tally(shard.text[at], terms[at], shape) for at in (known, known & ~own))
-            )
+            (known, own), texts = self._kept(shard), shard.texts()
+            return Counts(*(tally(texts[at], terms[at], shape) for at in (known, known & ~own)))
 
         progress.begin("Counting words", len(self._tokens.shards))
         parts = []
         for part in in_order(of_shard, self._tokens.shards):
             parts.append(part)
             progress.advance()
+        shards = self._tokens.shards
+        shards[:] = shards[:: 1 + len(shards) // _SHARDS_FOR_CONTEXT]
         return Counts.joined(parts)
 
     def successions(self, terms: Ints) -> Sparse:
@@ -120,7 +117,7 @@ class Reading:
         def of_shard(shard: Shard) -> Sparse:
             own = self._kept(shard)[1]
             sequence = place[self._term_of_word[shard.word[own]]]
-            sentence = np.cumsum(shard.starts_sentence)[own][sequence >= 0]
+            sentence = np.cumsum(shard.flags(shard.sentence_starts))[own][sequence >= 0]
             sequence = sequence[sequence >= 0]
             pair = (sentence[:-1] == sentence[1:]) & (sequence[:-1] != sequence[1:])
             return tally(sequence[:-1][pair], sequence[1:][pair], shape)

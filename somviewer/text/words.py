@@ -1,5 +1,6 @@
 """What counts as a word."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -13,6 +14,7 @@ _WORD = regex.compile(
     rf"{_ADDRESS_OR_MARKUP}|([{_UNSPACED}]+)|({_LETTER}+(?:(?:{_JOINER}){_LETTER}+)*)", regex.V1
 )
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu|[dn]ell|[ad]ll?|un)'(?=...)")  # l'école, dell'arte
+_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)+")
 _LONGEST_WORD = 40
 
 
@@ -29,8 +31,13 @@ def find_words(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def split_words(text: str) -> list[str]:
-    if text.isascii() and text.isalnum() and len(text) <= _LONGEST_WORD:
-        return [text.lower()]
+    core = text.strip("\"'(),.:;!?")
+    if (
+        core.isascii()
+        and len(core) <= _LONGEST_WORD
+        and (core.isalnum() or _NUMBER.fullmatch(core))
+    ):
+        return [core.lower()]
     return [word for _, _, word in find_words(text)]
 
 

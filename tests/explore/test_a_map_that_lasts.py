@@ -39,7 +39,7 @@ def test_training_again_keeps_tags_notes_and_matching_names():
     mine = Atlas.build(themed_documents(), size=(4, 4))
     mine.tag([3], "good")
     mine.note(3, "a note")
-    region = mine.regions[0]
+    region = next(region for region in mine.regions if region.size == 40)
     mine.rename_region(region.number, "Mine")
     again = mine.retrain(seed=1)
     assert (again.annotations.tags, again.annotations.notes) == (

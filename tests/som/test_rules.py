@@ -5,9 +5,9 @@ import pytest
 from scipy.sparse import csr_array
 
 from somviewer.som.lattice import Lattice
-from somviewer.som.matching import best_matches
 from somviewer.som.rule import Epoch, rule_for
 from somviewer.som.schedule import Step
+from somviewer.som.shards import Shards
 from tests.som import obvious
 
 LATTICE = Lattice(4, 5)
@@ -22,7 +22,13 @@ pytestmark = [
 def one_epoch(rule, x, codebook, step):
     order = np.random.default_rng(1).choice(len(x), step.rows, replace=False)
     rows = np.sort(order)
-    epoch = Epoch(step, rows, best_matches(x[rows], codebook), order, lambda: None)
+    epoch = Epoch(
+        step,
+        rows,
+        *Shards(rule.x, lambda: None).search(codebook, rows, sums=True),
+        order,
+        lambda: None,
+    )
     return rule.update(codebook, epoch), order
 
 

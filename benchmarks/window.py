@@ -1,0 +1,164 @@
+"""The real window: start-up, stalls, cancelling and frame rates. Needs a display, or Xvfb."""
+
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.common import table, timed
+from somviewer import Atlas
+from somviewer.gui.colouring import Comparison
+from somviewer.gui.launch import share_the_interpreter
+from somviewer.gui.window import Window
+from somviewer.settings import ALGORITHMS
+
+# The real command, with a probe that prints when the window and then the sample's map are drawn.
+_PROBED = """
+import os, time, somviewer.cli, somviewer.gui.launch as launch
+share = launch.share_the_interpreter
+def probe():
+    from somviewer.gui import hexmap, widgets
+    def on_line(self, event, paint=widgets.Line.paintEvent, seen=[]):
+        paint(self, event)
+        seen or (seen.append(1), print(time.time()))
+    def on_map(self, event, paint=hexmap.HexMap.paintEvent):
+        paint(self, event)
+        if self.picture and self.picture.regions is not None:
+            print(time.time(), flush=True), os._exit(0)
+    widgets.Line.paintEvent, hexmap.HexMap.paintEvent = on_line, on_map
+    share()
+launch.share_the_interpreter = probe
+somviewer.cli.main([])
+"""
+
+
+def main(data: Path) -> None:
+    shown, mapped = np.median([_start_up() for _ in range(5)], 0)
+    rows = [
+        ["On screen after the command", f"{shown:.2f} s"],
+        ["The sample's map finished", f"{mapped:.2f} s"],
+    ]
+    QApplication([])
+    with TemporaryDirectory() as folder:
+        window = Window(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
+        share_the_interpreter()
+        window.resize(1440, 900)
+        window.show()
+        _wait(300)
+        rows += _jobs(window, data / "reuters21578", Path(folder))
+        for size in ((100, 100), (316, 316)):
+            Atlas.sample(size=size, epochs=8).save(path := Path(folder, "large.somv"))
+            _watched(window, partial(window.session.open, [path]))
+            rows.append([f"Zoom and pan, {size[0]}×{size[1]}", _frames(window.documents.map)])
+        window.close()
+    print(table(["The window", "Measured"], rows))
+
+
+def _start_up():
+    start = time.time()
+    output = subprocess.run([sys.executable, "-c", _PROBED], capture_output=True, check=True).stdout
+    return [float(line) - start for line in output.split()]
+
+
+def _jobs(window, source, folder):
+    session, selection, cancels = window.session, window.state.selection, []
+
+    def train(algorithm):
+        session.settings = replace(session.settings, algorithm=algorithm)
+        session.train()
+
+    jobs = {"Opening Reuters and training": partial(session.open, [source])}
+    jobs |= {f"Training again: {name}": partial(train, name) for name in list(ALGORITHMS)[::-1]}
+    jobs |= {
+        "Selecting every cell": lambda: selection.select(
+            "documents", frozenset(range(session.atlas.document_map.lattice.cells))
+        ),
+        "Typing a query": lambda: [
+            (QTest.keyClick(window.query.box, key), _wait(40)) for key in "oil prices"
+        ],
+        "A difference map": lambda: window.state.colouring.choose(
+            Comparison("Date", ("1987-03",), ("1987-06",))
+        ),
+        "Saving": partial(session.save, folder / "m.somv"),
+        "Opening the map": partial(session.open, [folder / "m.somv"]),
+    }
+    for name, job in jobs.items():
+        seconds, stall = _watched(window, job)
+        yield [name, f"{seconds:.1f} s; longest stall {1000 * stall:.0f} ms"]
+    for algorithm in ALGORITHMS:
+        for delay in range(100, 2000, 300):
+            train(algorithm)
+            _wait(delay)
+            session.cancel()
+            cancels.append(
+                timed(
+                    partial(
+                        _watched, window, partial(session.run, lambda _: None, lambda _: None), True
+                    )
+                )[0]
+            )
+    yield [
+        "Cancel, until the worker is free",
+        f"{1000 * np.median(cancels):.0f} ms; at worst {1000 * max(cancels):.0f} ms",
+    ]
+
+
+def _watched(window, job, job_only=False):
+    """The seconds until all is done, and the longest gap between ticks of a 1 ms timer."""
+    ticks, loop = [time.perf_counter()], QEventLoop()
+
+    def tick():
+        ticks.append(time.perf_counter())
+        done = not window.session.progress if job_only else window.session.idle
+        if started and done and (job_only or ticks[-1] - ticks[-5:][0] < 0.01):
+            loop.quit()
+
+    timer, started = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer), False
+    timer.timeout.connect(tick)
+    timer.start()
+    job()
+    started = True
+    loop.exec()
+    timer.stop()
+    return ticks[-1] - ticks[0], np.diff(ticks).max()
+
+
+def _frames(view):
+    centre, plain, times = view.rect().center(), Qt.KeyboardModifier.NoModifier, []
+
+    def scroll(notches):
+        at, angle, phase = QPointF(centre), QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(
+            view, QWheelEvent(at, at, QPoint(), angle, Qt.MouseButton.NoButton, plain, phase, False)
+        )
+        view.repaint()
+
+    def drag(step):
+        QTest.mouseMove(view, centre + QPoint(12 * step, 5 * step))
+        view.repaint()
+
+    scroll(4)
+    while not view.picture.finer_labels:
+        _wait(50)
+    view.fit()
+    for _ in range(20):
+        times.append(timed(partial(scroll, 1))[0])
+        QTest.mousePress(view, Qt.MouseButton.LeftButton, plain, centre)
+        times += [timed(partial(drag, step))[0] for step in (1, 2, 3, 2, 1)]
+        QTest.mouseRelease(view, Qt.MouseButton.LeftButton, plain, centre)
+    return f"{1 / np.mean(times):.0f} frames a second; {1 / np.quantile(times, 0.95):.0f} in the slowest twentieth"
+
+
+def _wait(milliseconds):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
