@@ -10,6 +10,7 @@ from benchmarks.common import labelled, table, timed
 from somviewer import SOM, Atlas, Progress, corpus
 from somviewer.som import Lattice
 from somviewer.som.matching import best_matches
+from somviewer.som.rule import rule_for
 from somviewer.som.schedule import plan
 
 
@@ -69,7 +70,9 @@ def _ours(algorithm, x, side, repeats=3):
 
 def _operations(x, side, algorithm):
     """Of the winner searches: one to open each epoch, and for on-line rules one more within it."""
+    rule = rule_for(algorithm)
     searched = sum(
-        step.rows * step.lattice.cells for step in plan(Lattice(side, side), len(x), 20, True, 0.52)
+        step.rows * step.lattice.cells
+        for step in plan(Lattice(side, side), len(x), 20, True, rule.final_radius, rule.epoch_share)
     )
     return 2 * x.shape[1] * (searched * (1 + (algorithm != "batch")) + len(x) * side**2)

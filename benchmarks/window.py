@@ -155,7 +155,10 @@ def _frames(view):
         QTest.mousePress(view, Qt.MouseButton.LeftButton, plain, centre)
         times += [timed(partial(drag, step))[0] for step in (1, 2, 3, 2, 1)]
         QTest.mouseRelease(view, Qt.MouseButton.LeftButton, plain, centre)
-    return f"{1 / np.mean(times):.0f} frames a second; {1 / np.quantile(times, 0.95):.0f} in the slowest twentieth"
+    return (
+        f"{1 / np.mean(times):.0f} frames a second; "
+        f"{1 / np.quantile(times, 0.95):.0f} in the slowest twentieth"
+    )
 
 
 def _wait(milliseconds):

@@ -21,8 +21,8 @@ from somviewer.evaluation import judgements, study
 from somviewer.evaluation.topics import Topics
 from somviewer.explore import difference, explanation, keywords, layers, trail
 from somviewer.explore.annotations import Annotations, History
-from somviewer.explore.fields import Field, Fields
 from somviewer.explore.view import Region, View
+from somviewer.fields import Field
 from somviewer.files import read_plain_text
 from somviewer.model import Model
 from somviewer.parallel import serial_blas
@@ -198,7 +198,7 @@ class Atlas:
     @property
     def field_names(self) -> list[str]:
         return [
-            *self._fields,
+            *self.model.fields,
             *["Tag"] * bool(self.annotations.tags),
             *["Added"] * bool(len(self.model.added)),
         ]
@@ -221,7 +221,7 @@ class Atlas:
                 "placed": np.setdiff1d(self.model.added, self.model.novel),
             }
         else:
-            return self._fields[name]
+            return self.model.fields[name]
         return Field(name, "categories", len(self.documents), groups)
 
     def layer(self, name: str) -> layers.Layer:
@@ -382,10 +382,6 @@ class Atlas:
     @cached_property
     def topics(self) -> Topics:
         return Topics(self.index)
-
-    @cached_property
-    def _fields(self) -> Fields:
-        return Fields(self.documents)
 
     def _matching(self, words: str, progress: Progress | None = None) -> Flags:
         return keywords.find(self.index, words, progress or Progress())

@@ -8,6 +8,7 @@ import numpy as np
 
 from somviewer.arrays import Floats, Ints, Matrix
 from somviewer.documents import Collection
+from somviewer.fields import Fields
 from somviewer.neighbours import Neighbours
 from somviewer.progress import Progress
 from somviewer.regions import Regions, Salience, find
@@ -106,6 +107,10 @@ class Model:
     regions: Regions
     added: Ints = field(default_factory=lambda: np.zeros(0, int))  # documents, after training
     novel: Ints = field(default_factory=lambda: np.zeros(0, int))  # those of them that fit nowhere
+
+    @cached_property
+    def fields(self) -> Fields:
+        return Fields(self.vectors.collection.documents)
 
     @cached_property
     def words(self) -> list[str]:

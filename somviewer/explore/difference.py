@@ -7,7 +7,7 @@ import numpy as np
 
 from somviewer.arrays import Flags, Floats, Ints
 from somviewer.errors import SomviewerError
-from somviewer.explore.fields import Field
+from somviewer.fields import Field
 from somviewer.model import Model
 
 _FALSE_DISCOVERY_RATE = 0.05

@@ -9,7 +9,7 @@ import numpy as np
 from somviewer.arrays import Flags, Floats, Ints, squared_norms, sums_by
 from somviewer.errors import counted
 from somviewer.explore.difference import Difference
-from somviewer.explore.fields import Field
+from somviewer.fields import Field
 from somviewer.som import TrainedMap
 
 MOST_CLASSES = 7  # as many colours as everyone can tell apart

@@ -40,7 +40,7 @@ class Focus(QObject):
         self.reply: Reply | None = None
         self.marks: dict[int, bool] = {}  # whether the user calls a hit relevant
         self.document: int | None = None
-        self._queries, self._explanations = session.new_lane(), session.new_lane()
+        self._queries, self._explanations, self._warming = (session.new_lane() for _ in range(3))
         session.collection_changed.connect(self._forget)
         session.atlas_changed.connect(self._ask_again)
 
@@ -97,6 +97,8 @@ class Focus(QObject):
         self._replied(None)
         self.read(self.document)
         self.ask(self.query)
+        if atlas:
+            self._warming.run(lambda _: atlas.index, lambda _: None)  # for a quick first answer
 
 
 def _reply(atlas: Atlas, text: str, marks: dict[int, bool]) -> Reply:

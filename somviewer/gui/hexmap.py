@@ -22,6 +22,7 @@ from somviewer.drawing import theme
 from somviewer.drawing.painting import map_area, paint_outline, paint_picture
 from somviewer.drawing.picture import Marks, Picture, Viewport
 from somviewer.gui.widgets import ADDING, tooltip
+from somviewer.gui.workers import right_of_way
 
 Key = Qt.Key
 
@@ -96,6 +97,7 @@ class HexMap(QWidget):
                 hovered = frozenset([self._hovered])
                 paint_outline(painter, self.picture.lattice, hovered, view, colours.ink, 1.2)
 
+    @right_of_way()
     def _rendered(self, picture: Picture, view: Viewport) -> QPixmap:
         frame = QPixmap(self.size() * self.devicePixelRatioF())
         frame.setDevicePixelRatio(self.devicePixelRatioF())

@@ -15,7 +15,7 @@ from somviewer.atlas import Atlas
 from somviewer.documents import Collection
 from somviewer.errors import SomviewerError, counted
 from somviewer.explore.annotations import Annotations
-from somviewer.gui.workers import Lane
+from somviewer.gui.workers import Lane, Ticket
 from somviewer.model import Model
 from somviewer.pipeline import Draft
 from somviewer.progress import Progress
@@ -49,7 +49,7 @@ class Work:
         return not untouched or latest.annotations != self.saved_annotations
 
 
-class _Watched(Progress):
+class _Watched(Ticket):
     """Keeps the latest draft of each map, for the window to glance at."""
 
     def __init__(self) -> None:
@@ -130,7 +130,7 @@ class Session(QObject):
         self,
         work: Callable[[Progress], Result],
         done: Callable[[Result], None],
-        progress: Progress | None = None,
+        progress: Ticket | None = None,
     ) -> None:
         """Start a long job, in place of any that is running."""
 
@@ -164,7 +164,7 @@ class Session(QObject):
             )
 
         if is_map(paths):
-            self.run(lambda progress: Atlas.open(paths[0], progress), opened)
+            self.run(lambda progress: _ready(Atlas.open(paths[0], progress)), opened)
         elif paths:
             self._read(
                 lambda progress: Work(corpus.read(paths, Columns(), progress), sources=paths)
@@ -197,7 +197,7 @@ class Session(QObject):
 
         options = asdict(self.settings)
         self.run(
-            lambda progress: Atlas.build(work.collection, progress=progress, **options),
+            lambda progress: _ready(Atlas.build(work.collection, progress=progress, **options)),
             trained,
             _Watched(),
         )
@@ -222,7 +222,7 @@ class Session(QObject):
             )
             self.noted.emit(f"Added {counted(more, 'document')}, of which {new:,} fit nowhere")
 
-        self.run(lambda progress: old.add(paths, progress=progress), added)
+        self.run(lambda progress: _ready(old.add(paths, progress=progress)), added)
 
     def map_selection(self, positions: Ints) -> None:
         if whole := self.atlas:
@@ -309,6 +309,12 @@ class Session(QObject):
             self.word_draft, self.document_draft = words, documents
             self.drafts_changed.emit()
         self.job_changed.emit()
+
+
+def _ready(atlas: Atlas) -> Atlas:
+    """Work out, on the worker's thread, what the panels ask for as soon as they get the atlas."""
+    _ = atlas.unplaced, atlas.field_names, atlas.collection.labelled, atlas.document_map.members()
+    return atlas
 
 
 def is_map(paths: Sequence[Path]) -> bool:

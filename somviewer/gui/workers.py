@@ -1,7 +1,9 @@
 """The one module that owns threads."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -10,6 +12,26 @@ from somviewer.errors import Cancelled
 from somviewer.progress import Progress
 
 Result = TypeVar("Result")
+
+
+_free = threading.Event()
+_free.set()
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """Workers pause at their next check, and leave the cores and the GIL to the window."""
+    _free.clear()
+    try:
+        yield
+    finally:
+        _free.set()
+
+
+class Ticket(Progress):
+    def check(self) -> None:
+        _free.wait(0.05)
+        super().check()
 
 
 class Lane(QObject):
@@ -32,10 +54,10 @@ class Lane(QObject):
         self,
         work: Callable[[Progress], Result],
         done: Callable[[Result], None],
-        progress: Progress | None = None,
+        progress: Ticket | None = None,
     ) -> None:
         self.cancel()
-        self.progress = ticket = progress or Progress()
+        self.progress = ticket = progress or Ticket()
 
         def task() -> None:
             try:
@@ -61,4 +83,5 @@ class Lane(QObject):
     def _deliver(self, ticket: Progress, call: Callable[[], Any]) -> None:
         if ticket is self.progress:
             self.progress = None
-            call()
+            with right_of_way():
+                call()

@@ -8,6 +8,7 @@ from somviewer.som.rule import Epoch, Rule
 
 class Batch(Rule):
     needs_sums = True
+    epoch_share = 1
 
     def update(self, codebook: Floats, epoch: Epoch) -> Floats:
         lattice = epoch.step.lattice

@@ -29,6 +29,7 @@ _ENOUGH_ROWS = 20_000  # to place the axes and the levels
 
 class _Median(Rule):
     final_radius = 0.55  # a median heeds its neighbours less than a mean does
+    epoch_share = 0.5
     bytes_per_value: int
     keeps_histograms: bool
 

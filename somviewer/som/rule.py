@@ -46,6 +46,7 @@ class Epoch:
 
 class Rule(ABC):
     needs_sums = False
+    epoch_share = 0.33  # what an on-line rule learns from one sample, it keeps for the next
     final_radius = 0.52  # smaller fits the rows more closely; larger keeps the map in better order
 
     def __init__(self, x: Matrix, lattice: Lattice) -> None:

@@ -26,7 +26,10 @@ class Step:
     rows: int  # how many input rows the epoch presents
 
 
-def plan(lattice: Lattice, rows: int, epochs: int, grow: bool, final_radius: float) -> list[Step]:
+def plan(
+    lattice: Lattice, rows: int, epochs: int, grow: bool, final_radius: float, share: float
+) -> list[Step]:
+    """While the map grows, no epoch but the last presents more than `share` of the rows."""
     side = max(lattice.rows, lattice.columns)
     working = min(_WORKING_RADIUS, max(final_radius, side / 4))
     radii = max(working, side / 4), working, final_radius
@@ -40,7 +43,7 @@ def plan(lattice: Lattice, rows: int, epochs: int, grow: bool, final_radius: flo
             scale = min(1, working / radius)
             current = Lattice(_scaled(lattice.rows, scale), _scaled(lattice.columns, scale))
             radius *= max(current.rows, current.columns) / side
-            shown = min(rows, max(_ROWS_PER_CELL * current.cells, 1000))
+            shown = min(rows, max(min(_ROWS_PER_CELL * current.cells, round(share * rows)), 400))
         steps.append(Step(time, current, radius, rate, shown))
     return steps
 

@@ -1,13 +1,18 @@
 """The input in shards that stay with the crew. Each search sends them only the codebook."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 
 from somviewer.arrays import Floats, Ints, Matrix, dense, tally
 from somviewer.parallel import chunks, crew
 from somviewer.som.matching import Matcher, Matches
+
+Found = tuple[Matches, Ints, Floats]  # and the cells that won rows, with the sums of those
+
+_WORTH_THREADS = 30_000_000  # multiplications
 
 
 class Shards:
@@ -28,10 +33,13 @@ class Shards:
         work = partial(_search, sums=sums, runners_up=runners_up)
         if self._crew.executor is None:
             work = partial(work, check=self._check)
+        matcher = Matcher(codebook, self._is_dense)
+        if self._crew.executor is None and len(rows) * codebook.size < _WORTH_THREADS:
+            results: Iterator[Found] = map(work, self._placed, own, repeat(matcher))
+        else:
+            results = self._crew.map(work, self._placed, own, shared=matcher)
         found, totals = [], np.zeros(codebook.shape if sums else 0, np.float32)
-        for matches, cells, cell_sums in self._crew.map(
-            work, self._placed, own, shared=Matcher(codebook, self._is_dense)
-        ):
+        for matches, cells, cell_sums in results:
             self._check()
             found.append(matches)
             totals[cells] += cell_sums
@@ -45,7 +53,7 @@ def _search(
     sums: bool,
     runners_up: bool,
     check: Callable[[], None] = lambda: None,
-) -> tuple[Matches, Ints, Floats]:
+) -> Found:
     shown = x if len(rows) == x.shape[0] else x[rows]
     matches = matcher.match(shown, runners_up, check)
     if not sums:

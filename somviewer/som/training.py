@@ -43,7 +43,9 @@ def train(
     space = space_for(settings.algorithm)
     rule = rule_for(settings.algorithm, settings.as_printed)(points, lattice)
     shards, total = Shards(points, check), points.shape[0]
-    steps = plan(lattice, total, settings.epochs, settings.grow, rule.final_radius)
+    steps = plan(
+        lattice, total, settings.epochs, settings.grow, rule.final_radius, rule.epoch_share
+    )
 
     current = steps[0].lattice
     codebook = STARTS[settings.init](points, current, rng)

@@ -15,6 +15,8 @@ from somviewer.som.rule import Epoch, Rule
 
 
 class Zipf(Rule):
+    epoch_share = 1  # sparse vectors are cheap, and each teaches little
+
     def __init__(self, x: Matrix, lattice: Lattice) -> None:
         super().__init__(x, lattice)
         self._sparse = csr_array(x)

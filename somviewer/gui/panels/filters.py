@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from somviewer.arrays import Ints
-from somviewer.explore.fields import Field
+from somviewer.fields import Field
 from somviewer.gui.bars import Bars
 from somviewer.gui.state import State
 from somviewer.gui.widgets import Card, choice, refill

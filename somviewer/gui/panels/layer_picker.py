@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QWidget
 
-from somviewer.explore.fields import Field
+from somviewer.fields import Field
 from somviewer.gui.colouring import Comparison
 from somviewer.gui.state import State
 from somviewer.gui.widgets import choice, refill
