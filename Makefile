@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench system
+.PHONY: run test lint wheel bench screenshots system
 
 run: .venv/.app  ## Open the window; on the sample, or with ARGS=path
 	$(BIN)/somviewer $(ARGS)
@@ -17,6 +17,12 @@ lint: .venv/.lint
 
 bench: .venv/.bench  ## make bench ARGS="training DATA_FOLDER"
 	$(BIN)/python -m benchmarks $(ARGS)
+
+wheel: | system
+	sh scripts/try-wheel.sh $(PYTHON)
+
+screenshots: .venv/.app
+	$(BIN)/python scripts/screenshots.py
 
 system:
 	@sh scripts/install-system-packages.sh $(PYTHON)

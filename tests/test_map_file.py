@@ -2,6 +2,7 @@ import contextlib
 import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -39,6 +40,19 @@ def test_a_map_reopens_whole(tmp_path, options):
     assert list(opened.documents) == built.documents
     assert opened.word_map.curve == built.word_map.curve
     assert opened.query("anchor and violin") == built.query("anchor and violin")
+
+
+def test_a_version_1_file_opens_whole():
+    atlas = Atlas.open(Path(__file__).with_name("version-1.somv"))
+    assert [atlas.info()[key] for key in ("documents", "rows", "columns", "added")] == [41, 3, 4, 1]
+    assert atlas.annotations.tags == {"kept": {"d1"}} and atlas.annotations.notes == {
+        "d2": "A note"
+    }
+    assert atlas.view.names[0] == "My region" and atlas.documents[3].date == "2020-03"
+    for position in (0, 40):
+        assert atlas.query(atlas.documents[position].content)[0].position == position
+    assert {hit.document.labels for hit in atlas.query("violin choir", 5)} == {("music",)}
+    assert len(atlas.add(["A comet"]).documents) == 42
 
 
 def test_a_large_map_is_read_as_it_is_needed(tmp_path, atlas, saved, monkeypatch):

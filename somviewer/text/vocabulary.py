@@ -136,7 +136,7 @@ def _by_frequency(tokens: Tokens, stems: list[str]) -> tuple[list[str], list[str
     uses = np.zeros(len(stems), np.int64)
     for shard in tokens.shards:
         uses += np.bincount(shard.word, minlength=len(stems))
-    order = np.argsort(-uses, kind="stable")
+    order = np.lexsort((np.fromiter(map(len, tokens.words), int), -uses))
     totals: dict[str, int] = {}
     shown: dict[str, str] = {}
     for word, number in zip(order.tolist(), uses[order].tolist(), strict=True):

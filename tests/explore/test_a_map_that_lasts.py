@@ -39,15 +39,16 @@ def test_training_again_keeps_tags_notes_and_matching_names():
     mine = Atlas.build(themed_documents(), size=(4, 4))
     mine.tag([3], "good")
     mine.note(3, "a note")
-    region = next(region for region in mine.regions if region.size == 40)
-    mine.rename_region(region.number, "Mine")
+    for region in mine.regions:
+        mine.rename_region(region.number, f"My {mine.documents[region.typical[0]].labels[0]}")
     again = mine.retrain(seed=1)
     assert (again.annotations.tags, again.annotations.notes) == (
         mine.annotations.tags,
         mine.annotations.notes,
     )
-    assert again.region_of(again.document_map.cells[region.typical[0]]) == "Mine"
-    assert "Mine" not in mine.retrain(size=(1, 1)).view.names
+    carried = [region for region in again.regions if region.name.startswith("My ")]
+    assert carried and all(r.name == f"My {again.documents[r.typical[0]].labels[0]}" for r in carried)
+    assert not mine.retrain(size=(1, 1)).annotations.names
 
 
 def test_the_add_command(tmp_path, atlas, capsys):

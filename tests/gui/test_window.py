@@ -256,3 +256,13 @@ def test_the_reader_rejoins_wrapped_lines_and_keeps_paragraphs():
         "Next.",
         "- item",
     ]
+
+
+def test_fifty_thousand_documents(user, tmp_path):
+    window = user.window
+    opened(user, tmp_path, [f"morning {d.text[:40]}" for d in themed_documents(500)] * 25, epochs=4)
+    user.type(window.documents.search, "morning")
+    user.type(window.query.box, "morning")
+    user.press(window.documents.map, Key.Key_A, CONTROL)
+    user.wait()
+    assert window.listing.table.model().rowCount() == 50_000 and len(window.query.hits.rows) == 30

@@ -1,0 +1,154 @@
+"""A seeded random sequence of window actions. SOMVIEWER_STRESS sets its length."""
+
+import gc
+import os
+import random
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QMessageBox,
+)
+
+from somviewer import Atlas
+from somviewer.model import Model
+from tests.gui.user import CONTROL, LEFT, PLAIN, SHIFT
+from tests.samples import THEMES, dated_documents, themed_documents, write_folder
+
+Key = Qt.Key
+KEYS = [
+    Key.Key_Left,
+    Key.Key_Down,
+    Key.Key_Plus,
+    Key.Key_0,
+    Key.Key_Escape,
+    Key.Key_Space,
+    Key.Key_Delete,
+]
+
+
+def actions(user, folder, rng):
+    window, session, qtbot = user.window, user.session, user.qtbot
+    sources = [write_folder(folder / "notes", themed_documents(15)), folder / "dated.somv"]
+    sources.append(
+        write_folder(folder / "few", [replace(d, labels=()) for d in themed_documents(1, 5)])
+    )
+    Atlas.build(dated_documents()).save(sources[1])
+    views = [window.documents.map, window.words.map, window.filters.bars]
+    views += [
+        table.viewport()
+        for table in (window.regions.table, window.listing.table, window.query.hits)
+    ]
+
+    def point(view):
+        return QPoint(rng.randrange(max(1, view.width())), rng.randrange(max(1, view.height())))
+
+    def usable(widgets):
+        dialogs = [
+            each for each in window.findChildren(QDialog) if each.isVisible() and each.isModal()
+        ]
+        return [
+            w
+            for w in widgets
+            if w.isVisible() and w.isEnabled() and (not dialogs or dialogs[-1].isAncestorOf(w))
+        ]
+
+    def on_any(widgets, act):
+        return lambda: (
+            (found := usable(widgets() if callable(widgets) else widgets))
+            and act(rng.choice(found))
+        )
+
+    def press_button(button):
+        if not (
+            button.property("menu") or button.objectName() == "menu" or button is window.reader.link
+        ):
+            qtbot.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+
+    def pick(box):
+        if box.findData("semantic") < 0:  # which would download a model
+            user.press(box, rng.choice([Key.Key_Up, Key.Key_Down]))
+
+    def close_a_dialog():
+        for dialog in window.findChildren(QDialog):
+            if dialog.isVisible() and (
+                isinstance(dialog, QFileDialog | QMessageBox) or rng.random() < 0.3
+            ):
+                dialog.reject()
+
+    words = " ".join(THEMES.values()).split()
+    return {
+        on_any(
+            views,
+            lambda view: qtbot.mouseClick(view, LEFT, rng.choice([PLAIN, SHIFT]), point(view)),
+        ): 20,
+        on_any(views[:3], lambda view: user.drag(view, *(point(view) for _ in range(4)))): 4,
+        on_any(views[:2], lambda view: user.scroll(view, point(view), rng.randint(-5, 5))): 4,
+        on_any([*views[:3], window.query.hits], lambda view: user.press(view, rng.choice(KEYS))): 6,
+        on_any(views[:2], lambda view: user.press(view, Key.Key_A, CONTROL)): 1,
+        on_any(
+            [
+                window.query.box,
+                window.documents.search,
+                window.reader.note,
+                window.documents.layers.word,
+            ],
+            lambda box: user.type(box, rng.choice([*words, "", '"', "<b>"])),
+        ): 8,
+        on_any(
+            lambda: [
+                b
+                for b in window.findChildren(QAbstractButton)
+                if not isinstance(b.window(), QFileDialog)
+            ],
+            press_button,
+        ): 16,
+        on_any(
+            lambda: [
+                b for b in window.findChildren(QComboBox) if not isinstance(b.window(), QFileDialog)
+            ],
+            pick,
+        ): 10,
+        on_any([window.toolbar.open], lambda _: session.open([rng.choice(sources)])): 2,
+        on_any([window.toolbar.save], lambda _: session.add([rng.choice(sources[::2])])): 1,
+        on_any([window.toolbar.save], lambda _: session.save(folder / "saved.somv")): 1,
+        on_any(
+            [window.toolbar.save],
+            lambda _: session.annotate(lambda atlas: atlas.tag([0], rng.choice("ab"))),
+        ): 2,
+        lambda: rng.choice([window.undo, window.redo]).trigger(): 2,
+        session.cancel: 1,
+        close_a_dialog: 14,
+        lambda: qtbot.wait(rng.choice([5, 30, 150])): 12,
+    }
+
+
+def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, monkeypatch):
+    def models():
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        return sum(isinstance(each, Model) for each in gc.get_objects())
+
+    monkeypatch.chdir(tmp_path)
+    length = int(os.environ.get("SOMVIEWER_STRESS", 300))
+    rng, before = random.Random(length), models()
+    weighted = actions(user, tmp_path, rng)
+    user.open(tmp_path / "dated.somv")
+    user.click(user.window.toolbar.compare)  # its dialog stays for the next time
+    widgets = len(QApplication.allWidgets())
+    for act in rng.choices(list(weighted), list(weighted.values()), k=length):
+        act()
+        QApplication.processEvents()
+
+    for dialog in user.window.findChildren(QDialog):
+        dialog.reject()
+    user.session.open([tmp_path / "dated.somv"])
+    user.wait()
+    assert models() - before <= 6 and len(QApplication.allWidgets()) < widgets + 20
+    user.errors[:] = [message for message in user.errors if "Something went wrong" in message]
+    user.session.train()  # the window closes during this
