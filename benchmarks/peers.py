@@ -36,11 +36,9 @@ def script_vectors(texts: list[str], language: str = "en", seed: int = 0) -> np.
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
     from sklearn.preprocessing import normalize
 
-    stop_words, stem, word = (
-        ENGLISH_STOP_WORDS,
-        Stemmer.Stemmer(language).stemWords,
-        re.compile(r"[^\W\d_]{2,}"),
-    )
+    stop_words = ENGLISH_STOP_WORDS
+    stem = Stemmer.Stemmer(language).stemWords
+    word = re.compile(r"[^\W\d_]{2,}")
     if language == "de":
         from bm25s.stopwords import STOPWORDS_GERMAN
 

@@ -1,5 +1,6 @@
 """Placing more documents on a trained map, and telling which of them fit nowhere."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ _NEAREST = 10
 _ODD_SHARE = 0.07  # of the map's own documents fit as badly as one that is called new
 _COMPARED_WITH, _CALIBRATED_ON = 20_000, 2000  # documents, at most
 _COPY = 0.9
+_DISTINCTIVE = 100  # characters; two people can give the same shorter answer
 
 
 @serial_blas()
@@ -32,8 +34,8 @@ def add(model: Model, more: Collection, progress: Progress) -> Model:
     collection = replace(
         old.collection,
         documents=[*old.collection.documents, *documents],
-        skipped=[*more.skipped, *repeats],
-        notes=more.notes,
+        skipped=[*old.collection.skipped, *more.skipped, *repeats],
+        notes=list(dict.fromkeys([*old.collection.notes, *more.notes])),
     )
     if not documents:
         return replace(model, vectors=replace(old, collection=collection))
@@ -49,10 +51,8 @@ def add(model: Model, more: Collection, progress: Progress) -> Model:
     matches = best_matches(
         reader.points_of(counts, topics), model.document_map.codebook, check=progress.check
     )
-    all_counts, all_topics = (
-        Counts.joined([old.counts.widened(len(vocabulary.terms)), counts]),
-        np.vstack([old.topics, topics]),
-    )
+    all_counts = Counts.joined([old.counts.widened(len(vocabulary.terms)), counts])
+    all_topics = np.vstack([old.topics, topics])
     progress.begin("Linking similar documents", len(texts))
     neighbours = old.neighbours.extended(all_topics, progress)
     trained = replace(
@@ -76,14 +76,29 @@ def add(model: Model, more: Collection, progress: Progress) -> Model:
 def _not_yet_there(
     old: Collection, more: Collection, as_training: bool
 ) -> tuple[list[Document], list[Skipped]]:
+    """Where ids are only row numbers, a row is known by all its cells instead."""
+
+    def cells(document: Document) -> tuple[str, ...]:
+        return document.content, *document.fields.values()
+
     contents = {document.id: document.content for document in old.documents}
+    rows = Counter(map(cells, old.documents))
+    shared = (rows & Counter(map(cells, more.documents))).total()
+    same_table = shared >= 0.9 * max(len(old.documents), 10) or shared == len(more.documents) > 20
     documents, repeats = [], []
-    for document in more.documents:
+    for number, document in enumerate(more.documents, 1):
+        is_numbered, is_there = document.id == str(number), False
+        if is_numbered:
+            is_there = rows[cells(document)] > 0 and (
+                same_table or len(document.content) >= _DISTINCTIVE
+            )
+            rows[cells(document)] -= 1
         unique, copy = document.id, 1
-        while contents.get(unique, document.content) != document.content:
+        while unique in contents and not is_there:
+            is_there = not is_numbered and contents[unique] == document.content
             copy += 1
             unique = f"{document.id} ({copy})"
-        if unique in contents:
+        if is_there:
             repeats.append(Skipped(document.id, "it is on the map already"))
         else:
             contents[unique] = document.content

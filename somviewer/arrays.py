@@ -49,6 +49,11 @@ def offsets(lengths: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def sizes_of(groups: Ints, count: int) -> Ints:
+    """How many items each of `count` groups has. Group -1 is left out."""
+    return np.bincount(groups + 1, minlength=count + 1)[1:]
+
+
 def grouped(groups: Ints, count: int) -> tuple[Ints, Ints]:
     """The items sorted by group, and where each group starts. Group -1 comes before them all."""
     narrow = groups.astype(np.int16) if count < 2**15 else groups  # which numpy sorts in one pass

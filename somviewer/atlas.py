@@ -81,27 +81,31 @@ class Atlas:
         **columns: Any,
     ) -> "Atlas":
         """A new atlas with more documents on the same maps. `novel` has those that fit nowhere."""
-        progress = progress or Progress()
-        more = _collection(source, _take_columns(columns), progress)
+        roles, progress = _take_columns(columns), progress or Progress()
+        if columns:
+            raise SomviewerError(f"There is no option called {min(columns)!r}.")
+        more = _collection(source, roles, progress)
         return Atlas(adding.add(self.model, more, progress), self.annotations)
 
     def retrain(self, *, progress: Progress | None = None, **options: Any) -> "Atlas":
         """A new atlas of the same documents, with the tags, notes and names that still apply."""
-        return self.handing_over(
-            Atlas.build(self.collection, progress=progress, **asdict(self.settings) | options).model
-        )
+        settings = self.settings.changed(**options)
+        return self.handing_over(pipeline.build(self.collection, settings, progress or Progress()))
 
     def subset(self, positions: Positions, *, progress: Progress | None = None) -> "Atlas":
         """A finer map of some of the documents."""
         documents = [self.documents[at] for at in sorted(positions)]
+        if not documents:
+            raise SomviewerError("No document is selected, so there is nothing to map.")
         part = Collection(
             f"{self.collection.name} (selection)", documents, grouped=self.collection.grouped
         )
-        options = asdict(self.settings) | {"size": None, "word_size": None, "split": "all"}
-        options["language"] = self.model.vectors.vocabulary.analyser.language
-        return self.handing_over(Atlas.build(part, progress=progress, **options).model)
+        language = self.model.vectors.vocabulary.analyser.language
+        settings = replace(self.settings, size=None, word_size=None, split="all", language=language)
+        return self.handing_over(pipeline.build(part, settings, progress or Progress()))
 
     def handing_over(self, model: Model) -> "Atlas":
+        """The atlas of another model, with these annotations. Its undo history starts afresh."""
         return Atlas(model, replace(self.annotations, names=self.view.names_for(model)))
 
     def save(self, path: PathLike, progress: Progress | None = None) -> None:
@@ -302,7 +306,9 @@ class Atlas:
         progress: Progress | None = None,
     ) -> Ints:
         """The documents with all these words and "phrases", in one of the groups of each field."""
-        found = self._matching(words, progress) if words.strip() else self.document_map.cells >= 0
+        found = (
+            self._matching(words, progress) if words.strip() else np.ones(len(self.documents), bool)
+        )
         for name, groups in (where or {}).items():
             found &= self.field(name).having(*_names(groups))
         return keywords.best_first(self.index, words, np.flatnonzero(found))

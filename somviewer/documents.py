@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, pairwise
+from random import Random
 
 ASIDES_FOLLOW = "\ufdd0"  # a code point that Unicode keeps out of texts
 
 _HEADING_LENGTH = 90
+_SAMPLE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,10 @@ class Document:
             bounds = [0, *chain.from_iterable(self.asides), len(text)]
             parts = [text[start:stop] for start, stop in pairwise(bounds)]
             text = "\n".join([*parts[::2], ASIDES_FOLLOW, *parts[1::2]])
-        if self.title in text[: len(self.title) + 10]:
+        opening = text[: len(self.title) + 10].lstrip("# \n")
+        if not self.title or (
+            opening.startswith(self.title) and not opening[len(self.title) :][:1].isalnum()
+        ):
             return text
         return f"{self.title}\n\n{text}"
 
@@ -74,7 +79,14 @@ class Collection:
     grouped: bool = False  # each document is a group of the source's, as the Zipf preset makes
 
     @cached_property
+    def sample(self) -> Sequence[Document]:
+        """Enough documents to tell what kinds of labels and fields there are."""
+        positions = range(len(self.documents))
+        return [
+            self.documents[at]
+            for at in sorted(Random(0).sample(positions, min(len(positions), _SAMPLE)))
+        ]
+
+    @cached_property
     def labelled(self) -> bool:
-        return any(
-            document.labels for document in self.documents[:: 1 + len(self.documents) // 2000]
-        )
+        return any(document.labels for document in self.sample)

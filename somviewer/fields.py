@@ -9,11 +9,13 @@ from typing import Literal
 import numpy as np
 
 from somviewer.arrays import Flags, Floats, Ints, grouped
-from somviewer.documents import Document
+from somviewer.documents import Collection, Document
 from somviewer.errors import SomviewerError
 
+MOST_GROUPS = 300  # that are worth listing
+
 _MOST_BINS = 120
-_LOOKED_AT = 2000  # documents, to tell which columns are worth offering
+_RESERVED = "Tag", "Added", "density", "u-matrix", "fit"  # names of other fields and layers
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +41,8 @@ class Field:
 class Fields(Mapping[str, Field]):
     """Those to filter, colour and compare documents by. Each is built on first use."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self._documents = documents
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
         self._built: dict[str, Field] = {}
 
     def __getitem__(self, name: str) -> Field:
@@ -56,8 +58,7 @@ class Fields(Mapping[str, Field]):
 
     @cached_property
     def _builders(self) -> dict[str, Callable[[], Field]]:
-        documents = self._documents
-        some = documents[:: 1 + len(documents) // _LOOKED_AT]
+        documents, some = self._collection.documents, self._collection.sample
         builders: dict[str, Callable[[], Field]] = {}
         if len({item.date for item in some} - {""}) > 1:
             builders["Date"] = lambda: dates("Date", [item.date for item in documents])
@@ -73,7 +74,7 @@ class Fields(Mapping[str, Field]):
                 for cell, item in zip(cells, some, strict=True)
             )
             if not (is_label or is_date) and (build := _builder_for(cells)):
-                name = f"{column} (source)" if column in (*builders, "Tag", "Added") else column
+                name = f"{column} (source)" if column in (*builders, *_RESERVED) else column
                 builders[name] = _bound(build, name, column, documents)
         return builders
 
@@ -105,7 +106,12 @@ def numbers(name: str, cells: Sequence[str]) -> Field:
 
 def dates(name: str, cells: Sequence[str]) -> Field:
     """In calendar bins: the finest of days, months and years that the dates allow and that fit."""
-    distinct = {cell: np.datetime64(cell or "NaT", "D") for cell in set(cells)}
+    try:
+        distinct = {cell: np.datetime64(cell or "NaT", "D") for cell in set(cells)}
+    except ValueError as error:
+        raise SomviewerError(
+            f"A Document's date must be YYYY, YYYY-MM or YYYY-MM-DD: {error}"
+        ) from None
     days = np.array([distinct[cell] for cell in cells], "datetime64[D]")
     lengths = np.fromiter(map(len, cells), int)
     for unit, needed in (("D", 10), ("M", 7), ("Y", 4)):

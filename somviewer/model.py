@@ -110,7 +110,7 @@ class Model:
 
     @cached_property
     def fields(self) -> Fields:
-        return Fields(self.vectors.collection.documents)
+        return Fields(self.vectors.collection)
 
     @cached_property
     def words(self) -> list[str]:

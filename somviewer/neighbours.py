@@ -83,10 +83,8 @@ class Neighbours:
         self, vectors: Floats, buckets: Ints, topics: Floats, progress: Progress
     ) -> tuple[Ints, Floats]:
         width = self.links.shape[1]
-        links, similarities = (
-            np.zeros((len(vectors), width), np.int32),
-            np.zeros((len(vectors), width), np.float16),
-        )
+        links = np.zeros((len(vectors), width), np.int32)
+        similarities = np.zeros((len(vectors), width), np.float16)
         rows, starts = grouped(buckets, len(self.centres))
 
         def search(task: tuple[int, Ints]) -> int:
@@ -95,10 +93,8 @@ class Neighbours:
             others = others[:: max(1, len(others) // (3 * _SEARCHED))]  # past a crowd of copies
             cosines = vectors[own] @ topics[others].T
             best = np.sort(np.argpartition(cosines, -width, axis=1)[:, -width:])
-            links[own], similarities[own] = (
-                others[best],
-                np.take_along_axis(cosines, best, 1).clip(0),
-            )
+            links[own] = others[best]
+            similarities[own] = np.take_along_axis(cosines, best, 1).clip(0)
             return len(own)
 
         tasks = [

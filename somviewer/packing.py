@@ -166,10 +166,8 @@ def unpack(contents: Contents, path: Path) -> Model:
 def _bulk(parts: "_Parts", shape: tuple[int, int], dimensions: int) -> Bulk:
     counts = Counts(parts.sparse("counts", shape), parts.sparse("repeated", shape))
     topics = parts.floats("topics", shape[0], dimensions)
-    centres, similarities = (
-        parts.floats("neighbours.centres", None, dimensions),
-        parts.array("neighbours.similarities", "f", shape[0], None),
-    )
+    centres = parts.floats("neighbours.centres", None, dimensions)
+    similarities = parts.array("neighbours.similarities", "f", shape[0], None)
     buckets = parts.indices("neighbours.buckets", shape[0], len(centres), -1)
     links = parts.array("neighbours.links", "i", *similarities.shape)
     _require(0 <= links.min() <= links.max() < shape[0], "neighbours.links")

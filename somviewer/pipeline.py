@@ -35,7 +35,7 @@ _PROJECTED_AT_ONCE = 4096
 _MOST_FRAMES = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Draft:
     """A map in training, as `Progress.preview` receives it."""
 

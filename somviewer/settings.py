@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from numbers import Integral
 from typing import Any
 
@@ -111,19 +111,19 @@ class Settings:
             ("init", INITIALISATIONS),
             ("ranking", RANKINGS),
         ]:
-            _check_choice(name, getattr(self, name), choices)
+            check_choice(name, getattr(self, name), choices)
         codes = {name.casefold(): code for code, name in LANGUAGES.items()}
         if self.language:
             language = self.language.casefold()
             object.__setattr__(self, "language", codes.get(language, language))
         for name, choices in [("split", SPLITS), ("language", LANGUAGES), ("preset", PRESETS)]:
             if (value := getattr(self, name)) is not None:
-                _check_choice(name, value, choices)
+                check_choice(name, value, choices)
         object.__setattr__(self, "model", str(self.model))
         words = [self.stop_words] if isinstance(self.stop_words, str) else self.stop_words
         object.__setattr__(self, "stop_words", tuple(words))
         object.__setattr__(self, "grow", self.grow and not self.as_printed)
-        _check_choice("features", self.feature_kind, FEATURES)
+        check_choice("features", self.feature_kind, FEATURES)
         if self.algorithm == "zipf" and self.features in _SIGNED_FEATURES:
             raise SomviewerError(
                 f"The Zipf SOM compares distributions, which {self.features} features are not. "
@@ -135,6 +135,12 @@ class Settings:
             if (size := getattr(self, name)) is not None:
                 object.__setattr__(self, name, parse_size(size))
 
+    def changed(self, **options: Any) -> "Settings":
+        """A preset among the options brings its own."""
+        return Settings.of(
+            **asdict(self) | _PRESET_OPTIONS.get(options.get("preset", ""), {}) | options
+        )
+
     @property
     def feature_kind(self) -> str:
         return self.features or ("stems" if self.algorithm == "zipf" else "latent")
@@ -145,10 +151,12 @@ class Settings:
         return replace(self, algorithm=algorithm, features=None if unfit else self.features)
 
     def for_another_collection(self) -> "Settings":
-        """Without the choices that belong to one collection."""
-        if self.preset:
-            return replace(self, split=None)
-        return replace(self, size=None, word_size=None, split=None, language=None, stop_words=())
+        """Only the plainest choices carry over: not a preset, nor anything that downloads."""
+        return (
+            Settings()
+            if self.preset
+            else Settings(self.algorithm, epochs=self.epochs, seed=self.seed)
+        )
 
 
 def parse_size(size: str | Size) -> Size:
@@ -176,7 +184,7 @@ def size_for(items: int, cells_per_root: float) -> Size:
     return rows, max(min(items, 2), round(cells / rows))
 
 
-def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
+def check_choice(name: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise SomviewerError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
 

@@ -41,10 +41,8 @@ def test_a_cluster_gives_the_same_cells(client, tmp_path, kill):
                 os.kill(killed[0], getattr(signal, "SIGKILL", signal.SIGTERM))
 
     before = sum(tasks_done(client).values())
-    there, here = (
-        Atlas.build(tmp_path, cluster=client.scheduler.address, progress=Watcher()),
-        Atlas.build(tmp_path),
-    )
+    there = Atlas.build(tmp_path, cluster=client.scheduler.address, progress=Watcher())
+    here = Atlas.build(tmp_path)
     assert np.array_equal(there.document_map.cells, here.document_map.cells)
     assert np.array_equal(there.document_map.codebook, here.document_map.codebook)
     assert killed if kill else sum(tasks_done(client).values()) > before + 100

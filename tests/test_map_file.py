@@ -93,7 +93,7 @@ def test_a_full_disk_leaves_the_earlier_file(tmp_path, atlas, saved, monkeypatch
 def test_another_file_is_never_replaced(tmp_path, atlas):
     (path := tmp_path / "mine.csv").write_text("id,text\n")
     for write in (atlas.save, atlas.export):
-        with pytest.raises(SomviewerError, match="exists and is not"):
+        with pytest.raises(SomviewerError, match="exists and"):
             write(path)
     assert path.read_text() == "id,text\n"
 

@@ -58,6 +58,7 @@ def _build(parser: ArgumentParser) -> None:
     add("sources", nargs="*", type=Path, metavar="SOURCE", help="files and folders")
     add("--sample", action="store_true", help="map the built-in sample instead")
     add("-o", "--output", type=Path, required=True, metavar="MAP.somv", help="the map to write")
+    add("--force", action="store_true", help="replace a map that has tags, notes or additions")
     _json(parser)
 
     add = parser.add_argument_group("training").add_argument

@@ -5,12 +5,14 @@ import sys
 from argparse import Namespace
 from collections import defaultdict
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from somviewer import corpus, store
 from somviewer.atlas import Atlas
 from somviewer.cli.bars import Bars
 from somviewer.errors import SomviewerError, counted
+from somviewer.explore.annotations import Annotations
 from somviewer.files import read_plain_text
 from somviewer.progress import Progress
 from somviewer.search import Hit
@@ -27,6 +29,11 @@ def build(arguments: Namespace) -> None:
     if arguments.stop_words:
         options["stop_words"] = read_plain_text(arguments.stop_words).split()
     store.check_replaceable(arguments.output)
+    if not arguments.force and _holds_work(arguments.output):
+        raise SomviewerError(
+            f"{arguments.output} has tags, notes, names or added documents, which building it "
+            "afresh would lose. Choose another name, or replace it with --force."
+        )
     with Bars() as progress:
         if arguments.sample:
             atlas = Atlas.sample(progress=progress, **options)
@@ -116,6 +123,14 @@ def query(arguments: Namespace) -> None:
             print(
                 _printable(f"{rank:>3}  {hit.score:.3f}  {hit.title}  [{hit.id}, cell {hit.cell}]")
             )
+
+
+def _holds_work(path: Path) -> bool:
+    try:
+        earlier = Atlas.open(path)
+    except SomviewerError:  # not there, or damaged
+        return False
+    return earlier.annotations != Annotations() or len(earlier.model.added) > 0
 
 
 def _given(arguments: Namespace, names: list[str]) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class Chart(QWidget):
             self._curves.append(pg.PlotCurveItem(antialias=True))
             self.plot.addItem(self._curves[-1])
         for curve, each in zip(self._curves, series, strict=False):
-            curve.setData(np.asarray(each.x), np.asarray(each.y), pen=each.pen())
+            curve.setData(np.asarray(each.x), np.asarray(each.y), pen=each.pen(), connect="finite")
         for curve in self._curves[len(series) :]:
             curve.setData([], [])
         self.update()
@@ -81,10 +81,8 @@ class Chart(QWidget):
         self._paint_key(painter, area)
 
     def _paint_key(self, painter: QPainter, area: QRectF) -> None:
-        strip, centred = (
-            area.adjusted(0, area.height() - self.fontMetrics().height(), 0, 0),
-            Qt.AlignmentFlag.AlignVCenter,
-        )
+        strip = area.adjusted(0, area.height() - self.fontMetrics().height(), 0, 0)
+        centred = Qt.AlignmentFlag.AlignVCenter
         painter.setFont(theme.font(0.9))
         advance, middle = painter.fontMetrics().horizontalAdvance, strip.center().y()
         painter.setPen(theme.colour("muted"))

@@ -22,10 +22,8 @@ def cell_colours(layer: Layer, glow: Floats | None, all_lit: bool) -> Colours:
     if layer.classes is None:
         start, end = map(_channels, _ends(layer))
     else:
-        start, end = (
-            _channels("empty"),
-            np.array(list(map(_channels, [*theme.CLASSES, "faint"])))[layer.classes],
-        )
+        start = _channels("empty")
+        end = np.array(list(map(_channels, [*theme.CLASSES, "faint"])))[layer.classes]
         shades = 0.25 + 0.75 * shades
     mixed = np.where(
         np.isnan(layer.shades)[:, None], _channels("empty"), start + shades * (end - start)
@@ -48,10 +46,8 @@ def legend_height(layer: Layer, width: float) -> float:
 
 def paint_legend(painter: QPainter, layer: Layer, accent_key: str, area: QRectF) -> None:
     painter.setFont(theme.font(0.9))
-    advance, height = (
-        painter.fontMetrics().horizontalAdvance,
-        QFontMetricsF(theme.font(0.9)).height(),
-    )
+    advance = painter.fontMetrics().horizontalAdvance
+    height = QFontMetricsF(theme.font(0.9)).height()
     row, used = QRectF(area.left(), area.top() + 4, area.width(), height), 0.0
 
     def write(text: str, left: float, line: int = 0) -> float:
@@ -66,12 +62,9 @@ def paint_legend(painter: QPainter, layer: Layer, accent_key: str, area: QRectF)
         return write(text, left + 13, line)
 
     for number, (line, left, text) in enumerate(_class_entries(layer, area.width())):
-        is_grey = (
-            layer.classes is not None
-            and number == len(layer.key) - 1
-            and text in ("other", "chance")
+        right = keyed(
+            theme.CLASSES[number] if number < len(layer.key) else "faint", text, left, line
         )
-        right = keyed("faint" if is_grey else theme.CLASSES[number], text, left, line)
         used = used if line else right
     if layer.classes is None:
         left = write(layer.key[0], 0) + 6
@@ -89,7 +82,7 @@ def paint_legend(painter: QPainter, layer: Layer, accent_key: str, area: QRectF)
 def _class_entries(layer: Layer, width: float) -> list[tuple[int, float, str]]:
     """Each class's line, left edge and name."""
     metrics, entries, line, left = QFontMetricsF(theme.font(0.9)), [], 0, 0.0
-    for name in layer.key if layer.classes is not None else ():
+    for name in [*layer.key, *filter(None, [layer.rest])] if layer.classes is not None else ():
         text = metrics.elidedText(
             " ".join(name.split()), Qt.TextElideMode.ElideRight, _LONGEST_NAME
         )

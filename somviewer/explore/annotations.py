@@ -38,6 +38,13 @@ class Annotations:
             self, hidden_words=self.hidden_words | words if hidden else self.hidden_words - words
         )
 
+    def under(self, ids: Mapping[str, str]) -> "Annotations":
+        """After the documents have been given these other ids."""
+        tags = {tag: frozenset(ids.get(id_, id_) for id_ in own) for tag, own in self.tags.items()}
+        return replace(
+            self, tags=tags, notes={ids.get(id_, id_): text for id_, text in self.notes.items()}
+        )
+
     def as_json(self) -> dict[str, Any]:
         return {
             "tags": {tag: sorted(ids) for tag, ids in self.tags.items()},

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from somviewer.arrays import Flags, Floats, Ints, squared_norms, sums_by
+from somviewer.arrays import Flags, Floats, Ints, sizes_of, squared_norms, sums_by
 from somviewer.errors import counted
 from somviewer.explore.difference import Difference
 from somviewer.fields import Field
@@ -23,6 +23,7 @@ class Layer:
     describe: Callable[[int], str]  # a cell's value in words
     palette: Literal["greys", "scale", "classes"] = "scale"
     classes: Ints | None = None  # by cell; -1 is grey
+    rest: str = ""  # what grey stands for
 
 
 def density(counts: Ints, unit: str) -> Layer:
@@ -72,9 +73,7 @@ def of_field(trained: TrainedMap, field: Field) -> Layer:
         )
         return _scale(_cell_means(trained, field.values), f"Mean {field.name}", written, trim=2)
     names, cells = list(field.groups)[:200], trained.lattice.cells
-    tallies = np.array(
-        [np.bincount(trained.cells[field.groups[n]] + 1, minlength=cells + 1)[1:] for n in names]
-    )
+    tallies = np.array([sizes_of(trained.cells[field.groups[n]], cells) for n in names])
     leading, most = tallies.argmax(0), tallies.max(0)
     shown = [
         c
@@ -85,10 +84,11 @@ def of_field(trained: TrainedMap, field: Field) -> Layer:
     class_of[shown] = np.arange(len(shown))
     return Layer(
         np.where(most > 0, most / np.maximum(trained.counts, 1), np.nan),
-        [names[c] for c in shown] + ["other"] * bool((class_of[leading[most > 0]] < 0).any()),
+        [names[c] for c in shown],
         lambda cell: f"{names[leading[cell]]}: {most[cell]:,}" if most[cell] else "",
         "classes",
         class_of[leading],
+        "other" if (class_of[leading[most > 0]] < 0).any() else "",
     )
 
 
@@ -99,10 +99,11 @@ def of_difference(difference: Difference) -> Layer:
     tallies = [sums_by(trained.cells, group * 1.0, len(classes)) for group in difference.groups]
     return Layer(
         np.where(tallies[0] + tallies[1] > 0, np.abs(leanings), np.nan),
-        [f"more {names[0]}", f"more {names[1]}", "chance"],
+        [f"more {names[0]}", f"more {names[1]}"],
         lambda cell: ", ".join(f"{n}: {t[cell]:,.0f}" for n, t in zip(names, tallies, strict=True)),
         "classes",
         classes,
+        "chance",
     )
 
 

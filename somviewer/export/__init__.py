@@ -52,9 +52,14 @@ def export(request: Request, path: Path, progress: Progress) -> str:
             with path.open("rb") as file:
                 start = file.read(1 << 16)
                 file.seek(max(0, path.stat().st_size - 100))
-                if kind.signature not in start + file.read():
+                if kind.signature not in start + file.read() or _maps_an_export(request):
                     raise SomviewerError(
-                        f"{path} exists and is not an earlier export. "
+                        f"{path} exists and may not be a mere earlier export. "
                         "Choose another name, or replace it with --force."
                     )
         return f"Wrote {path.name}: {kind.write(request, draft, progress)}."
+
+
+def _maps_an_export(request: Request) -> bool:
+    """Then a file that looks like an export may be the map's own source."""
+    return any("som_cell" in item.fields for item in request.view.model.vectors.collection.sample)

@@ -66,15 +66,11 @@ def _map(request: Request) -> Drawing:
 def _plot(request: Request, progress: Progress) -> Drawing:
     model = request.view.model
     if request.figure == "errors":
-        chart, series = (
-            Chart("epoch"),
-            curves.errors(model.document_map.curve, model.word_map.curve),
-        )
+        chart = Chart("epoch")
+        series = curves.errors(model.document_map.curve, model.word_map.curve)
     else:
-        chart, series = (
-            curves.recall_chart(),
-            curves.averages(request.topics(), model.document_map, progress),
-        )
+        chart = curves.recall_chart()
+        series = curves.averages(request.topics(), model.document_map, progress)
     if not series:
         raise SomviewerError("There is no average curve, because no two documents share a label.")
     chart.present(series)

@@ -8,7 +8,7 @@ from somviewer.errors import SomviewerError
 from somviewer.evaluation.topics import Topics
 from somviewer.explore.layers import Layer
 from somviewer.explore.view import View
-from somviewer.settings import FIGURES, PAGE_TEXTS
+from somviewer.settings import FIGURES, PAGE_TEXTS, check_choice
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,7 @@ class Request:
     force: bool = False
 
     def __post_init__(self) -> None:
-        for name, choices in (("figure", FIGURES), ("text", PAGE_TEXTS)):
-            if (value := getattr(self, name)) not in choices:
-                raise SomviewerError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+        check_choice("figure", self.figure, FIGURES)
+        check_choice("text", self.text, PAGE_TEXTS)
         if not len(self.positions):
             raise SomviewerError("No document is selected, so there is nothing to export.")

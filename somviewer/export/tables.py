@@ -70,11 +70,9 @@ def write_xlsx(request: Request, path: Path, progress: Progress) -> str:
 
 def _rows(request: Request, progress: Progress) -> Iterator[list[str]]:
     view, positions = request.view, request.positions.tolist()
-    documents, trained, marks = (
-        view.model.vectors.collection.documents,
-        view.model.document_map,
-        view.annotations,
-    )
+    documents = view.model.vectors.collection.documents
+    trained = view.model.document_map
+    marks = view.annotations
     progress.begin("Exporting", len(positions))
     fields = list(dict.fromkeys(name for at in positions for name in documents[at].fields))
     own = ["id", "title", "text"]

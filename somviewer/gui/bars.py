@@ -37,13 +37,11 @@ class Bars(QWidget):
         ordered: bool,
     ) -> None:
         """`selected` is the part of each size that is in the selection."""
-        self.names, self._sizes, self._selected, self._chosen, self._ordered = (
-            names,
-            sizes,
-            selected,
-            chosen,
-            ordered,
-        )
+        self.names = names
+        self._sizes = sizes
+        self._selected = selected
+        self._chosen = chosen
+        self._ordered = ordered
         self.setMinimumHeight(0 if ordered else len(names) * self._line())
         self.update()
 
@@ -54,10 +52,8 @@ class Bars(QWidget):
         return QRectF(0, number * self._line(), self.width(), self._line())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        most, dragged = (
-            max([1, *self._sizes]),
-            range(min(self._span), max(self._span) + 1) if self._span else (),
-        )
+        most = max([1, *self._sizes])
+        dragged = range(min(self._span), max(self._span) + 1) if self._span else ()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("card"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 from somviewer.corpus import READERS, nltk_reuters
 from somviewer.export import FORMATS
 from somviewer.gui.dialogs.export import ExportDialog
-from somviewer.gui.session import MAP_SUFFIX, is_map
+from somviewer.gui.session import MAP_SUFFIX, Writing, is_map
 from somviewer.gui.state import State
 from somviewer.gui.widgets import action, message
 
@@ -80,22 +80,27 @@ class FileActions(QObject):
 
     def after_saving(self, proceed: Callable[[], object]) -> None:
         """Go on at once if nothing is unsaved, and otherwise as the user decides."""
+        if isinstance(self._session.progress, Writing):
+            self._session.noted.emit("A file is still being written. Try again when it is done.")
+            return
         if not self._session.unsaved:
             proceed()
             return
-        self._session.go_back(len(self._session.works))
         box = message(
             self._window, "This map is not saved. Save it first?", QMessageBox.Icon.Question
         )
         box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
-        box.button(Button.Save).clicked.connect(lambda: self._save(proceed))
+        box.button(Button.Save).clicked.connect(
+            lambda: self._save(lambda: self.after_saving(proceed))
+        )
         box.button(Button.Discard).clicked.connect(lambda: proceed())
         box.open()
 
     def _refresh(self) -> None:
         ready = bool(self._session.atlas) and not self._session.progress
-        for each in (self.save, self.save_as, self.export, self.add):
+        for each in (self.save, self.save_as, self.export):
             each.setEnabled(ready)
+        self.add.setEnabled(ready and not self._session.works[1:])
 
     def _choose_files(self, title: str, chosen: Callable[[list[Path]], None]) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in [MAP_SUFFIX, *READERS])
@@ -110,8 +115,8 @@ class FileActions(QObject):
         dialog.open()
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._session.work and self._session.work.path:
-            self._session.save(self._session.work.path, then)
+        if path := self._session.works[0].own_path:
+            self._session.save(path, then)
         else:
             self._save_as(then)
 
@@ -120,14 +125,17 @@ class FileActions(QObject):
 
     def _ask_where(self, suffix: str, write: Callable[[Path], None]) -> None:
         saving = suffix == MAP_SUFFIX
-        kind = f"{'Maps' if saving else FORMATS[suffix].name} (*{suffix})"
+        formats = f"{'Maps' if saving else FORMATS[suffix].name} (*{suffix})"
         dialog = self._dialog(
-            "Save the map" if saving else "Export", kind, lambda paths: write(paths[0])
+            "Save the map" if saving else "Export", formats, lambda paths: write(paths[0])
         )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
-        if collection := self._session.collection:
-            dialog.selectFile(Path(collection.name).stem + ("" if saving else " mapped") + suffix)
+        whole = self._session.works[0]
+        kind = " groups" if whole.latest and whole.latest.collection.grouped else ""
+        dialog.selectFile(
+            Path(whole.collection.name).stem + kind + ("" if saving else " mapped") + suffix
+        )
         dialog.open()
 
     def _dialog(self, title: str, kinds: str, chosen: Callable[[list[Path]], None]) -> QFileDialog:
@@ -136,7 +144,7 @@ class FileActions(QObject):
             self._window, title, str(Path(recent[0]).parent) if recent else "", kinds
         )
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.accepted.connect(lambda: chosen(list(map(Path, dialog.selectedFiles()))))
+        dialog.filesSelected.connect(lambda names: chosen(list(map(Path, names))))
         return dialog
 
     def _recent_paths(self) -> list[str]:

@@ -45,12 +45,13 @@ class Focus(QObject):
         session.atlas_changed.connect(self._ask_again)
 
     def ask(self, text: str) -> None:
+        if text != self.query:
+            self.marks = {}
         self.query, atlas = text, self.session.atlas
         if atlas and text.strip():
             marks = self.marks
             self._queries.run(lambda _: _reply(atlas, text, marks), self._replied)
         else:
-            self.marks = {}
             self._queries.cancel()
             self._replied(None)
 
@@ -90,9 +91,7 @@ class Focus(QObject):
         self.query_set.emit("")
 
     def _ask_again(self) -> None:
-        work, atlas = self.session.work, self.session.atlas
-        if atlas and work and work.earlier and len(work.earlier.documents) > len(atlas.documents):
-            self.document, self.marks = None, {}  # a preset has joined the documents into groups
+        atlas = self.session.atlas
         self._explanations.cancel()
         self._replied(None)
         self.read(self.document)

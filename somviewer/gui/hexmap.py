@@ -140,11 +140,9 @@ class HexMap(QWidget):
 
     def _lassoed(self) -> frozenset[int]:
         assert self.picture
-        outline, view, places = (
-            QPolygonF(self._lasso),
-            self.viewport,
-            self.picture.lattice.positions,
-        )
+        outline = QPolygonF(self._lasso)
+        view = self.viewport
+        places = self.picture.lattice.positions
         near = replace(view, area=outline.boundingRect()).sees(places)
         centres = zip(near.tolist(), view.to_screen(places[near]).tolist(), strict=True)
         return frozenset(

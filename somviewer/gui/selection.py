@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from somviewer.arrays import Floats, Ints
+from somviewer.arrays import Floats, Ints, sizes_of
 from somviewer.atlas import Atlas
 from somviewer.documents import Document
 from somviewer.explore import links
@@ -87,11 +87,9 @@ class Selection(QObject):
         self.update(cells=frozenset(), words="", filters={})
 
     def update(self, **changes: Any) -> None:
-        atlas, choice, difference = (
-            self.session.atlas,
-            replace(self.choice, **changes),
-            self._colouring.difference,
-        )
+        atlas = self.session.atlas
+        choice = replace(self.choice, **changes)
+        difference = self._colouring.difference
         if atlas and choice.filters:
             choice = replace(choice, filters=_still_there(atlas, choice.filters))
         self.choice = choice
@@ -144,9 +142,7 @@ def _list(
     items, found = trained.members(*choice.cells), None
     if choice.narrows:
         matching = atlas.find(choice.words, choice.filters, progress)
-        found = (
-            np.bincount(trained.cells[matching] + 1, minlength=trained.lattice.cells + 1)[1:] * 1.0
-        )
+        found = sizes_of(trained.cells[matching], trained.lattice.cells) * 1.0
         items = items[np.isin(items, matching)] if choice.cells else matching
     keywords = " · ".join(atlas.keywords(items))
     if difference and difference.model is model and choice.cells:

@@ -3,7 +3,7 @@
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,9 +14,8 @@ from somviewer.arrays import Ints
 from somviewer.atlas import Atlas
 from somviewer.documents import Collection
 from somviewer.errors import SomviewerError, counted
-from somviewer.explore.annotations import Annotations
+from somviewer.gui.work import Work
 from somviewer.gui.workers import Lane, Ticket
-from somviewer.model import Model
 from somviewer.pipeline import Draft
 from somviewer.progress import Progress
 from somviewer.settings import Columns, Settings
@@ -26,27 +25,6 @@ Result = TypeVar("Result")
 MAP_SUFFIX = ".somv"
 _GLANCE_MS = 80
 _SHORTEST_SHOW = 0.4  # seconds; a small document map would otherwise train between two glances
-
-
-@dataclass
-class Work:
-    """A collection, and the map of it if there is one yet."""
-
-    collection: Collection
-    atlas: Atlas | None = None
-    sources: Sequence[Path] = ()  # where it can be read from again
-    is_sample: bool = False
-    path: Path | None = None
-    earlier: Atlas | None = None  # the run before
-    saved_model: Model | None = None
-    saved_annotations: Annotations = field(default_factory=Annotations)
-
-    @property
-    def unsaved(self) -> bool:
-        if not (latest := self.atlas or self.earlier):
-            return False
-        untouched = self.is_sample or latest.model is self.saved_model
-        return not untouched or latest.annotations != self.saved_annotations
 
 
 class _Watched(Ticket):
@@ -66,6 +44,10 @@ class _Watched(Ticket):
         self.documents = partial
         time.sleep(max(0, self._due - time.monotonic()))
         self._due = time.monotonic() + _SHORTEST_SHOW / self.total
+
+
+class Writing(Ticket):
+    """Of a job that writes a file, which opening another or quitting must not cut short."""
 
 
 class Session(QObject):
@@ -148,20 +130,9 @@ class Session(QObject):
         """Open a saved map, or read and map documents. No paths: the built-in sample."""
 
         def opened(atlas: Atlas) -> None:
-            self._turn_to(
-                [
-                    Work(
-                        atlas.collection,
-                        atlas,
-                        (),
-                        False,
-                        paths[0],
-                        None,
-                        atlas.model,
-                        atlas.annotations,
-                    )
-                ]
-            )
+            work = Work(atlas.collection, atlas)
+            work.mark_saved(atlas, paths[0])
+            self._turn_to([work])
 
         if is_map(paths):
             self.run(lambda progress: _ready(Atlas.open(paths[0], progress)), opened)
@@ -177,22 +148,15 @@ class Session(QObject):
 
     def read_again(self, columns: Columns) -> None:
         if old := self.work:
-            self._read(
-                lambda progress: replace(
-                    old,
-                    collection=corpus.read(old.sources, columns, progress),
-                    atlas=None,
-                    earlier=old.atlas or old.earlier,
-                )
-            )
+            self._read(lambda progress: old.read_again(corpus.read(old.sources, columns, progress)))
 
     def train(self) -> None:
         if not (work := self.work):
             return
 
         def trained(atlas: Atlas) -> None:
-            work.earlier = work.atlas or work.earlier
-            work.atlas = work.earlier.handing_over(atlas.model) if work.earlier else atlas
+            if work.take(atlas.model):
+                self.collection_changed.emit()
             self.atlas_changed.emit()
 
         options = asdict(self.settings)
@@ -203,23 +167,22 @@ class Session(QObject):
         )
 
     def add(self, paths: Sequence[Path]) -> None:
-        if not (work := self.work) or not (old := work.atlas):
+        if len(self.works) != 1 or not (old := (work := self.works[0]).atlas):
             return
 
         def added(atlas: Atlas) -> None:
+            if len(atlas.documents) == len(old.documents):
+                self.noted.emit("These documents are on the map already")
+                return
             atlas.history = old.history
-            work.atlas, work.collection, work.sources, work.is_sample = (
-                atlas,
-                atlas.collection,
-                (),
-                False,
-            )
+            work.atlas = atlas
+            work.collection = atlas.collection
+            work.sources = ()
+            work.is_sample = False
             self.atlas_changed.emit()
             self.documents_added.emit()
-            more, new = (
-                len(atlas.documents) - len(old.documents),
-                len(atlas.model.novel) - len(old.model.novel),
-            )
+            more = len(atlas.documents) - len(old.documents)
+            new = len(atlas.model.novel) - len(old.model.novel)
             self.noted.emit(f"Added {counted(more, 'document')}, of which {new:,} fit nowhere")
 
         self.run(lambda progress: _ready(old.add(paths, progress=progress)), added)
@@ -234,10 +197,10 @@ class Session(QObject):
                 _Watched(),
             )
 
-    def go_back(self, steps: int = 1) -> None:
+    def go_back(self) -> None:
         if self.works[1:]:
             self.cancel()
-            self._turn_to(self.works[: max(1, len(self.works) - steps)])
+            self._turn_to(self.works[:-1])
             self.job_changed.emit()
 
     def annotate(self, change: Callable[[Atlas], object]) -> None:
@@ -249,18 +212,18 @@ class Session(QObject):
             self.annotations_changed.emit()
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        if not (work := self.work) or not work.atlas:
+        """Always the whole map, also from within the map of a selection."""
+        if not self.works or not (atlas := (work := self.works[0]).latest):
             return
-        copy = Atlas(work.atlas.model, work.atlas.annotations)
+        copy = Atlas(atlas.model, atlas.annotations)
 
         def saved(_: None) -> None:
-            work.path, work.saved_model, work.saved_annotations = path, copy.model, copy.annotations
-            work.is_sample = False
+            work.mark_saved(copy, path)
             self.saved.emit(path)
             self.noted.emit(f"Saved {path.name}")
             then()
 
-        self.run(lambda progress: copy.save(path, progress), saved)
+        self.run(lambda progress: copy.save(path, progress), saved, Writing())
 
     def cancel(self) -> None:
         if self._job.busy:

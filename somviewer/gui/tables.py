@@ -74,9 +74,7 @@ class Table(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex().row()
         super().keyPressEvent(event)
-        row, confirms = (
-            self.currentIndex().row(),
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space),
-        )
+        row = self.currentIndex().row()
+        confirms = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space)
         if row >= 0 and (confirms or (row != before and self.follows_keys)):
             self.chosen.emit(row)

@@ -40,10 +40,8 @@ class Toolbar(QToolBar):
         self.open.setObjectName("menu")
         self.open.setMenu(QMenu(self.open))
         self.open.menu().addActions([files.open_folder, files.open_files])
-        self.save, self.export = (
-            button("Save", files.save.trigger),
-            button("Export…", files.export.trigger),
-        )
+        self.save = button("Save", files.save.trigger)
+        self.export = button("Export…", files.export.trigger)
         self.algorithm = choice(ALGORITHMS)
         self.algorithm.setAccessibleName("Algorithm")
         for index, key in enumerate(ALGORITHMS):

@@ -29,6 +29,7 @@ from somviewer.gui.session import Session
 Table = TypeVar("Table", bound=QTableView)
 
 GAP = 8
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 

@@ -29,12 +29,11 @@ from somviewer.gui.panels.query import QueryPanel
 from somviewer.gui.panels.reader import ReaderPanel
 from somviewer.gui.panels.recall_plot import RecallPlot
 from somviewer.gui.panels.regions import RegionsPanel
+from somviewer.gui.session import Writing
 from somviewer.gui.state import State
 from somviewer.gui.status import Status
 from somviewer.gui.toolbar import Toolbar
-from somviewer.gui.widgets import GAP, action, local_paths, message, split
-
-ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+from somviewer.gui.widgets import ACROSS, DOWN, GAP, action, local_paths, message, split
 
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _HELP = """Each hexagon is a cell. Similar documents share a cell or lie close together, and so do \
@@ -57,16 +56,12 @@ class Window(QMainWindow):
         self.files = FileActions(state, memory, self)
         self.toolbar, self.status = Toolbar(session, self.files, self._show_study), Status(session)
         self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
-        self.regions, self.listing = (
-            RegionsPanel(state),
-            ListingPanel(state, self.files.export.trigger),
-        )
+        self.regions = RegionsPanel(state)
+        self.listing = ListingPanel(state, self.files.export.trigger)
         self.query, self.reader = QueryPanel(focus), ReaderPanel(state)
-        self.filters, self.errors, self.recall = (
-            FilterPanel(state),
-            ErrorPlot(session),
-            RecallPlot(focus),
-        )
+        self.filters = FilterPanel(state)
+        self.errors = ErrorPlot(session)
+        self.recall = RecallPlot(focus)
         self._lists = QStackedWidget()
         self._lists.addWidget(self.regions)
         self._lists.addWidget(self.listing)
@@ -107,7 +102,9 @@ class Window(QMainWindow):
         self.files.dropped(local_paths(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.unsaved and not self._may_close:
+        if (
+            self.session.unsaved or isinstance(self.session.progress, Writing)
+        ) and not self._may_close:
             event.ignore()
             self.files.after_saving(self._close_anyway)
             return

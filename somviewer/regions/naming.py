@@ -16,10 +16,8 @@ from somviewer.som import TrainedMap
 
 _CANDIDATES, _WORDS_IN_A_NAME = 10, 2
 _READ, _CHARACTERS = 30, 2000  # of a region's documents, to find its phrases
-_WORD_BEFORE, _WORD_AFTER = (
-    re.compile(r"(?<![\w'’-])(\w+)[ \n]\Z"),
-    re.compile(r"[ \n](\w+)(?![\w'’-])"),
-)
+_WORD_BEFORE = re.compile(r"(?<![\w'’-])(\w+)[ \n]\Z")
+_WORD_AFTER = re.compile(r"[ \n](\w+)(?![\w'’-])")
 
 
 @dataclass(frozen=True)

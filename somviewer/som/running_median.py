@@ -56,10 +56,8 @@ def recount(
     """Find the medians of some cells afresh, as a new neighbourhood requires."""
     keys, shift, dimensions = scale.keys, scale.shift, scale.keys.shape[1]
     scratch = np.empty((dimensions, PADDED_LEVELS), np.int32)
-    weight_of, components = (
-        np.zeros(len(medians.totals) + 1, np.uint8),
-        np.empty(dimensions, np.uint32),
-    )
+    weight_of = np.zeros(len(medians.totals) + 1, np.uint8)
+    components = np.empty(dimensions, np.uint32)
     for k in range(dimensions):
         components[k] = k
     for cell in range(first, stop):
@@ -144,12 +142,10 @@ def _settle(
     exact = len(scale.owners) > 0
     if count == 0 or medians.totals[cell] == 0:
         return
-    histograms, winners, owners, values = (
-        medians.histograms,
-        medians.winners,
-        scale.owners,
-        scale.values,
-    )
+    histograms = medians.histograms
+    winners = medians.winners
+    owners = scale.owners
+    values = scale.values
     if exact:
         _mark(weight_of, near, cell, 1)
 
@@ -169,11 +165,9 @@ def _settle(
         while upper < 0:
             place, lower = place + 1, -upper
             upper += 2 * weight_at(k, place)
-        medians.places[cell, k], medians.lower[cell, k], medians.upper[cell, k] = (
-            place,
-            lower,
-            upper,
-        )
+        medians.places[cell, k] = place
+        medians.lower[cell, k] = lower
+        medians.upper[cell, k] = upper
         value = values[k, np.uint32(place)]
         if upper == 0:
             place += 1

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, grouped
+from somviewer.arrays import Floats, Ints, grouped, sizes_of
 from somviewer.som.lattice import Lattice
 
 
@@ -33,7 +33,7 @@ class TrainedMap:
     @cached_property
     def counts(self) -> Ints:
         """How many items each cell holds."""
-        return np.bincount(self.cells + 1, minlength=self.lattice.cells + 1)[1:]
+        return sizes_of(self.cells, self.lattice.cells)
 
     def members(self, *cells: int) -> Ints:
         """The items in these cells, the most typical first."""

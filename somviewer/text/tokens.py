@@ -111,10 +111,8 @@ class _Lexicon:
         places = np.searchsorted(self._hashes, split.hashes)
         known = np.append(self._hashes, np.uint64(1))[places] == split.hashes
         numbers, new = np.empty(len(known), int), np.flatnonzero(~known)
-        numbers[known], numbers[new] = (
-            self._numbers[places[known]],
-            len(self._roles) + np.arange(len(new)),
-        )
+        numbers[known] = self._numbers[places[known]]
+        numbers[new] = len(self._roles) + np.arange(len(new))
         kept = new[split.hashes[new] != 0]
         self._hashes = np.insert(self._hashes, places[kept], split.hashes[kept])
         self._numbers = np.insert(self._numbers, places[kept], numbers[kept])

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from somviewer import Atlas, Document, Progress, corpus
+from somviewer import Atlas, Document, Progress, SomviewerError, corpus
 from somviewer.cli import main
 from somviewer.settings import Columns
 from tests.samples import themed_documents, write_folder
@@ -47,7 +47,9 @@ def test_training_again_keeps_tags_notes_and_matching_names():
         mine.annotations.notes,
     )
     carried = [region for region in again.regions if region.name.startswith("My ")]
-    assert carried and all(r.name == f"My {again.documents[r.typical[0]].labels[0]}" for r in carried)
+    assert carried and all(
+        r.name == f"My {again.documents[r.typical[0]].labels[0]}" for r in carried
+    )
     assert not mine.retrain(size=(1, 1)).annotations.names
 
 
@@ -76,3 +78,30 @@ def test_an_unseen_topic_is_listed_as_new(data, topic):
     new = {d.id for d in Atlas.build([d for d in documents if d.id in known]).add(rest).novel}
     assert np.mean([d.id in new for d in rest if d.labels == (topic,)]) >= 0.5
     assert np.mean([d.id in new for d in rest if d.labels != (topic,)]) <= 0.1
+
+
+def test_rows_without_ids_are_added_once_and_equal_answers_are_all_kept():
+    texts = [document.text for document in themed_documents(10)]
+    may = Atlas.build(["Too expensive"] * 15 + texts)
+    assert len(may.add(["Too expensive"] * 15 + ["Slow"]).documents) == 55 + 16
+    assert len(may.add(["Slow"] + ["Too expensive"] * 15 + texts).documents) == 55 + 1
+
+
+def test_building_does_not_replace_a_map_with_notes_unasked(tmp_path, atlas):
+    noted = Atlas(atlas.model)
+    noted.note(0, "mine")
+    noted.save(path := tmp_path / "m.somv")
+    command = ["build", str(write_folder(tmp_path / "notes", themed_documents(5))), "-o", str(path)]
+    assert main(command) == 1 and Atlas.open(path).annotations.notes
+    assert main([*command, "--force"]) == main(command) == 0
+
+
+def test_an_export_that_became_a_source_is_not_replaced(tmp_path, atlas):
+    atlas.export(path := tmp_path / "out.csv")
+    with pytest.raises(SomviewerError, match="exists and"):
+        Atlas.build(path).export(path, positions=[0])
+
+
+def test_training_again_with_a_preset_takes_all_of_it(atlas):
+    settings = atlas.retrain(preset="marginal-median", epochs=1).settings
+    assert (settings.algorithm, settings.size, settings.epochs) == ("mmwq", (9, 9), 1)

@@ -116,7 +116,7 @@ def test_what_changed_between_two_months(user, atlas):
     user.choose(picker.second, "2020-06")
     user.wait()
     layer = user.window.documents.map.picture.layer
-    assert layer.key == ["more 2020-03", "more 2020-06", "chance"]
+    assert layer.key == ["more 2020-03", "more 2020-06"]
     user.click_cell(user.window.documents, np.flatnonzero(layer.classes == 1)[0])
     month, _, word, *_ = user.window.listing.keywords.text().split()
     assert month == "2020-06" and word in THEMES["space"]

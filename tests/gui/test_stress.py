@@ -130,8 +130,9 @@ def actions(user, folder, rng):
 
 def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, monkeypatch):
     def models():
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        gc.collect()
+        for _ in range(3):  # each round can free more for the next
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            gc.collect()
         return sum(isinstance(each, Model) for each in gc.get_objects())
 
     monkeypatch.chdir(tmp_path)
@@ -140,6 +141,7 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     weighted = actions(user, tmp_path, rng)
     user.open(tmp_path / "dated.somv")
     user.click(user.window.toolbar.compare)  # its dialog stays for the next time
+    models()
     widgets = len(QApplication.allWidgets())
     for act in rng.choices(list(weighted), list(weighted.values()), k=length):
         act()

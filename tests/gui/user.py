@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -107,4 +107,4 @@ class User:
         field = dialog.findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))  # typing would be hijacked by the dialog's completer
         assert dialog.selectedFiles()[0].startswith(path.as_posix())
-        self.press(field, Qt.Key.Key_Return)
+        self.click(next(each for each in dialog.findChildren(QPushButton) if each.isDefault()))

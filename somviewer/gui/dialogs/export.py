@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from somviewer.errors import SomviewerError, counted
 from somviewer.export import FORMATS
+from somviewer.gui.session import Writing
 from somviewer.gui.state import State
 from somviewer.gui.widgets import Dialog, choice
 from somviewer.progress import Progress
@@ -32,10 +33,8 @@ class ExportDialog(Dialog):
         self.scope = choice(
             scopes | {"all": f"All: {counted(len(state.session.atlas.documents), 'document')}"}
         )
-        self.figure, self.text = (
-            choice(FIGURES),
-            choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()}),
-        )
+        self.figure = choice(FIGURES)
+        self.text = choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
         self._form = QFormLayout()
         for label, box in (
             ("&Format", self.format),
@@ -75,7 +74,7 @@ class ExportDialog(Dialog):
                 return atlas.export(path, progress, force=True, **options)  # the file dialog asked
 
             if path.suffix.lower() not in _PICTURES:
-                session.run(work, session.noted.emit)
+                session.run(work, session.noted.emit, Writing())
                 return
             try:  # Qt draws widgets on this thread only
                 session.noted.emit(work(Progress()))

@@ -50,10 +50,8 @@ class Replay(Card):
             return
         if self._finished():
             self._timer.stop()
-            epoch, pictures = (
-                atlas.settings.epochs,
-                [document_picture(atlas.view), word_picture(atlas.model)],
-            )
+            epoch = atlas.settings.epochs
+            pictures = [document_picture(atlas.view), word_picture(atlas.model)]
         else:
             frames = [m.replay[self.slider.value()] for m in (atlas.document_map, atlas.word_map)]
             epoch = frames[0].epoch

@@ -23,6 +23,8 @@ from somviewer.gui.dialogs.replay import Replay
 from somviewer.gui.dialogs.study_charts import COLOURS, BoxCard, ErrorCard, RecallCard
 from somviewer.gui.session import Session
 from somviewer.gui.widgets import (
+    ACROSS,
+    DOWN,
     Card,
     Dialog,
     Hint,
@@ -35,8 +37,6 @@ from somviewer.gui.widgets import (
 )
 from somviewer.progress import Progress
 from somviewer.settings import ALGORITHMS
-
-ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 _COLUMNS = {
     "": "",
@@ -85,12 +85,10 @@ class StudyDialog(Dialog):
         scores.header.addWidget(self.ranking)
         scores.header.addWidget(self.topic)
         scores.body.addWidget(self.table)
-        self.replay, self.errors, self.recall, self.anova = (
-            Replay(),
-            ErrorCard(),
-            RecallCard(),
-            BoxCard(),
-        )
+        self.replay = Replay()
+        self.errors = ErrorCard()
+        self.recall = RecallCard()
+        self.anova = BoxCard()
         upper = split(ACROSS, (scores, 44), (self.replay, 56))
         self.results = split(
             DOWN,

@@ -31,14 +31,20 @@ class ErrorCard(Card):
 
     def present(self, runs: Sequence[Run]) -> None:
         series, epochs = [], 1
+        reached: list[float] = []
         for run in runs:
             curve = np.array(getattr(run.model, self.side.currentData()).curve)
             epochs = len(curve) - 1
+            reached += filter(None, [measures.epochs_to(curve.tolist(), curve[0] / math.e)])
             series.append(
                 Series(run.name, range(len(curve)), curve / (curve[0] or 1), COLOURS[run.name])
             )
         self.chart.present([*series, Series("1/e", [0, epochs], [1 / math.e] * 2, "muted", True)])
-        self.chart.note = "dashed: 1/e"
+        self.chart.note = (
+            f"dashed: 1/e, reached at epoch {min(reached):.1f}"
+            if reached
+            else "dashed: 1/e, which none reaches"
+        )
 
 
 class RecallCard(Card):
@@ -77,36 +83,23 @@ class BoxCard(Card):
         for place, each in enumerate(scores):
             least, lower, median, upper, most = np.percentile(each.curve, [0, 25, 50, 75, 100])
             left, right = place - 0.28, place + 0.28
-            x = [
-                place,
-                place,
-                left,
-                left,
-                place,
-                place,
-                place,
-                right,
-                right,
-                left,
-                right,
-                right,
-                place,
+            box: list[tuple[float, float]] = [
+                (place, lower),
+                (left, lower),
+                (left, upper),
+                (right, upper),
+                (right, lower),
+                (place, lower),
             ]
-            y = [
-                least,
-                lower,
-                lower,
-                upper,
-                upper,
-                most,
-                upper,
-                upper,
-                median,
-                median,
-                median,
-                lower,
-                lower,
+            strokes: list[list[tuple[float, float]]] = [
+                box,
+                [(left, median), (right, median)],
+                [(place, least), (place, lower)],
+                [(place, upper), (place, most)],
             ]
+            x, y = np.array(
+                [point for stroke in strokes for point in (*stroke, (np.nan, np.nan))]
+            ).T
             series.append(Series(each.name, x, y, COLOURS[each.name]))
         self.chart.present(series)
         names = [

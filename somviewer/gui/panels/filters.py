@@ -5,12 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from somviewer.arrays import Ints
-from somviewer.fields import Field
+from somviewer.fields import MOST_GROUPS, Field
 from somviewer.gui.bars import Bars
 from somviewer.gui.state import State
 from somviewer.gui.widgets import Card, choice, refill
-
-_MOST_GROUPS = 300
 
 
 class FilterPanel(Card):
@@ -43,11 +41,9 @@ class FilterPanel(Card):
         self._count()
 
     def _count(self) -> None:
-        atlas, name, documents = (
-            self.session.atlas,
-            self.field.currentData(),
-            self.selection.documents,
-        )
+        atlas = self.session.atlas
+        name = self.field.currentData()
+        documents = self.selection.documents
         if atlas and name:
             self._lane.run(lambda _: _selected_in(atlas.field(name), documents), self._counted)
         else:
@@ -66,5 +62,5 @@ class FilterPanel(Card):
 def _selected_in(field: Field, documents: Ints | None) -> tuple[Field, list[int]]:
     selected = np.zeros(field.documents, bool)
     selected[[] if documents is None else documents] = True
-    groups = list(field.groups.values())[: _MOST_GROUPS if field.kind == "categories" else None]
+    groups = list(field.groups.values())[: MOST_GROUPS if field.kind == "categories" else None]
     return field, [int(selected[members].sum()) for members in groups]

@@ -2,14 +2,13 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QWidget
 
-from somviewer.fields import Field
+from somviewer.fields import MOST_GROUPS, Field
 from somviewer.gui.colouring import Comparison
 from somviewer.gui.state import State
 from somviewer.gui.widgets import choice, refill
 
 _PLAIN = {"density": "Density", "u-matrix": "Gaps (U-matrix)", "fit": "Fit", "word:": "A word…"}
 _DIFFERENCE = "difference:"
-_MOST_GROUPS = 300
 
 
 class LayerPicker(QWidget):
@@ -54,6 +53,8 @@ class LayerPicker(QWidget):
         refill(self.field, fields)
         if before and self.box.currentData() != before:
             self._apply()
+        elif before == _DIFFERENCE:
+            self._load_groups()
         self._arrange()
 
     def _chosen(self) -> None:
@@ -72,9 +73,7 @@ class LayerPicker(QWidget):
     def _offer_groups(self, field: Field) -> None:
         self._field = field
         groups = {
-            name: name
-            for name, members in list(field.groups.items())[:_MOST_GROUPS]
-            if len(members)
+            name: name for name, members in list(field.groups.items())[:MOST_GROUPS] if len(members)
         }
         for box in (self.first, self.first_end, self.second_end):
             refill(box, groups)

@@ -59,7 +59,7 @@ class _MapPanel(Card):
 
     def redraw(self) -> None:
         draft, atlas, picture, marks = self.draft(), self.session.shown, self.map.picture, Marks()
-        subject = id(draft) if draft else atlas and self.subject(atlas)
+        subject = draft or (atlas and self.subject(atlas))
         if draft and subject == self._subject:
             return
         if draft:

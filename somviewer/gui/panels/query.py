@@ -11,6 +11,7 @@ from somviewer.gui.panels.hit_list import HitList, Row
 from somviewer.gui.widgets import Card, button, local_paths
 
 _MOST_SHOWN = 10_000  # characters; all of a longer text is searched for, but the box stays quick
+_REST = " [… and the rest]"
 
 
 class _QueryBox(QPlainTextEdit):
@@ -41,7 +42,7 @@ class QueryPanel(Card):
         super().__init__("Find similar")
         self.focus, self.session = focus, focus.session
         self.box, self.hits = _QueryBox(), HitList()
-        self._in_box = ""
+        self._in_box = self._rest = ""
         self.examples = QListWidget()
         self.examples.setWordWrap(True)
         self.examples.setObjectName("examples")
@@ -75,11 +76,12 @@ class QueryPanel(Card):
     def _typed(self) -> None:
         if (text := self.box.toPlainText()) != self._in_box:  # a drop signals without a change
             self._in_box = text
-            self.focus.ask(text)
+            self.focus.ask(text.replace(_REST, self._rest))
 
     def _fill(self, text: str) -> None:
+        self._rest = text[_MOST_SHOWN:]
         with QSignalBlocker(self.box):
-            self.box.setPlainText(text[:_MOST_SHOWN] + "…" * (len(text) > _MOST_SHOWN))
+            self.box.setPlainText(text[:_MOST_SHOWN] + _REST * bool(self._rest))
         self._in_box = self.box.toPlainText()
 
     def _offer_examples(self) -> None:

@@ -103,10 +103,8 @@ class ReaderPanel(Card):
         self.show_hint("")
         terms = frozenset(terms_in(atlas.model.vectors, self._selection.choice.words))
         terms |= self.focus.reply.marker.terms if self.focus.reply else set()
-        text, marker = (
-            document.text or document.title,
-            Marker(atlas.model.vectors.vocabulary.analyser, terms),
-        )
+        text = document.text or document.title
+        marker = Marker(atlas.model.vectors.vocabulary.analyser, terms)
         if (text, marker) != self._showing:
             self._showing = text, marker
             self._lane.run(lambda progress: _paragraphs(text, marker, progress), self._present)
