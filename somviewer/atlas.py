@@ -31,7 +31,7 @@ from somviewer.settings import ALGORITHMS, Columns, Settings
 from somviewer.som import TrainedMap
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Positions: TypeAlias = Iterable[int] | Ints
+Positions: TypeAlias = int | Iterable[int | search.Hit] | Ints
 
 
 class Atlas:
@@ -94,7 +94,7 @@ class Atlas:
 
     def subset(self, positions: Positions, *, progress: Progress | None = None) -> "Atlas":
         """A finer map of some of the documents."""
-        documents = [self.documents[at] for at in sorted(positions)]
+        documents = [self.documents[at] for at in self._places(positions)]
         if not documents:
             raise SomviewerError("No document is selected, so there is nothing to map.")
         part = Collection(
@@ -128,7 +128,11 @@ class Atlas:
         The options are the fields of `export.Request`. Unless `force` is set, only an earlier
         export is replaced.
         """
-        chosen = np.arange(len(self.documents)) if positions is None else np.sort(list(positions))
+        chosen = (
+            np.arange(len(self.documents))
+            if positions is None
+            else np.array(self._places(positions), int)
+        )
         colouring = self.layer(layer) if isinstance(layer, str) else layer
         request = export.Request(self.view, chosen, colouring, lambda: self.topics, **options)
         return export.export(request, Path(path), progress or Progress())
@@ -197,7 +201,7 @@ class Atlas:
     def keywords(self, positions: Positions, count: int = 5) -> list[str]:
         """The words that tell these documents from the others."""
         salience = self.model.vectors.salience
-        return salience.best(salience.scores(np.fromiter(positions, int)), count)
+        return salience.best(salience.scores(np.array(self._places(positions), int)), count)
 
     @property
     def field_names(self) -> list[str]:
@@ -209,7 +213,7 @@ class Atlas:
 
     def field(self, name: str) -> Field:
         """A label, date or column, the tags, or the added documents, as groups of documents."""
-        if name not in self.field_names:
+        if self.model.fields.own_name(name) not in self.field_names:
             raise SomviewerError(
                 f"There is no field '{name}'. Fields: {', '.join(self.field_names) or 'none'}."
             )
@@ -295,7 +299,9 @@ class Atlas:
         if k < 1:
             raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
         query = replace(
-            self.index.queries([text])[0], liked=sorted(relevant), disliked=sorted(irrelevant)
+            self.index.queries([text])[0],
+            liked=self._places(relevant),
+            disliked=self._places(irrelevant),
         )
         return search.answer(self.index, self.document_map, query, k)
 
@@ -329,7 +335,7 @@ class Atlas:
         return self.history.now
 
     def tag(self, positions: Positions, tag: str, present: bool = True) -> None:
-        ids = (self.documents[at].id for at in positions)
+        ids = (self.documents[at].id for at in self._places(positions))
         self.history.record(self.annotations.tagged(ids, tag, present))
 
     def note(self, position: int, text: str) -> None:
@@ -338,7 +344,7 @@ class Atlas:
         )
 
     def rename_region(self, number: int, name: str) -> None:
-        """An empty name brings back the automatic one."""
+        """By its `Region.number`. An empty name brings back the automatic one."""
         if number not in range(len(self.regions)):
             raise SomviewerError(
                 f"Regions are numbered from 0 to {len(self.regions) - 1}, not {number}."
@@ -379,7 +385,9 @@ class Atlas:
         """Train each algorithm on this collection with these settings, and score them all."""
         progress = progress or Progress()
         questions = _questions(queries, qrels, progress)
-        return study.compare(self.collection, self.settings, algorithms, questions, k, progress)
+        return study.compare(
+            self.collection, self.settings, _names(algorithms), questions, k, progress
+        )
 
     @cached_property
     def index(self) -> search.Index:
@@ -389,12 +397,23 @@ class Atlas:
     def topics(self) -> Topics:
         return Topics(self.index)
 
+    def _places(self, positions: Positions) -> list[int]:
+        """Ascending, from one position, several, or hits."""
+        given = positions if isinstance(positions, Iterable) else [positions]
+        places = sorted({at.position if isinstance(at, search.Hit) else int(at) for at in given})
+        if places and not 0 <= places[0] <= places[-1] < len(self.documents):
+            raise SomviewerError(
+                f"Positions run from 0 to {len(self.documents) - 1}, "
+                f"not from {places[0]} to {places[-1]}."
+            )
+        return places
+
     def _matching(self, words: str, progress: Progress | None = None) -> Flags:
         return keywords.find(self.index, words, progress or Progress())
 
 
 def _names(given: str | Sequence[str]) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given
+    return list(map(str, [given] if isinstance(given, str | int) else given))
 
 
 def _take_columns(options: dict[str, Any]) -> Columns:

@@ -43,12 +43,18 @@ class Fields(Mapping[str, Field]):
 
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
+        self._aliases: dict[str, str] = {}
         self._built: dict[str, Field] = {}
 
     def __getitem__(self, name: str) -> Field:
+        name = self.own_name(name)
         if name not in self._built:
             self._built[name] = self._builders[name]()
         return self._built[name]
+
+    def own_name(self, name: str) -> str:
+        """'Label' and 'Date' also go by the names of the columns that they came from."""
+        return name if name in self._builders else self._aliases.get(name, name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._builders)
@@ -73,7 +79,9 @@ class Fields(Mapping[str, Field]):
                 item.date[:4] in cell and bool(cell) == bool(item.date)
                 for cell, item in zip(cells, some, strict=True)
             )
-            if not (is_label or is_date) and (build := _builder_for(cells)):
+            if is_label or is_date:
+                self._aliases[column] = "Label" if is_label else "Date"
+            elif build := _builder_for(cells):
                 name = f"{column} (source)" if column in (*builders, *_RESERVED) else column
                 builders[name] = _bound(build, name, column, documents)
         return builders
@@ -139,7 +147,8 @@ def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | No
     if np.isfinite(list(map(_number, filled))).mean() > 0.9:
         return numbers
     parts = [part for cell in filled for part in _parts(cell)]
-    if len(set(parts)) < 0.7 * len(parts) and sum(map(len, parts)) < 60 * len(parts):
+    most_distinct = 0.95 if len(parts) > 1.5 * len(filled) else 0.7  # lists, such as of authors
+    if len(set(parts)) < most_distinct * len(parts) and sum(map(len, parts)) < 60 * len(parts):
         return lambda name, all_cells: categories(name, map(_parts, all_cells))
     return None
 

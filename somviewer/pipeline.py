@@ -144,7 +144,7 @@ def train_maps(prepared: Prepared, progress: Progress) -> Model:
     )
 
     progress.begin("Naming regions")
-    count = min(_MOST_REGIONS, round(1.1 * np.count_nonzero(document_map.counts) ** 0.5))
+    count = min(_MOST_REGIONS, round(document_map.lattice.cells**0.5))
     regions, weights = vectors.regions(document_map, count, progress.check)
     weights = weights[np.searchsorted(latent.terms, usage.mapped)]
     return Model(vectors, usage.mapped, word_map, weights, document_map, regions)

@@ -127,3 +127,10 @@ def test_without_the_extra_the_message_gives_the_command(monkeypatch):
 def test_a_folder_without_a_model_is_a_plain_message(tmp_path):
     with pytest.raises(SomviewerError, match=r"tokenizer\.json"):
         Atlas.build(["anchor"], features="semantic", model=tmp_path)
+
+
+def test_negation_counts_and_equal_answers_score_alike():
+    atlas = Atlas.build(["Good"] * 30 + ["Not good", "It wasn't good"] * 15 + ["Too slow"] * 30)
+    hits = atlas.query("not good", 30)
+    assert {hit.document.text for hit in hits} == {"Not good", "It wasn't good"}
+    assert len({round(hit.score, 4) for hit in hits}) == 1

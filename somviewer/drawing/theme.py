@@ -102,9 +102,8 @@ def apply(theme: Theme, window: QWidget) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
     QApplication.setPalette(palette)
     sheet = Template(resource("style.qss").read_text("utf-8"))
-    window.setStyleSheet(
-        sheet.substitute(asdict(theme), chevron=resource("chevron.svg").as_posix())
-    )
+    icons = {name: resource(f"{name}.svg").as_posix() for name in ("check", "chevron")}
+    window.setStyleSheet(sheet.substitute(asdict(theme) | icons))
 
 
 def resource(name: str) -> Path:

@@ -23,6 +23,7 @@ from somviewer.settings import ALGORITHMS, Settings
 from somviewer.som import SOM
 from somviewer.text.groups import by_topic
 
+_FEW = 20  # queries
 _HELD_OUT = 0.2
 _MOST_SCORES = 100_000_000  # queries × documents; past this, a sample of the queries is used
 _CANNOT_JUDGE = (
@@ -173,7 +174,8 @@ def assess(
         }
         runs.append(Run(name, model, measures.purity(trained.cells, labels), scores))
     asked = counted(len(plain[0].labels) if plain else 0, "query")
-    return Study(f"{asked} {method}", k, runs, plain)
+    caveat = " (too few to tell the rankings apart)" * bool(plain and len(plain[0].labels) < _FEW)
+    return Study(f"{asked} {method}{caveat}", k, runs, plain)
 
 
 def trial_for(index: Index, questions: Questions | None) -> tuple[Trial, str]:

@@ -1,7 +1,7 @@
 """Where on the map one group of documents is over-represented against another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,9 +17,9 @@ _FALSE_DISCOVERY_RATE = 0.05
 class Difference:
     """Documents in both groups, or off the map, are in neither."""
 
-    model: Model
+    model: Model = field(repr=False)
     names: tuple[str, str]
-    groups: tuple[Flags, Flags]
+    groups: tuple[Flags, Flags] = field(repr=False)
     leanings: Floats  # by cell: towards 1 for the first group, -1 for the second, 0 if by chance
 
     def behind(self, documents: Ints, count: int = 6) -> tuple[Ints, str]:
@@ -34,17 +34,17 @@ class Difference:
         return compared, f"{self.names[ahead]} ({len(own[ahead]):,}): {' · '.join(words)}"
 
 
-def between(model: Model, field: Field, first: Sequence[str], second: Sequence[str]) -> Difference:
+def between(model: Model, by: Field, first: Sequence[str], second: Sequence[str]) -> Difference:
     """With no second groups: against all others, but for those that lack a date or number."""
 
     def name(groups: Sequence[str]) -> str:
-        run = len(groups) > 2 and field.kind != "categories"
+        run = len(groups) > 2 and by.kind != "categories"
         return f"{groups[0]} to {groups[-1]}" if run else ", ".join(groups)
 
-    chosen = field.having(*first)
-    others = field.having(*second) if second else ~chosen
-    if not second and field.kind != "categories":
-        others &= field.having(*field.groups)
+    chosen = by.having(*first)
+    others = by.having(*second) if second else ~chosen
+    if not second and by.kind != "categories":
+        others &= by.having(*by.groups)
     return difference(model, chosen, others, (name(first), name(second) or "others"))
 
 
@@ -52,7 +52,7 @@ def difference(model: Model, first: Flags, second: Flags, names: tuple[str, str]
     """Fisher's exact test, with Benjamini and Hochberg's control of false findings.
 
     One cell often holds too few documents to tell, so it is also tested together with the cells
-    around it, provided that it leans the same way as they do.
+    around it and with its region, provided that it leans the same way as they do.
     """
     from scipy.stats import false_discovery_control, hypergeom
 
@@ -62,6 +62,7 @@ def difference(model: Model, first: Flags, second: Flags, names: tuple[str, str]
         if not group.any():
             raise SomviewerError(f"'{name}' has no documents of its own on the map to compare.")
     a, b = (np.bincount(trained.cells[group], minlength=trained.lattice.cells) for group in groups)
+    regions = model.regions.of_cell
     held, around = np.flatnonzero(a + b), trained.lattice.neighbours
 
     def test(first: Ints, second: Ints) -> tuple[Floats, Floats]:
@@ -71,8 +72,11 @@ def difference(model: Model, first: Flags, second: Flags, names: tuple[str, str]
         return 2 * tails, (shares[0] - shares[1]) / (shares[0] + shares[1])
 
     own, leaning = test(a[held], b[held])
-    wider, wider_leaning = test(*((n + np.append(n, 0)[around].sum(1))[held] for n in (a, b)))
-    chances = 2 * np.minimum(own, np.where(leaning * wider_leaning > 0, wider, 1))  # two tries
+    nearby = [(n + np.append(n, 0)[around].sum(1))[held] for n in (a, b)]
+    regional = [np.bincount(regions, n).astype(int)[regions[held]] for n in (a, b)]
+    for chance, wider_leaning in (test(*nearby), test(*regional)):
+        own = np.minimum(own, np.where(leaning * wider_leaning > 0, chance, 1))
+    chances = 3 * own  # for the three tries
     leanings = np.zeros(len(a))
     leanings[held] = leaning * (
         false_discovery_control(chances.clip(0, 1)) <= _FALSE_DISCOVERY_RATE

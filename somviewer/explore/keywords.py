@@ -6,6 +6,7 @@ import unicodedata
 import numpy as np
 
 from somviewer.arrays import Flags, Ints
+from somviewer.documents import Collection
 from somviewer.model import Vectors
 from somviewer.progress import Progress
 from somviewer.search import Index, Query
@@ -20,12 +21,19 @@ def terms_in(vectors: Vectors, text: str) -> list[str]:
 
 def find(index: Index, text: str, progress: Progress) -> Flags:
     """Every word must be there, in any of its forms; a phrase must stand as it is typed."""
-    vectors, terms = index.vectors, terms_in(index.vectors, text)
+    vectors, collection = index.vectors, index.vectors.collection
+    text, in_columns = _column_conditions(text, collection)
+    terms = terms_in(vectors, text)
     phrases = [words for part in _QUOTE.split(text)[1::2] if (words := _words(part))]
     found = np.zeros(len(vectors.topics), bool)
-    found[vectors.placeable] = bool(terms or phrases)
+    found[vectors.placeable] = bool(terms or phrases or in_columns)
     for term in terms:
         found &= index.holding(term)
+    for columns, value in in_columns:
+        for position in np.flatnonzero(found).tolist():
+            progress.check()
+            fields = collection.documents[position].fields
+            found[position] = any(value in _folded(fields.get(name, "")) for name in columns)
     for words in phrases:
         pattern = re.compile(
             _edge(words[0]) + r"\W+".join(map(re.escape, words)) + _edge(words[-1])
@@ -44,6 +52,21 @@ def best_first(index: Index, text: str, documents: Ints) -> Ints:
     counts, nothing = index.vectors.vocabulary.count([text]).every, np.zeros(0)
     scores = index.bm25(Query(counts.indices, counts.data, nothing, nothing))
     return documents[np.argsort(-scores[documents], kind="stable")]
+
+
+def _column_conditions(
+    text: str, collection: Collection
+) -> tuple[str, list[tuple[list[str], str]]]:
+    """Takes each 'author:smith' out of the text, where some columns' names start like that."""
+    names = (
+        sorted({name for item in collection.sample for name in item.fields}) if ":" in text else []
+    )
+    conditions = []
+    for match in re.finditer(r"(\w+):(\S+)", text):
+        if columns := [name for name in names if _folded(name).startswith(_folded(match[1]))]:
+            conditions.append((columns, _folded(match[2])))
+            text = text.replace(match[0], "", 1)
+    return text, conditions
 
 
 def _words(phrase: str) -> list[str]:

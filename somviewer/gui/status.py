@@ -35,6 +35,9 @@ class Status(QStatusBar):
             if atlas:
                 parts.append(LANGUAGES[atlas.model.vectors.vocabulary.analyser.language])
                 parts += [f"{atlas.settings.preset} preset"] * bool(atlas.settings.preset)
+                parts += [
+                    f"joined by topic into {len(atlas.documents):,} groups"
+                ] * atlas.collection.grouped
                 parts += ["rules as printed"] * atlas.settings.as_printed
             if atlas and atlas.unplaced:
                 parts.append(f"{len(atlas.unplaced):,} with no usable word")

@@ -12,7 +12,14 @@ from PySide6.QtGui import (
     QIcon,
     QKeySequence,
 )
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QMainWindow,
+    QMessageBox,
+    QPlainTextEdit,
+    QSplitter,
+    QStackedWidget,
+)
 
 from somviewer import __version__
 from somviewer.atlas import Atlas
@@ -134,8 +141,10 @@ class Window(QMainWindow):
             [
                 self.undo,
                 self.redo,
-                action(self, "&Find words", self.documents.search.setFocus, key.Find),
-                action(self, "Find &similar", self.query.box.setFocus, "Ctrl+L"),
+                action(
+                    self, "&Find words", partial(_start_typing, self.documents.search), key.Find
+                ),
+                action(self, "Find &similar", partial(_start_typing, self.query.box), "Ctrl+L"),
                 action(self, "&Tag the selection…", self.listing.tag.click, "Ctrl+T"),
                 action(self, "&Clear the selection", self.state.selection.clear, "Ctrl+D"),
             ]
@@ -212,3 +221,8 @@ class Window(QMainWindow):
     def _reset_layout(self) -> None:
         for splitter, state in zip(self._splitters, self._default_layout, strict=True):
             splitter.restoreState(state)
+
+
+def _start_typing(box: QLineEdit | QPlainTextEdit) -> None:
+    box.setFocus()
+    box.selectAll()

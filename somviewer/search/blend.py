@@ -36,10 +36,11 @@ def blend(
         part: (part in parts) * (low + breadth * (high - low))
         for part, (low, high) in WEIGHTS.items()
     }
-    leaders = largest(words, 2000 if len(words) > 4 * _CLOSE_LOOK else 20)
     close = None
     if len(words) > 4 * _CLOSE_LOOK:
-        close = np.union1d(vectors.neighbours.around(query.topic, _CLOSE_LOOK), leaders)
+        close = np.union1d(
+            vectors.neighbours.around(query.topic, _CLOSE_LOOK), largest(words, 2000)
+        )
     topics = vectors.topics if close is None else vectors.topics[close]
 
     def likeness(vector: Floats) -> Floats:
@@ -66,7 +67,8 @@ def blend(
     nearness = trained.codebook @ target / np.sqrt(squared_norms(trained.codebook) + 1e-9)
     scores += weight["map"] * _standardised(nearness[trained.cells])
 
-    found, cosines = copies(index, query, leaders[:20])
+    tied = np.flatnonzero(words >= max(words[largest(words, 20)[-1]], 1e-9))[:_CLOSE_LOOK]
+    found, cosines = copies(index, query, tied)
     scores[found] = scores.max() + 1 + 10 * (cosines - _COPY)
     return scores
 

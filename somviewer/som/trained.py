@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from somviewer.arrays import Floats, Ints, grouped, sizes_of
+from somviewer.errors import SomviewerError
 from somviewer.som.lattice import Lattice
 
 
@@ -37,6 +38,8 @@ class TrainedMap:
 
     def members(self, *cells: int) -> Ints:
         """The items in these cells, the most typical first."""
+        if cells and not 0 <= min(cells) <= max(cells) < self.lattice.cells:
+            raise SomviewerError(f"Cells are numbered from 0 to {self.lattice.cells - 1}.")
         order, starts = self._grouped
         items = np.concatenate(
             [order[:0], *(order[starts[cell] : starts[cell + 1]] for cell in sorted(cells))]

@@ -44,4 +44,7 @@ def split_words(text: str) -> list[str]:
 def _normalised(word: str) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFKC", word).replace("’", "'").replace("İ", "i")
-    return _ELIDED.sub("", word.lower().removesuffix("'s")) if "'" in word else word.lower()
+    word = word.lower()
+    if word.endswith("n't"):
+        return "not"
+    return _ELIDED.sub("", word.removesuffix("'s")) if "'" in word else word

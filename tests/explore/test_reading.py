@@ -67,6 +67,9 @@ def test_finding_words_phrases_and_groups(dated):
     assert ids(dated.find("", where)) == expected(
         lambda d: d.date == "2020-03" and d.labels == ("music",)
     )
+    assert ids(dated.find("star:3 tide")) == expected(
+        lambda d: d.fields["stars"] == "3" and "tide" in d.text
+    )
     assert not dated.find("anchor zyzzyva").size
     with pytest.raises(SomviewerError, match="no group 'jazz'"):
         dated.find(where={"Label": "jazz"})

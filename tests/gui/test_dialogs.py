@@ -78,7 +78,10 @@ def test_evaluating_with_ones_own_judgements(user, notes, tmp_path):
         user.name_file(tmp_path / name)
     user.click(dialog.evaluate)
     user.wait()
-    assert dialog.method.text() == "1 query from q.csv" and dialog.table.rowCount() == 4
+    assert (
+        dialog.method.text().startswith("1 query from q.csv (too few")
+        and dialog.table.rowCount() == 4
+    )
 
 
 def test_a_texts_way_to_a_vector(user, notes):

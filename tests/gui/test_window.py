@@ -43,6 +43,7 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     user.name_file(notes)
     user.until(lambda: session.atlas)
     first = session.atlas
+    assert session.work.sources == [notes]
 
     user.choose(window.toolbar.algorithm, "mmq")
     train_slowly(user)

@@ -15,7 +15,7 @@ FRENCH = ["L’élève boit un café dans la cour de l'école.", "Les élèves s
         (FRENCH, "fr", "élève", "dans"),
         (["我喜欢机器学习", "机器学习很有趣"], "zh", "机器", "的"),
         (["私は機械学習が好きです", "機械学習はとても面白い"], "ja", "学習", "。"),
-        (["Too expensive", "Expensive, not worth it"], "en", "expense", "not"),
+        (["Too expensive", "Expensive, not worth it"], "en", "expense", "too"),
     ],
 )
 def test_the_language_is_found_and_used(texts, language, query, stop_word):

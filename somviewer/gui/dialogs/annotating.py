@@ -23,7 +23,7 @@ class TagDialog(Dialog):
         self.remove = button("Take this tag off them", lambda: self._apply(False), "link")
         self.remove.setVisible(self.name.count() > 0)
         form = QFormLayout()
-        form.addRow("&Tag", self.name)
+        form.addRow(f"&{self.windowTitle()} as", self.name)
         self.column.addLayout(form)
         self.column.addWidget(self.remove, 0, Qt.AlignmentFlag.AlignRight)
         self.add_buttons("Add", lambda: self._apply(True))

@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
 
 from somviewer.errors import counted
@@ -33,6 +34,7 @@ class ImportDialog(Dialog):
         self.source = choice({table.source: table.source for table in self._tables}, "small")
         self.preview = plain_table(QTableWidget())
         self.preview.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.preview.horizontalHeader().setDefaultSectionSize(170)
         columns = Card("Columns")
         columns.caption.setText("Say what each column is. Several can be the text.")

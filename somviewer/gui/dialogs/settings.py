@@ -53,7 +53,11 @@ class SettingsDialog(Dialog):
             ("&Epochs", self.epochs, "Rounds of training"),
             ("S&tart", self.choices["init"], "Where the cells lie before training"),
             ("&Seed", self.seed, "The same seed gives the same map"),
-            ("&Map", self.choices["split"], "Test documents can be kept back to serve as queries"),
+            (
+                "Documents to &map",
+                self.choices["split"],
+                "Test documents can be kept back to serve as queries",
+            ),
             ("&Rank hits by", self.choices["ranking"], "Neuron by neuron is the papers' way"),
             ("", self.grow, "Otherwise every epoch shows all documents to the full-size map"),
             ("", self.as_printed, "For teaching: these median and Zipf rules do not order a map"),

@@ -75,6 +75,7 @@ class StudyDialog(Dialog):
         self.topic = choice({}, "small")
         self.topic.setMinimumContentsLength(12)
         self.ranking = choice({"neurons": "Map alone", "blend": "Full search"}, "small")
+        self.ranking.setMinimumContentsLength(9)
         self.ranking.setToolTip("Map alone ranks neuron by neuron, as the papers do")
 
         self.table = plain_table(QTableWidget(0, len(_COLUMNS)))
@@ -85,6 +86,12 @@ class StudyDialog(Dialog):
         scores.header.addWidget(self.ranking)
         scores.header.addWidget(self.topic)
         scores.body.addWidget(self.table)
+        scores.body.addWidget(
+            Line(
+                "TE: topographic error. P@10: precision of ten hits. AP: average precision.",
+                "muted",
+            )
+        )
         self.replay = Replay()
         self.errors = ErrorCard()
         self.recall = RecallCard()
@@ -122,6 +129,7 @@ class StudyDialog(Dialog):
         self.table.itemSelectionChanged.connect(self._switch_maps)
         session.job_changed.connect(self._refresh)
         session.collection_changed.connect(self._forget)
+        session.atlas_changed.connect(lambda: self.present(None))
         self._forget()
 
     def _compare(self) -> None:
@@ -189,7 +197,7 @@ class StudyDialog(Dialog):
                 zip(values, list(_COLUMNS.values())[1:], strict=True), 1
             ):
                 text = "" if value is None else f"{value:.2f} s" if column == 1 else f"{value:.3f}"
-                self.table.setItem(row, column, item := QTableWidgetItem(text))
+                self.table.setItem(row, column, item := QTableWidgetItem(text + "  "))
                 item.setToolTip(tip)
 
     def _switch_maps(self) -> None:

@@ -25,7 +25,7 @@ class ErrorCard(Card):
     def __init__(self) -> None:
         super().__init__("MSE ÷ its first value")
         self.chart = Chart("epoch", key=False)
-        self.side = choice({"document_map": "Document map", "word_map": "Word map"}, "small")
+        self.side = choice({"document_map": "Documents", "word_map": "Words"}, "small")
         self.header.addWidget(self.side)
         self.body.addWidget(self.chart)
 
@@ -108,5 +108,7 @@ class BoxCard(Card):
         self.chart.plot.getAxis("bottom").setTicks([list(enumerate(names))])
         self.chart.plot.setRange(xRange=(-0.5, len(scores) - 0.5), yRange=(0, 1.03), padding=0)
         test = measures.anova([each.curve for each in scores]) if scores else None
-        self.caption.setText(f"F = {test[0]:.2f}, p = {test[1]:.2g}" if test else "")
+        self.caption.setText(
+            f"F = {test[0]:.2f}, p = {test[1]:.2g}" if test else "no spread to test" * bool(scores)
+        )
         self.show_hint("" if scores else "No scores to compare.")

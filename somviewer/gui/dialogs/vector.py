@@ -43,8 +43,8 @@ class VectorDialog(Dialog):
         third.body.addWidget(self.map)
         right: list[tuple[QWidget, int]] = [(third, 60)]
 
-        self.chart = Chart("rank")
         if atlas.settings.algorithm == "zipf" and stems:
+            self.chart = Chart("rank")
             fourth = Card("4. Frequency by rank")
             fourth.caption.setText(f"θ = {explanation.theta:.2f}, by maximum likelihood")
             ranks = np.log10(np.arange(1, len(explanation.frequencies) + 1))

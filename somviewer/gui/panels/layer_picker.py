@@ -75,8 +75,11 @@ class LayerPicker(QWidget):
         groups = {
             name: name for name, members in list(field.groups.items())[:MOST_GROUPS] if len(members)
         }
+        is_new = self.first.findData(next(iter(groups), None)) < 0
         for box in (self.first, self.first_end, self.second_end):
             refill(box, groups)
+        if is_new:  # the earlier half against the later
+            self.first_end.setCurrentIndex((len(groups) - 1) // 2)
         refill(self.second, {"": "all others", **groups})
         self._apply()
 

@@ -63,6 +63,10 @@ class ListingPanel(Card):
             if name == "Title" or any(cell(atlas, d) for d in some)
         ]
 
+        spare = max(1, (self.width() - 200) // 85)  # the title keeps room to be read
+        kept = [name for name in ("Tags", "Label", "Date") if name in self._columns][:spare]
+        self._columns = ["Title", *kept]
+
         def row(number: int) -> list[str]:
             item = int(items[number])
             return (
@@ -97,7 +101,8 @@ class ListingPanel(Card):
         self.table.present(self._columns, len(items), row)
         self.table.verticalScrollBar().setValue(scrolled)
         empty = (
-            "No document matches. Try fewer words or filters."
+            "No document matches. Every word must be there, and words such as 'the' only "
+            "count in a quoted phrase."
             if choice.narrows
             else "This cell is empty. Try a fuller one."
         )

@@ -104,6 +104,7 @@ class DocumentMapPanel(_MapPanel):
         super().__init__("Document map", state)
         self.search = QLineEdit(placeholderText='Find words or a "phrase"', clearButtonEnabled=True)
         self.search.setObjectName("small")
+        self.search.setToolTip("Every word must be there. author:smith looks in a column.")
         self.search.setAccessibleName("Find words")
         self.search.setMaximumWidth(190)
         self.layers = LayerPicker(state)

@@ -19,6 +19,7 @@ from somviewer.text.snippets import Marker
 
 Paragraph = list[tuple[str, bool]]
 
+_HEADING = 40  # characters
 _PAGE = 6000  # characters laid out in one go
 _WRAPPED_LINE = range(45, 101)  # lengths at which a line break is probably not the author's
 _LIST_ITEM = re.compile(r"\s*(?:[-*•#|>]|\d+[.)])")
@@ -94,8 +95,6 @@ class ReaderPanel(Card):
                 filter(None, [*tags, ", ".join(document.labels), document.date, document.id])
             )
         )
-        facts = (f"{name}: {value[:100]}" for name, value in document.fields.items() if value)
-        self.details.setToolTip(tooltip("\n".join(list(facts)[:25])))
         self.link.setVisible(document.link.lower().startswith(("https://", "http://")))
         self.link.setToolTip(tooltip(document.link))
         if self.note.text().strip() != (note := annotations.notes.get(document.id, "")):
@@ -103,7 +102,7 @@ class ReaderPanel(Card):
         self.show_hint("")
         terms = frozenset(terms_in(atlas.model.vectors, self._selection.choice.words))
         terms |= self.focus.reply.marker.terms if self.focus.reply else set()
-        text = document.text or document.title
+        text = _page(document)
         marker = Marker(atlas.model.vectors.vocabulary.analyser, terms)
         if (text, marker) != self._showing:
             self._showing = text, marker
@@ -143,6 +142,16 @@ class ReaderPanel(Card):
         cursor.endEditBlock()
         if not self._waiting:
             self._feeder.stop()
+
+
+def _page(document: Document) -> str:
+    """The text, after a title too long for the heading, and before the source's other columns."""
+    is_cut = len(document.title) > _HEADING and not document.text.startswith(document.title)
+    shown = "", "; ".join(document.labels), document.split, document.link
+    facts = [f"{name}: {value}" for name, value in document.fields.items() if value not in shown]
+    return "\n\n".join(
+        filter(None, [document.title * (is_cut or not document.text), document.text, *facts])
+    )
 
 
 def _paragraphs(text: str, marker: Marker, progress: Progress) -> list[Paragraph]:

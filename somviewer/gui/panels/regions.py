@@ -54,7 +54,12 @@ class RegionsPanel(Card):
         atlas = self.session.shown
         rows = [
             (
-                "\n".join([region.name, *(atlas.documents[at].heading for at in region.typical)]),
+                "\n".join(
+                    [
+                        region.name,
+                        *dict.fromkeys(atlas.documents[at].heading for at in region.typical),
+                    ]
+                ),
                 f"{region.size:,}",
             )
             for region in (atlas.regions if atlas else [])
