@@ -105,6 +105,8 @@ class User:
     def name_file(self, path):
         dialog = self.dialog(QFileDialog)
         field = dialog.findChild(QLineEdit, "fileNameEdit")
-        field.setText(str(path))  # typing would be hijacked by the dialog's completer
-        assert dialog.selectedFiles()[0].startswith(path.as_posix())
+        dialog.setDirectory(str(path.parent))
+        field.setText(path.name)  # typing would be hijacked by the dialog's completer
+        (selected,) = dialog.selectedFiles()
+        assert selected.startswith(path.as_posix())
         self.click(next(each for each in dialog.findChildren(QPushButton) if each.isDefault()))

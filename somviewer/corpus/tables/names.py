@@ -15,7 +15,8 @@ def _names(*lines: str) -> tuple[str, ...]:
 
 
 ID = _names(
-    "id, doc id, document id, uid, key, eid, ut (unique id), pmid, response id, respondent id"
+    "id, doc id, document id, uid, key, eid, ut (unique id), pmid, response id, respondent id, "
+    "respondent"
 )
 TITLE = _names(
     "title, article title, document title, primary title, headline, subject, heading",
