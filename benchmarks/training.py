@@ -1,7 +1,11 @@
 """The five trainers beside XPySom and NumbaSOM, on the same vectors in one run."""
 
+import os
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -41,7 +45,20 @@ def main(data: Path) -> None:
         "Share of peak",
     ]
     print(table(header, rows))
+    print(f"Compiling, once, on first use: {', '.join(map(_compilation, ('som', 'mmq', 'zipf')))}.")
     print(f"Peak: {peak / 1e9:.0f} GFLOP/s in a float32 matrix product on all cores.\n")
+
+
+def _compilation(algorithm):
+    script = f"import somviewer; somviewer.SOM(2, 2, '{algorithm}').fit([[1, 2], [3, 1]])"
+    with TemporaryDirectory() as cache:
+        run = partial(
+            subprocess.run,
+            [sys.executable, "-c", script],
+            env=os.environ | {"NUMBA_CACHE_DIR": cache},
+            check=True,
+        )
+        return f"{algorithm} {timed(run)[0] - timed(run)[0]:.1f} s"
 
 
 def _race(x, shares, side, peak):

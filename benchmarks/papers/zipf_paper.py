@@ -48,7 +48,9 @@ def claims(data: Path) -> Iterator[tuple[str, str, str]]:
         yield (
             f"{topic.upper()}: F = {stated}, which is {'' if significant else 'not '}significant",
             "F by seed: " + ", ".join(f"{test[0]:.2f}" if test else "no spread" for test in tests),
-            verdict(np.array([bool(test and test[1] < 0.05) == significant for test in tests])),
+            verdict(np.array([(test[1] < 0.05) == significant for test in tests if test]))
+            if any(tests)
+            else "Cannot be tested",
         )
     som, zipf = map(runs.average_precision, runs.algorithms)
     yield (

@@ -1,5 +1,6 @@
 """The command line: arguments and printing."""
 
+import atexit
 import gc
 import io
 import os
@@ -20,6 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return launch(arguments.paths)
         gc.set_threshold(200_000)  # a command makes many objects and hardly any cycles
+        atexit.register(gc.freeze)  # nor need they be searched for any at the end
         from somviewer.cli import commands
 
         getattr(commands, arguments.command)(arguments)

@@ -40,7 +40,8 @@ class Focus(QObject):
         self.reply: Reply | None = None
         self.marks: dict[int, bool] = {}  # whether the user calls a hit relevant
         self.document: int | None = None
-        self._queries, self._explanations, self._warming = (session.new_lane() for _ in range(3))
+        self._queries, self._explanations = session.new_lane(), session.new_lane()
+        self._warming = session.new_lane(patience=0.12)
         session.collection_changed.connect(self._forget)
         session.atlas_changed.connect(self._ask_again)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QKeyEvent,
@@ -35,7 +35,7 @@ class HexMap(QWidget):
     picked = Signal(object)  # the cells that the user wants selected
     zoomed = Signal(bool)
 
-    def __init__(self, describe: Callable[[int], str]) -> None:
+    def __init__(self, describe: Callable[[int], str], delay: int = 0) -> None:
         super().__init__()
         self.picture: Picture | None = None
         self.marks = Marks()
@@ -46,6 +46,10 @@ class HexMap(QWidget):
         self._dragging = False
         self._lasso: list[QPointF] = []
         self._frame: tuple[object, QPixmap] = None, QPixmap()
+        # A new picture is drawn a moment later, so that one change of state, which may touch
+        # every panel, does not hold up the window in one piece.
+        self._redraw = QTimer(self, singleShot=True, interval=delay)
+        self._redraw.timeout.connect(self.update)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -55,7 +59,8 @@ class HexMap(QWidget):
             self._lasso = []
             self.fit()
         self.picture, self.marks = picture, marks
-        self.update()
+        if not self._redraw.isActive():
+            self._redraw.start()
 
     def fit(self) -> None:
         self._zoom, self._pan = 1.0, QPointF()
@@ -83,7 +88,7 @@ class HexMap(QWidget):
             return
         view, colours = self.viewport, theme.current()
         state = self.picture, self.marks, view, colours, self.devicePixelRatioF()
-        if state != self._frame[0]:
+        if state != self._frame[0] and not self._redraw.isActive():
             self._frame = state, self._rendered(self.picture, view)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._frame[1])

@@ -103,8 +103,8 @@ class Session(QObject):
     def idle(self) -> bool:
         return not any(lane.busy for lane in self._lanes)
 
-    def new_lane(self) -> Lane:
-        self._lanes.append(lane := Lane(self))
+    def new_lane(self, patience: float = 0) -> Lane:
+        self._lanes.append(lane := Lane(self, patience))
         lane.failed.connect(self.report)
         return lane
 

@@ -1,6 +1,7 @@
 """The one module that owns threads."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -40,8 +41,10 @@ class Lane(QObject):
     failed = Signal(object)
     _returned = Signal(object, object)  # the task's Progress, and what to call on the GUI thread
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, patience: float = 0) -> None:
+        """Each task waits `patience` seconds, in which the window can draw undisturbed."""
         super().__init__(parent)
+        self._patience = patience
         self.progress: Progress | None = None  # of the task whose answer is awaited
         self._thread = ThreadPoolExecutor(1, "somviewer-lane")
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -62,6 +65,7 @@ class Lane(QObject):
         def task() -> None:
             try:
                 ticket.check()
+                time.sleep(self._patience)
                 result = work(ticket)
                 self._returned.emit(ticket, lambda: done(result))
             except Cancelled:

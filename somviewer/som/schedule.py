@@ -43,7 +43,14 @@ def plan(
             scale = min(1, working / radius)
             current = Lattice(_scaled(lattice.rows, scale), _scaled(lattice.columns, scale))
             radius *= max(current.rows, current.columns) / side
-            shown = min(rows, max(min(_ROWS_PER_CELL * current.cells, round(share * rows)), 400))
+            shown = min(
+                rows,
+                max(
+                    min(_ROWS_PER_CELL * current.cells, round(share * rows)),
+                    400,
+                    current.cells // 2,
+                ),
+            )
         steps.append(Step(time, current, radius, rate, shown))
     return steps
 

@@ -116,6 +116,7 @@ def test_a_click_on_a_drawn_cell_selects_it(user, tmp_path, size):
     atlas = opened(user, tmp_path, themed_documents(), size=size, epochs=3)
     view, counts = user.window.documents.map, atlas.document_map.counts
     view.present(replace(view.picture, labels=(), regions=None), view.marks)
+    user.qtbot.wait(60)
     image = view.grab().toImage()
     drawn = np.array(
         [image.pixelColor(view.centre_of(cell)).lightness() for cell in range(len(counts))]

@@ -20,12 +20,13 @@ from somviewer.pipeline import Draft
 class _MapPanel(Card):
     side: Side
     unit: str
+    delay: int  # milliseconds; the maps take turns to draw
 
     def __init__(self, title: str, state: State) -> None:
         super().__init__(title)
         self.state, self.session = state, state.session
         self._subject: object = None
-        self.map = HexMap(self._hover_text)
+        self.map = HexMap(self._hover_text, self.delay)
         self.map.setAccessibleName(title)
         self.body.addWidget(self.map, 1)
         self.fit = button("Show all", self.map.fit, "link", "Zoom out to the whole map (0)")
@@ -98,7 +99,7 @@ class _MapPanel(Card):
 
 
 class DocumentMapPanel(_MapPanel):
-    side, unit = "documents", "document"
+    side, unit, delay = "documents", "document", 25
 
     def __init__(self, state: State) -> None:
         super().__init__("Document map", state)
@@ -186,7 +187,7 @@ class DocumentMapPanel(_MapPanel):
 
 
 class WordMapPanel(_MapPanel):
-    side, unit = "words", "word"
+    side, unit, delay = "words", "word", 55
 
     def __init__(self, state: State) -> None:
         super().__init__("Word map", state)

@@ -35,7 +35,7 @@ class RecallPlot(Card):
         self._averages: list[Series] = []
         self._topics: Topics | None = None  # of the atlas, once a worker has made them
         self._draft_topics: tuple[Vectors, Callable[[], Topics]] | None = None
-        self._lane = self.session.new_lane()
+        self._lane = self.session.new_lane(patience=0.12)
         self.topic.activated.connect(self._redraw)
         self.session.collection_changed.connect(lambda: self._drafted([]))
         self.session.atlas_changed.connect(self._judge_atlas)
