@@ -21,6 +21,8 @@ from somviewer.gui.launch import share_the_interpreter
 from somviewer.gui.window import Window
 from somviewer.settings import ALGORITHMS
 
+_AFTERMATH = 0.15  # seconds after a job, in which its results are drawn
+
 # The real command, with a probe that prints when the window and then the sample's map are drawn.
 _PROBED = """
 import os, time, somviewer.cli, somviewer.gui.launch as launch
@@ -116,10 +118,13 @@ def _watched(window, job, job_only=False):
     """The seconds until all is done, and the longest gap between ticks of a 1 ms timer."""
     ticks, loop = [time.perf_counter()], QEventLoop()
 
+    busy = ticks[:]
+
     def tick():
         ticks.append(time.perf_counter())
-        done = not window.session.progress if job_only else window.session.idle
-        if started and done and (job_only or ticks[-1] - ticks[-5:][0] < 0.01):
+        if not started or (window.session.progress if job_only else not window.session.idle):
+            busy.append(ticks[-1])
+        elif job_only or ticks[-1] - busy[-1] > _AFTERMATH:
             loop.quit()
 
     timer, started = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer), False
@@ -129,7 +134,7 @@ def _watched(window, job, job_only=False):
     started = True
     loop.exec()
     timer.stop()
-    return ticks[-1] - ticks[0], np.diff(ticks).max()
+    return busy[-1] - ticks[0], np.diff(ticks).max()
 
 
 def _frames(view):
@@ -150,6 +155,7 @@ def _frames(view):
     while not view.picture.finer_labels:
         _wait(50)
     view.fit()
+    _wait(200)
     for _ in range(20):
         times.append(timed(partial(scroll, 1))[0])
         QTest.mousePress(view, Qt.MouseButton.LeftButton, plain, centre)

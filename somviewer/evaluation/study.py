@@ -25,7 +25,7 @@ from somviewer.text.groups import by_topic
 
 _FEW = 20  # queries
 _HELD_OUT = 0.2
-_MOST_SCORES = 100_000_000  # queries × documents; past this, a sample of the queries is used
+_MOST_SCORES = 32_000_000  # queries × documents; past this, a sample of the queries is used
 _CANNOT_JUDGE = (
     "There is nothing to score hits against. That takes documents that share labels, "
     "or queries with relevance judgements whose ids match the documents'."
@@ -198,7 +198,7 @@ def trial_for(index: Index, questions: Questions | None) -> tuple[Trial, str]:
             copies[document.content].append(at)
         cases = [replace(case, itself=copies.get(query.content, ())) for query, case in pairs]
     chosen = sampled(
-        range(len(cases)), max(100, _MOST_SCORES // len(documents)), vectors.settings.seed
+        range(len(cases)), max(100, _MOST_SCORES // len(vectors.placeable)), vectors.settings.seed
     )
     return Trial([cases[at] for at in chosen], judged), method
 

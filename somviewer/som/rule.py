@@ -1,9 +1,11 @@
 """What an algorithm supplies to the training loop."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.resources import files
 
 from somviewer.arrays import Floats, Ints, Matrix
 from somviewer.parallel import chunks
@@ -59,5 +61,16 @@ class Rule(ABC):
 
 def rule_for(algorithm: str, as_printed: bool = False) -> type[Rule]:
     module, _, name = (_RULES | _PRINTED_RULES if as_printed else _RULES)[algorithm].partition(".")
+    if algorithm != "batch" and "llvmlite" not in sys.modules:
+        _read_ahead()
     rule: type[Rule] = getattr(import_module(f"somviewer.som.{module}"), name)
     return rule
+
+
+def _read_ahead() -> None:
+    """Loading numba's large library from a cold disk would hold the GIL; reading it does not."""
+    for file in files("llvmlite").joinpath("binding").iterdir():
+        if file.name.endswith((".so", ".dll", ".dylib")):
+            with file.open("rb") as library:
+                while library.read(1 << 22):
+                    pass
