@@ -51,5 +51,6 @@ def launch(paths: Sequence[Path]) -> int:
 def share_the_interpreter() -> None:
     """Keep workers from stalling the window, which needs the GIL hundreds of times a frame."""
     sys.setswitchinterval(0.0002)
-    gc.freeze()
+    gc.freeze()  # with the next line, moves all objects to the oldest generation, unsearched
+    gc.unfreeze()
     gc.set_threshold(2000, 5, 10_000)  # a full collection stops every thread
