@@ -48,7 +48,7 @@ def main_axes(
 
 
 def _orthonormal(x: Floats) -> Floats:
-    """A basis of the columns' span. Ten times as fast as QR on a tall matrix."""
+    """A basis of the columns' span, through their Gram matrix."""
     parts = chunks(len(x), 4096)
 
     def gram(part: slice) -> Floats:
