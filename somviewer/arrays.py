@@ -31,10 +31,19 @@ def sums_by(groups: Ints, values: Floats, count: int) -> Floats:
     return np.bincount(groups + 1, values, count + 1)[1:].astype(np.float32)
 
 
+def with_values(x: Sparse, values: Floats) -> Sparse:
+    """Other values in the places of `x`'s."""
+    return csr_array((values, x.indices, x.indptr), shape=x.shape)
+
+
 def scale_rows(x: Sparse, divisors: Floats) -> Sparse:
     """Each row divided by its divisor; rows of zeros stay so."""
     data = x.data / np.repeat(np.where(divisors > 0, divisors, 1), np.diff(x.indptr))
-    return csr_array((data.astype(np.float32), x.indices, x.indptr), shape=x.shape)
+    return with_values(x, data.astype(np.float32))
+
+
+def unit_sparse_rows(x: Sparse) -> Sparse:
+    return scale_rows(x, np.sqrt(squared_norms(x)))
 
 
 def unit_rows(x: Floats) -> Floats:

@@ -34,6 +34,6 @@ def baselines(index: Index) -> dict[str, Ranking]:
 
     return {
         "TF-IDF": cosine,
-        "BM25": index.bm25,
+        "BM25": lambda query: index.bm25(query.terms, query.uses),
         "LSA": lambda query: reduced @ (weighted(query) @ axes)[0],
     }

@@ -9,7 +9,7 @@ from somviewer.arrays import Flags, Ints
 from somviewer.documents import Collection
 from somviewer.model import Vectors
 from somviewer.progress import Progress
-from somviewer.search import Index, Query
+from somviewer.search import Index
 from somviewer.text.words import split_words
 
 _QUOTE = re.compile('["“”„«»]')
@@ -49,8 +49,8 @@ def find(index: Index, text: str, progress: Progress) -> Flags:
 def best_first(index: Index, text: str, documents: Ints) -> Ints:
     if not text.strip():
         return documents
-    counts, nothing = index.vectors.vocabulary.count([text]).every, np.zeros(0)
-    scores = index.bm25(Query(counts.indices, counts.data, nothing, nothing))
+    counts = index.vectors.vocabulary.count([text]).every
+    scores = index.bm25(counts.indices, counts.data)
     return documents[np.argsort(-scores[documents], kind="stable")]
 
 

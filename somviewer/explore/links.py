@@ -22,8 +22,6 @@ def word_cells_of_query(model: Model, index: Index, query: Query) -> Floats:
 
 def document_cells_of_words(model: Model, index: Index, words: Ints) -> Floats:
     """How much each document cell's documents use these items of the word map."""
-    nothing, trained = np.zeros(0), model.document_map
-    scores = index.bm25(
-        Query(model.mapped_terms[words], np.ones(len(words), np.float32), nothing, nothing)
-    )
+    trained = model.document_map
+    scores = index.bm25(model.mapped_terms[words], np.ones(len(words), np.float32))
     return sums_by(trained.cells, scores, trained.lattice.cells) / (trained.counts + 1)

@@ -1,9 +1,8 @@
 """The words that tell one set of documents from the rest."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, largest, scale_rows, squared_norms
+from somviewer.arrays import Floats, Ints, largest, unit_sparse_rows, with_values
 from somviewer.text.vocabulary import Counts
 
 _ENOUGH = 3000  # documents of a group, to tell its words
@@ -31,8 +30,8 @@ class Salience:
 
     def _prominence(self, documents: Ints, most: int) -> Floats:
         counts = self._counts[documents[:: 1 + len(documents) // most]].own
-        logs = csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), counts.shape)
-        totals = scale_rows(logs, np.sqrt(squared_norms(logs))).sum(0)[self._terms]
+        logs = with_values(counts, 1 + np.log(counts.data))
+        totals = unit_sparse_rows(logs).sum(0)[self._terms]
         return np.asarray(totals / max(1, counts.shape[0]), np.float32)
 
     def best(self, scores: Floats, count: int) -> list[str]:

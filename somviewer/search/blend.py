@@ -30,7 +30,7 @@ _CLOSE_LOOK = 15_000  # in a far larger collection, the rest are scored by their
 def blend(
     index: Index, trained: TrainedMap, query: Query, parts: Collection[str] = WEIGHTS
 ) -> Floats:
-    vectors, words = index.vectors, index.bm25(query)
+    vectors, words = index.vectors, index.bm25(query.terms, query.uses)
     breadth = _breadth(index, query)
     weight = {
         part: (part in parts) * (low + breadth * (high - low))

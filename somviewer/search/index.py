@@ -5,9 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from somviewer.arrays import Flags, Floats, Ints, Sparse, dense, row_sums, squared_norms
+from somviewer.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Sparse,
+    dense,
+    row_sums,
+    squared_norms,
+    with_values,
+)
 from somviewer.model import Vectors
 from somviewer.neighbours import averaging
 
@@ -47,8 +55,8 @@ class Index:
         terms, uses = np.split(counts.every.indices, cuts), np.split(counts.every.data, cuts)
         return list(map(Query, terms, uses, topics, points))
 
-    def bm25(self, query: Query) -> Floats:
-        scores: Floats = (self.rarity[query.terms] * query.uses) @ self._postings[query.terms]
+    def bm25(self, terms: Ints, uses: Floats) -> Floats:
+        scores: Floats = (self.rarity[terms] * uses) @ self._postings[terms]
         return scores
 
     def holding(self, term: str) -> Flags:
@@ -61,9 +69,7 @@ class Index:
     def word_cosines(self, query: Query, documents: Ints) -> Floats:
         """Near 1 only for a document with nearly the same words."""
         rows = self.vectors.counts.every[documents]
-        rows = csr_array(
-            (rows.data * self.rarity[rows.indices], rows.indices, rows.indptr), rows.shape
-        )
+        rows = with_values(rows, rows.data * self.rarity[rows.indices])
         asked = np.zeros(rows.shape[1], np.float32)
         asked[query.terms] = weights = query.uses * self.rarity[query.terms]
         cosines: Floats = rows @ asked / (np.sqrt(squared_norms(rows) * (weights @ weights)) + 1e-9)

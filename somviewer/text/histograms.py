@@ -5,7 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Ints, Sparse, row_sums, scale_rows, squared_norms, tally
+from somviewer.arrays import (
+    Ints,
+    Sparse,
+    row_sums,
+    scale_rows,
+    tally,
+    unit_sparse_rows,
+)
 from somviewer.errors import SomviewerError
 from somviewer.text.usage import Usage
 
@@ -55,7 +62,7 @@ class Histogram:
             return histograms
         if self.scale == "sum":
             return scale_rows(histograms, row_sums(histograms))
-        return scale_rows(histograms, np.sqrt(squared_norms(histograms)))
+        return unit_sparse_rows(histograms)
 
     @cached_property
     def _binning(self) -> Sparse:

@@ -3,9 +3,17 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, Sparse, scale_rows, squared_norms, sums_by, unit_rows
+from somviewer.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    squared_norms,
+    sums_by,
+    unit_rows,
+    unit_sparse_rows,
+    with_values,
+)
 from somviewer.linalg import PASSES, main_axes
 from somviewer.progress import Progress
 from somviewer.text.usage import Usage
@@ -58,5 +66,4 @@ def centred(vectors: Floats, centre: Floats) -> Floats:
 
 def _weighted(counts: Sparse, weights: Floats) -> Sparse:
     data = np.log1p(counts.data, dtype=np.float32) * weights[counts.indices]
-    weighted = csr_array((data, counts.indices, counts.indptr), shape=counts.shape)
-    return scale_rows(weighted, np.sqrt(squared_norms(weighted)))
+    return unit_sparse_rows(with_values(counts, data))

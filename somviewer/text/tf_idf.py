@@ -1,9 +1,8 @@
 """Sublinear TF-IDF."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Sparse, scale_rows, squared_norms
+from somviewer.arrays import Floats, Sparse, unit_sparse_rows, with_values
 
 
 def inverse_frequencies(counts: Sparse, documents: int) -> Floats:
@@ -14,5 +13,4 @@ def inverse_frequencies(counts: Sparse, documents: int) -> Floats:
 def tf_idf(counts: Sparse, idf: Floats) -> Sparse:
     """Rows of unit length."""
     weights = (1 + np.log(counts.data)) * idf[counts.indices]
-    weighted = csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
-    return scale_rows(weighted, np.sqrt(squared_norms(weighted)))
+    return unit_sparse_rows(with_values(counts, weights))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from somviewer.atlas import Atlas
@@ -13,7 +12,7 @@ from somviewer.drawing.pictures import word_picture
 from somviewer.errors import counted
 from somviewer.explore.explanation import Explanation
 from somviewer.gui.hexmap import HexMap
-from somviewer.gui.widgets import Card, Dialog, split
+from somviewer.gui.widgets import ACROSS, DOWN, Card, Dialog, split
 
 _MOST_SHOWN = 10_000  # characters
 _ROUND = np.outer(10.0 ** np.arange(-4, 2), [1, 2, 5]).ravel()  # ticks on the logarithmic axes
@@ -59,9 +58,8 @@ class VectorDialog(Dialog):
             )
             fourth.body.addWidget(self.chart)
             right.append((fourth, 40))
-        down = Qt.Orientation.Vertical
-        halves = (split(down, (first, 1), (second, 1)), 45), (split(down, *right), 55)
-        self.column.addWidget(split(Qt.Orientation.Horizontal, *halves))
+        halves = (split(DOWN, (first, 1), (second, 1)), 45), (split(DOWN, *right), 55)
+        self.column.addWidget(split(ACROSS, *halves))
 
 
 def _text_card(title: str, caption: str, text: str) -> tuple[Card, QPlainTextEdit]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -15,9 +15,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from somviewer.drawing import theme
+from somviewer.gui.tables import Index
 from somviewer.search import Hit
-
-Index = QModelIndex | QPersistentModelIndex
 
 _GUTTER = 26
 _SNIPPET_LINES = 2

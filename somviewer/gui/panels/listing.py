@@ -57,15 +57,13 @@ class ListingPanel(Card):
             if words
             else [atlas.documents[at] for at in items[:: 1 + len(items) // 100].tolist()]
         )
-        self._columns = [
+        filled = [
             name
-            for name, cell in COLUMNS.items()
-            if name == "Title" or any(cell(atlas, d) for d in some)
+            for name in ("Tags", "Label", "Date")
+            if any(COLUMNS[name](atlas, document) for document in some)
         ]
-
         spare = max(1, (self.width() - 200) // 85)  # the title keeps room to be read
-        kept = [name for name in ("Tags", "Label", "Date") if name in self._columns][:spare]
-        self._columns = ["Title", *kept]
+        self._columns = ["Title", *filled[:spare]]
 
         def row(number: int) -> list[str]:
             item = int(items[number])
@@ -77,11 +75,7 @@ class ListingPanel(Card):
 
         region, cells = self._region(), len(choice.cells)
         where = (
-            atlas.view.names[region]
-            if region is not None
-            else "1 cell"
-            if cells == 1
-            else f"{cells:,} cells" * bool(cells)
+            atlas.view.names[region] if region is not None else counted(cells, "cell") * bool(cells)
         )
         conditions = (
             []
