@@ -39,3 +39,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch, qapp):
 def test_the_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_picture_is_shown():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    pictures = [path.name for path in (ROOT / "docs" / "images").iterdir()]
+    assert [name for name in pictures if f"images/{name})" not in manual] == []

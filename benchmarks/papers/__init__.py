@@ -1,6 +1,5 @@
 """Rerun both papers' experiments, and rewrite the table and figures of docs/papers.md."""
 
-import re
 from pathlib import Path
 
 from benchmarks.common import table
@@ -14,5 +13,6 @@ def main(data: Path) -> None:
     for name, paper in (("median", median_paper), ("zipf", zipf_paper)):
         rows = table(["Claim", "Measured", "Held?"], paper.claims(data))
         print(rows)
-        block = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-        PAGE.write_text(block.sub(lambda _, rows=rows: rows, PAGE.read_text("utf-8")), "utf-8")
+        opening = f"<!-- {name} -->\n"
+        before, rest = PAGE.read_text("utf-8").split(opening)
+        PAGE.write_text(before + opening + rows + rest[rest.index("<!-- end -->") :], "utf-8")
