@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from somviewer import Atlas, Progress, SomviewerError, packing, store
-from tests.samples import themed_documents
+from somviewer.cli import main
+from tests.samples import themed_documents, write_folder
 
 
 @pytest.fixture(scope="module")
@@ -139,3 +140,15 @@ def test_a_damaged_file_works_or_gives_a_plain_error(tmp_path_factory, saved, se
         assert str(path) in str(error)
     else:
         assert atlas.info()["documents"] == 160 and len(atlas.query("anchor tide violin")) == 10
+
+
+@pytest.mark.parametrize("force", [[], ["--force"]])
+@pytest.mark.parametrize("trouble", ["damaged", "newer somviewer"])
+def test_build_never_replaces_a_map_that_it_cannot_open(tmp_path, saved, capsys, trouble, force):
+    path = tmp_path / "map.somv"
+    path.write_bytes(saved[: len(saved) // 2] if trouble == "damaged" else saved)
+    if trouble != "damaged":
+        run_sql(path, "PRAGMA user_version = 99")
+    before, notes = path.read_bytes(), write_folder(tmp_path / "notes", themed_documents(2))
+    assert main(["build", str(notes), "-o", str(path), *force]) == 1
+    assert trouble in capsys.readouterr().err and path.read_bytes() == before

@@ -29,7 +29,7 @@ def build(arguments: Namespace) -> None:
     if arguments.stop_words:
         options["stop_words"] = read_plain_text(arguments.stop_words).split()
     store.check_replaceable(arguments.output)
-    if not arguments.force and _holds_work(arguments.output):
+    if _holds_work(arguments.output) and not arguments.force:
         raise SomviewerError(
             f"{arguments.output} has tags, notes, names or added documents, which building it "
             "afresh would lose. Choose another name, or replace it with --force."
@@ -126,10 +126,13 @@ def query(arguments: Namespace) -> None:
 
 
 def _holds_work(path: Path) -> bool:
+    """Raises if the file cannot be opened, since nobody can then tell what it holds."""
+    if not path.exists() or not path.stat().st_size:
+        return False
     try:
         earlier = Atlas.open(path)
-    except SomviewerError:  # not there, or damaged
-        return False
+    except SomviewerError as error:
+        raise SomviewerError(f"{error} It was not replaced: choose another name.") from error
     return earlier.annotations != Annotations() or len(earlier.model.added) > 0
 
 
