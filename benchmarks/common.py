@@ -9,7 +9,7 @@ from pathlib import Path
 from somviewer import Progress, corpus
 from somviewer.documents import Collection
 from somviewer.evaluation import judgements
-from somviewer.evaluation.study import Questions
+from somviewer.evaluation.evaluate import ExternalQueries
 from somviewer.settings import Columns
 
 JUDGED = {
@@ -32,9 +32,9 @@ def modapte(data: Path) -> Collection:
     return only(read(data / "reuters21578"), lambda item: item.labels and item.split)
 
 
-def judged(data: Path, name: str) -> tuple[Collection, Questions]:
+def judged(data: Path, name: str) -> tuple[Collection, ExternalQueries]:
     documents, queries, answers = (data / part for part in JUDGED[name])
-    return read(documents), Questions(read(queries), judgements.parse(answers.read_text()))
+    return read(documents), ExternalQueries(read(queries), judgements.parse(answers.read_text()))
 
 
 def labelled(data: Path) -> dict[str, Collection]:

@@ -12,8 +12,8 @@ from statistics import median
 import pypdfium2
 
 from somviewer import Progress, corpus
-from somviewer.parallel import thread_count
 from somviewer.settings import Columns
+from somviewer.util.parallel import thread_count
 
 FILES = 1000
 ROUNDS = 5

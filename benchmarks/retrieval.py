@@ -9,12 +9,12 @@ import numpy as np
 from benchmarks.common import JUDGED, judged, labelled, table, timed
 from benchmarks.peers import script_cells
 from somviewer import Atlas, Progress
+from somviewer.evaluation.evaluate import assess, query_set_for
+from somviewer.evaluation.label_judge import sampled
 from somviewer.evaluation.measures import purity
-from somviewer.evaluation.study import assess, trial_for
-from somviewer.evaluation.topics import sampled
-from somviewer.parallel import serial_blas
 from somviewer.search import blend
 from somviewer.text import sentence_model
+from somviewer.util.parallel import serial_blas
 
 SIDES = {"Reuters": 20, "Travel": 10, "BBC": 10, "10kGNAD": 10}
 SEEDS = range(5)
@@ -86,11 +86,14 @@ def _parts(tasks, atlases):
     ratios = {step: [] for step in steps}
     for name, (_, questions) in list(tasks.items())[:6]:
         atlas = atlases[name]
-        best, (trial, _) = _scored(atlas, questions)[1].max(0), trial_for(atlas.index, questions)
-        queries = atlas.index.queries([case.text for case in trial.cases])
+        best, (query_set, _) = (
+            _scored(atlas, questions)[1].max(0),
+            query_set_for(atlas.index, questions),
+        )
+        queries = atlas.index.queries([case.text for case in query_set.cases])
         for step, parts in steps.items():
             rank = partial(blend.blend, atlas.index, atlas.document_map, parts=parts)
-            ratios[step].append(_figures(trial.run(step, rank, queries, lambda: None)) / best)
+            ratios[step].append(_figures(query_set.run(step, rank, queries, lambda: None)) / best)
     rows = [[step, _pair(np.mean(values, 0))] for step, values in ratios.items()]
     print(table(["Ranking", "P@10 / AP ÷ the best baseline, mean of the six"], rows))
 
@@ -131,18 +134,18 @@ def _semantic(tasks, atlases):
     for name, (collection, questions) in tasks.items():
         atlas = _build(collection, questions, features="semantic")
         encoder = sentence_model.load(atlas.settings.model)
-        trial, _ = trial_for(atlas.index, questions)
+        query_set, _ = query_set_for(atlas.index, questions)
         documents, queries = (
             encoder.embed(texts, Progress(), whole=False)
             for texts in (
                 [
                     item.content * bool(ranked)
-                    for item, ranked in zip(atlas.documents, trial.judged, strict=True)
+                    for item, ranked in zip(atlas.documents, query_set.judged, strict=True)
                 ],
-                [case.text for case in trial.cases],
+                [case.text for case in query_set.cases],
             )
         )
-        alone = _figures(trial.run("", partial(np.matmul, documents), queries, lambda: None))
+        alone = _figures(query_set.run("", partial(np.matmul, documents), queries, lambda: None))
         default, ours = _scored(atlases[name], questions)[0], _scored(atlas, questions)[0]
         ratios.append([ours / alone, ours / default])
         rows.append([name, *map(_pair, [alone, default, ours]), *(_pair(r, 2) for r in ratios[-1])])

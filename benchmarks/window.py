@@ -16,10 +16,10 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import table, timed
 from somviewer import Atlas
+from somviewer.algorithms import ALGORITHMS
 from somviewer.gui.colouring import Comparison
 from somviewer.gui.launch import share_the_interpreter
 from somviewer.gui.window import Window
-from somviewer.settings import ALGORITHMS
 
 _AFTERMATH = 0.15  # seconds after a job, in which its results are drawn
 

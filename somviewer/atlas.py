@@ -12,23 +12,29 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from somviewer import adding, corpus, export, packing, pipeline, search, store
-from somviewer.arrays import Flags, Ints
-from somviewer.cluster import connected
+from somviewer import corpus, export, packing, search, store
+from somviewer.algorithms import ALGORITHMS
 from somviewer.documents import Collection, Document
 from somviewer.errors import SomviewerError
-from somviewer.evaluation import judgements, study
-from somviewer.evaluation.topics import Topics
-from somviewer.explore import difference, explanation, keywords, layers, trail
+from somviewer.evaluation import evaluate as study
+from somviewer.evaluation import judgements
+from somviewer.evaluation.label_judge import LabelJudge
+from somviewer.explore import difference, explanation, layers
 from somviewer.explore.annotations import Annotations, History
+from somviewer.explore.fields import Field
 from somviewer.explore.view import Region, View
-from somviewer.fields import Field
-from somviewer.files import read_plain_text
-from somviewer.model import Model
-from somviewer.parallel import serial_blas
+from somviewer.model import build as pipeline
+from somviewer.model import extend as adding
+from somviewer.model.model import Model
 from somviewer.progress import Progress
-from somviewer.settings import ALGORITHMS, Columns, Settings
+from somviewer.search import exact as keywords
+from somviewer.search import trail
+from somviewer.settings import Columns, Settings
 from somviewer.som import TrainedMap
+from somviewer.util.arrays import Flags, Ints
+from somviewer.util.cluster import connected
+from somviewer.util.files import read_plain_text
+from somviewer.util.parallel import serial_blas
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Positions: TypeAlias = int | Iterable[int | search.Hit] | Ints
@@ -257,7 +263,7 @@ class Atlas:
             "added": len(self.model.added),
             "new": [document.id for document in self.novel],
             "skipped": [asdict(item) for item in self.collection.skipped],
-            "notes": list(self.collection.notes),
+            "notes": list(self.collection.remarks),
             "words": len(self.words),
             "rows": trained.lattice.rows,
             "columns": trained.lattice.columns,
@@ -369,7 +375,7 @@ class Atlas:
         qrels: PathLike | None = None,
         k: int = 10,
         progress: Progress | None = None,
-    ) -> study.Study:
+    ) -> study.Evaluation:
         """Score the map's hits beside TF-IDF, BM25 and LSA."""
         progress = progress or Progress()
         return study.evaluate(self.model, _questions(queries, qrels, progress), k, progress)
@@ -381,7 +387,7 @@ class Atlas:
         qrels: PathLike | None = None,
         k: int = 10,
         progress: Progress | None = None,
-    ) -> study.Study:
+    ) -> study.Evaluation:
         """Train each algorithm on this collection with these settings, and score them all."""
         progress = progress or Progress()
         questions = _questions(queries, qrels, progress)
@@ -394,8 +400,8 @@ class Atlas:
         return search.Index(self.model.vectors)
 
     @cached_property
-    def topics(self) -> Topics:
-        return Topics(self.index)
+    def topics(self) -> LabelJudge:
+        return LabelJudge(self.index)
 
     def _places(self, positions: Positions) -> list[int]:
         """Ascending, from one position, several, or hits."""
@@ -430,10 +436,10 @@ def _collection(
 
 def _questions(
     queries: corpus.Source | None, qrels: PathLike | None, progress: Progress
-) -> study.Questions | None:
+) -> study.ExternalQueries | None:
     if queries is None:
         if qrels:
             raise SomviewerError("Relevance judgements need the queries that they belong to.")
         return None
     relevant = judgements.parse(read_plain_text(Path(qrels))) if qrels else None
-    return study.Questions(corpus.read(queries, Columns(), progress), relevant)
+    return study.ExternalQueries(corpus.read(queries, Columns(), progress), relevant)

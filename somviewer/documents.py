@@ -59,7 +59,7 @@ class Skipped:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableLayout:
     """How a table or a file of records was read."""
 
     source: str
@@ -73,9 +73,9 @@ class Collection:
     name: str
     documents: Sequence[Document]
     skipped: Sequence[Skipped] = ()
-    notes: Sequence[str] = ()  # choices that the readers made, such as the text column
+    remarks: Sequence[str] = ()  # choices that the readers made, such as the text column
     examples: Sequence[str] = ()  # queries to offer a new user
-    tables: Sequence[Table] = ()
+    tables: Sequence[TableLayout] = ()
     grouped: bool = False  # each document is a group of the source's, as the Zipf preset makes
 
     @cached_property

@@ -1,4 +1,7 @@
-"""Errors, and the wording of messages for users."""
+"""The errors that callers can tell apart, and checks of what they pass."""
+
+from collections.abc import Collection
+from numbers import Integral
 
 
 class SomviewerError(ValueError):
@@ -9,7 +12,14 @@ class Cancelled(Exception):
     """The user stopped a job."""
 
 
-def counted(number: int, noun: str) -> str:
-    """'1 document', '1,200 documents'."""
-    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
+def check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise SomviewerError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def check_integer(name: str, value: object, low: int, high: int) -> int:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise SomviewerError(
+            f"{name} must be a whole number from {low} to {high:,}, not {value!r}."
+        )
+    return int(value)

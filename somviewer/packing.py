@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, Sparse
 from somviewer.documents import Collection, Skipped
-from somviewer.model import Bulk, Model, Vectors
-from somviewer.neighbours import Neighbours
-from somviewer.regions import Regions
+from somviewer.model.model import Bulk, Model, Vectors
+from somviewer.model.neighbours import Neighbours
+from somviewer.model.regions import Regions
 from somviewer.settings import LANGUAGES, Settings, parse_size
 from somviewer.som import Lattice, TrainedMap
 from somviewer.store import Contents, damaged
@@ -25,6 +24,7 @@ from somviewer.text.histograms import Histogram
 from somviewer.text.latent import Latent
 from somviewer.text.semantic import Semantic
 from somviewer.text.vocabulary import Counts, Vocabulary
+from somviewer.util.arrays import Floats, Ints, Sparse
 
 
 def pack(model: Model) -> Contents:
@@ -33,7 +33,7 @@ def pack(model: Model) -> Contents:
     properties: dict[str, Any] = {
         "name": collection.name,
         "skipped": [astuple(item) for item in collection.skipped],
-        "notes": collection.notes,
+        "notes": collection.remarks,
         "examples": collection.examples,
         "settings": asdict(vectors.settings),
         "grouped": collection.grouped,
@@ -101,9 +101,11 @@ def unpack(contents: Contents, path: Path) -> Model:
         parts.strings("examples"),
         grouped=bool(properties["grouped"]),
     )
-    settings = Settings(**properties["settings"])
+    settings = Settings.of(**properties["settings"])
     _require(properties["language"] in LANGUAGES, "language")
-    analyser = Analyser(properties["language"], settings.stop_words, bool(settings.preset))
+    analyser = Analyser(
+        properties["language"], settings.stop_words, settings.porter_without_numbers
+    )
     terms = parts.strings("terms")
     shape = len(contents.documents), len(terms)
     hashes = parts.array("boilerplate.hashes", "u", None)

@@ -1,27 +1,19 @@
 """What a user can set, and the one home of the defaults."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from numbers import Integral
 from typing import Any
 
-from somviewer.errors import SomviewerError
+from somviewer.algorithms import ALGORITHMS, TrainingOptions
+from somviewer.errors import SomviewerError, check_choice, check_integer
 
-ALGORITHMS = {
-    "batch": "Batch SOM",
-    "som": "On-line SOM",
-    "mmq": "Median, quantised (MMQ)",
-    "mmwq": "Median, exact (MMWQ)",
-    "zipf": "Zipf SOM",
-}
 FEATURES = {
     "latent": "Latent topics",
     "categories": "Word categories",
     "stems": "Word stems",
     "semantic": "Meanings and topics (downloads a model)",
 }
-INITIALISATIONS = {"linear": "Along the main axes", "sample": "Random sample"}
 SPLITS = {"all": "All documents", "train": "Training documents only"}
 RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
 
@@ -50,18 +42,25 @@ LANGUAGES = {
 }  # fmt: skip
 
 _SIGNED_FEATURES = "latent", "semantic"
-_PAPERS: dict[str, Any] = {"grow": False, "ranking": "neurons", "language": "en"}
+_PAPERS: dict[str, Any] = {
+    "grow": False,
+    "ranking": "neurons",
+    "language": "en",
+    "own_split": True,
+    "porter_without_numbers": True,
+    "find_boilerplate": False,
+    "sample_terms": False,
+}
 _PRESET_OPTIONS: dict[str, dict[str, Any]] = {
     "marginal-median": _PAPERS
-    | {"algorithm": "mmwq", "features": "categories", "size": (9, 9), "word_size": (15, 15)},
-    "zipf": _PAPERS | {"algorithm": "zipf", "features": "stems", "size": (4, 6), "init": "sample"},
+    | {"algorithm": "mmwq", "features": "categories", "size": (9, 9), "word_size": (15, 15)}
+    | {"fewest_uses": 20},
+    "zipf": _PAPERS
+    | {"algorithm": "zipf", "features": "stems", "size": (4, 6), "init": "sample"}
+    | {"group_by_label": True, "shared_stems_only": True},
 }
 
-EPOCHS = 20
-MAX_EPOCHS = 10_000
-MAX_SEED = 2**31 - 1
 MAX_CELLS = 250_000
-MAX_WORKING_BYTES = 6 * 10**9
 
 Size = tuple[int, int]
 
@@ -79,39 +78,47 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Settings:
+class Recipe:
+    """The plain options that only presets change."""
+
+    own_split: bool = False  # map only the training documents, where the source marks any
+    group_by_label: bool = False  # map groups of documents that share a label
+    porter_without_numbers: bool = False  # Porter's original stemmer, and no word with a digit
+    find_boilerplate: bool = True
+    sample_terms: bool = True  # learn a large collection's terms from a sample of it
+    fewest_uses: int = 0  # if set, exactly the stems used so often shape the maps
+    shared_stems_only: bool = False  # 'stems' counts only those that every document has
+
+
+@dataclass(frozen=True)
+class Settings(Recipe, TrainingOptions):
     """How to build the maps. Those left at None are chosen from the algorithm and the data."""
 
-    algorithm: str = "batch"
     features: str | None = None
     size: Size | None = None
     word_size: Size | None = None
-    epochs: int = EPOCHS
-    seed: int = 0
-    init: str = "linear"
-    grow: bool = True
-    split: str | None = None  # with a preset, the source's own split; otherwise "all"
+    split: str | None = None
     ranking: str = "blend"
     language: str | None = None
     stop_words: tuple[str, ...] = ()  # besides those of the language
-    model: str = "Xenova/all-MiniLM-L6-v2"  # for semantic features: a hub name or a folder
-    preset: str | None = None  # whose cleaning, thresholds and grouping apply
-    as_printed: bool = False
+    model: str = "Xenova/all-MiniLM-L6-v2"  # the sentence model: a hub name or a folder
+    preset: str | None = None  # only a name to show; `changed` has expanded it
 
     @classmethod
     def of(cls, **options: Any) -> "Settings":
-        """The options, on top of the preset among them."""
-        if unknown := options.keys() - {field.name for field in fields(cls)}:
+        return cls().changed(**options)
+
+    def changed(self, **options: Any) -> "Settings":
+        """A preset among the options brings its own, which the others override."""
+        if unknown := options.keys() - {field.name for field in fields(self)}:
             raise SomviewerError(f"There is no option called {min(unknown)!r}.")
-        return cls(**(_PRESET_OPTIONS.get(options.get("preset", ""), {}) | options))
+        if "preset" in options:
+            options = asdict(Recipe()) | _PRESET_OPTIONS.get(options["preset"], {}) | options
+        return replace(self, **options)
 
     def __post_init__(self) -> None:
-        for name, choices in [
-            ("algorithm", ALGORITHMS),
-            ("init", INITIALISATIONS),
-            ("ranking", RANKINGS),
-        ]:
-            check_choice(name, getattr(self, name), choices)
+        super().__post_init__()
+        check_choice("ranking", self.ranking, RANKINGS)
         codes = {name.casefold(): code for code, name in LANGUAGES.items()}
         if self.language:
             language = self.language.casefold()
@@ -122,41 +129,37 @@ class Settings:
         object.__setattr__(self, "model", str(self.model))
         words = [self.stop_words] if isinstance(self.stop_words, str) else self.stop_words
         object.__setattr__(self, "stop_words", tuple(words))
-        object.__setattr__(self, "grow", self.grow and not self.as_printed)
         check_choice("features", self.feature_kind, FEATURES)
-        if self.algorithm == "zipf" and self.features in _SIGNED_FEATURES:
+        if self.on_distributions and self.features in _SIGNED_FEATURES:
             raise SomviewerError(
-                f"The Zipf SOM compares distributions, which {self.features} features are not. "
-                "Use the features 'stems' or 'categories'."
+                f"The {ALGORITHMS[self.algorithm].title} compares distributions, which "
+                f"{self.features} features are not. Use the features 'stems' or 'categories'."
             )
-        _check_integer("epochs", self.epochs, 1, MAX_EPOCHS)
-        _check_integer("seed", self.seed, 0, MAX_SEED)
         for name in ("size", "word_size"):
             if (size := getattr(self, name)) is not None:
                 object.__setattr__(self, name, parse_size(size))
 
-    def changed(self, **options: Any) -> "Settings":
-        """A preset among the options brings its own."""
-        return Settings.of(
-            **asdict(self) | _PRESET_OPTIONS.get(options.get("preset", ""), {}) | options
-        )
-
     @property
     def feature_kind(self) -> str:
-        return self.features or ("stems" if self.algorithm == "zipf" else "latent")
+        return self.features or ("stems" if self.on_distributions else "latent")
+
+    @property
+    def unit_length(self) -> bool:
+        """Whether vectors are scaled to length 1, which the papers do not do."""
+        return not self.as_printed
 
     def with_algorithm(self, algorithm: str) -> "Settings":
         """Features that the algorithm cannot take go back to automatic."""
-        unfit = algorithm == "zipf" and self.features in _SIGNED_FEATURES
-        return replace(self, algorithm=algorithm, features=None if unfit else self.features)
+        check_choice("algorithm", algorithm, ALGORITHMS)
+        if ALGORITHMS[algorithm].distributions and self.features in _SIGNED_FEATURES:
+            return replace(self, algorithm=algorithm, features=None)
+        return replace(self, algorithm=algorithm)
 
     def for_another_collection(self) -> "Settings":
         """Only the plainest choices carry over: not a preset, nor anything that downloads."""
-        return (
-            Settings()
-            if self.preset
-            else Settings(self.algorithm, epochs=self.epochs, seed=self.seed)
-        )
+        if self.preset:
+            return Settings()
+        return Settings(algorithm=self.algorithm, epochs=self.epochs, seed=self.seed)
 
 
 def parse_size(size: str | Size) -> Size:
@@ -169,8 +172,8 @@ def parse_size(size: str | Size) -> Size:
     except (TypeError, ValueError):
         raise SomviewerError(f"A size is ROWSxCOLUMNS, such as 15x20, not {size!r}.") from None
     shape = (
-        _check_integer("rows", rows, 1, MAX_CELLS),
-        _check_integer("columns", columns, 1, MAX_CELLS),
+        check_integer("rows", rows, 1, MAX_CELLS),
+        check_integer("columns", columns, 1, MAX_CELLS),
     )
     if math.prod(shape) > MAX_CELLS:
         raise SomviewerError(f"A map has at most {MAX_CELLS:,} cells; {rows}x{columns} has more.")
@@ -182,16 +185,3 @@ def size_for(items: int, cells_per_root: float) -> Size:
     cells = min(cells_per_root * math.sqrt(items), items / 2.5, 10_000)
     rows = max(1, round(math.sqrt(cells)))
     return rows, max(min(items, 2), round(cells / rows))
-
-
-def check_choice(name: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise SomviewerError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-
-
-def _check_integer(name: str, value: object, low: int, high: int) -> int:
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise SomviewerError(
-            f"{name} must be a whole number from {low} to {high:,}, not {value!r}."
-        )
-    return int(value)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from somviewer import Atlas, Document, SomviewerError
-from somviewer.settings import ALGORITHMS, FEATURES, RANKINGS
+from somviewer.algorithms import ALGORITHMS
+from somviewer.settings import FEATURES, RANKINGS
 from tests.samples import THEMES, read_table, themed_documents
 
 PAIRS = [

@@ -99,8 +99,8 @@ def test_another_process_thread_count_and_listing_order_give_the_same_cells(
 ):
     run("build", "notes", "-o", "a.somv", "--algorithm", algorithm)
     before = (
-        "import pathlib, somviewer.parallel\n"
-        "somviewer.parallel.thread_count = lambda: 1\n"
+        "import pathlib, somviewer.util.parallel\n"
+        "somviewer.util.parallel.thread_count = lambda: 1\n"
         "listing = pathlib.Path.iterdir\n"
         "pathlib.Path.iterdir = lambda path: reversed(list(listing(path)))"
     )

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
-from somviewer import Atlas, Progress, SomviewerError, cluster
+from somviewer import Atlas, Progress, SomviewerError
+from somviewer.util import cluster
 from tests.samples import themed_documents, write_folder
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")

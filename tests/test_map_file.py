@@ -44,7 +44,7 @@ def test_a_map_reopens_whole(tmp_path, options):
 
 
 def test_a_version_1_file_opens_whole():
-    atlas = Atlas.open(Path(__file__).with_name("version-1.somv"))
+    atlas = Atlas.open(Path(__file__).with_name("mapfile") / "version-1.somv")
     assert [atlas.info()[key] for key in ("documents", "rows", "columns", "added")] == [41, 3, 4, 1]
     assert atlas.annotations.tags == {"kept": {"d1"}} and atlas.annotations.notes == {
         "d2": "A note"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from somviewer import Atlas, Document, SomviewerError
-from somviewer.arrays import squared_norms
+from somviewer.util.arrays import squared_norms
 from tests.samples import themed_documents
 
 

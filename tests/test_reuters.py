@@ -7,7 +7,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from somviewer import SOM, Atlas, Progress, corpus
-from somviewer.settings import ALGORITHMS, Columns
+from somviewer.algorithms import ALGORITHMS
+from somviewer.settings import Columns
 
 
 @pytest.fixture(scope="module")

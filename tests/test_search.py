@@ -29,7 +29,7 @@ def test_every_hit_says_why_even_without_a_shared_word(atlas):
     hits = atlas.query("violin", 40)
     assert any("violin" not in hit.document.text for hit in hits)
     for hit in hits:
-        marked = [run for run, is_marked in hit.marker.runs(hit.snippet) if is_marked]
+        marked = [run for run, is_marked in hit.highlighter.runs(hit.snippet) if is_marked]
         assert marked and set(marked) <= set(hit.words) <= set(
             hit.document.content.lower().replace(".", " ").split()
         )

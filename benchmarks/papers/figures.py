@@ -12,16 +12,16 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from benchmarks.papers.runs import Runs
 from somviewer import Atlas
+from somviewer.algorithms import ALGORITHMS
 from somviewer.drawing import theme
 from somviewer.drawing.chart import Chart, Series
-from somviewer.drawing.picture import Label, Marks, Picture
-from somviewer.drawing.pictures import document_picture, word_picture
+from somviewer.drawing.map_pictures import document_picture, word_picture
+from somviewer.drawing.picture import Label, Overlay, Picture
+from somviewer.evaluation.evaluate import Run
 from somviewer.evaluation.measures import RECALLS
-from somviewer.evaluation.study import Run
-from somviewer.gui.dialogs.study_charts import COLOURS, BoxCard
-from somviewer.gui.hexmap import HexMap
-from somviewer.gui.widgets import Card, Line
-from somviewer.settings import ALGORITHMS
+from somviewer.gui.dialogs.evaluation.charts import COLOURS, BoxCard
+from somviewer.gui.widgets.basic import Card, Line
+from somviewer.gui.widgets.hexmap import HexMap
 
 FOLDER = Path(__file__).parents[2] / "docs" / "images"
 NAMES = {"som": "SOM", "batch": "Batch", "mmwq": "MMWQ", "zipf": "Zipf"}
@@ -91,7 +91,7 @@ def recall(name: str, panels: dict, algorithms: Sequence[str], boxes: bool = Fal
 
 
 def _series(algorithm: str, x: Sequence, by_seed: np.ndarray) -> Series:
-    return Series(NAMES[algorithm], x, by_seed.mean(0), COLOURS[ALGORITHMS[algorithm]])
+    return Series(NAMES[algorithm], x, by_seed.mean(0), COLOURS[ALGORITHMS[algorithm].title])
 
 
 def _chart_card(title: str, x_name: str, lines: list[Series]) -> Card:
@@ -106,7 +106,7 @@ def _map_card(title: str, picture: Picture, contents: dict[int, str]) -> Card:
     letters = [
         Label(letter, [cell], strong=True) for letter, cell in zip("ABC", contents, strict=False)
     ]
-    view.present(replace(picture, labels=[*letters, *picture.labels]), Marks(frozenset(contents)))
+    view.present(replace(picture, labels=[*letters, *picture.labels]), Overlay(frozenset(contents)))
     card.body.addWidget(view, 1)
     for letter, text in zip("ABC", contents.values(), strict=False):
         card.body.addWidget(Line(f"{letter}   {text}"))

@@ -12,7 +12,7 @@ from benchmarks.papers.runs import SEEDS, Runs, gain, spread, verdict
 from somviewer import SOM, Atlas, Progress
 from somviewer.evaluation.measures import RECALLS, epochs_to
 from somviewer.text.analyser import Analyser
-from somviewer.text.vocabulary import Reading
+from somviewer.text.vocabulary import TokenStream
 from somviewer.text.words import split_words
 
 PRESET = {"preset": "marginal-median"}
@@ -50,7 +50,7 @@ def claims(data: Path) -> Iterator[Claim]:
 def _table_2(data: Path) -> Iterator[Claim]:
     everything = read(data / "reuters21578")
     texts = [item.content for item in only(everything, lambda d: d.title and d.text).documents]
-    counts = Reading.of(texts, Analyser(as_in_papers=True), Progress()).counts(Progress()).every
+    counts = TokenStream.of(texts, Analyser(as_in_papers=True), Progress()).counts(Progress()).every
     words = sum(not any(map(str.isdigit, word)) for text in texts for word in split_words(text))
     for claim, stated, measured in [
         ("documents", 21_578, len(everything.documents)),

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from somviewer import Progress, pipeline
+from somviewer import Progress
 from somviewer.documents import Collection
-from somviewer.evaluation.study import Questions, Run, Study, assess, train_each
+from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, Run, assess, train_each
+from somviewer.model import build as pipeline
 from somviewer.settings import Settings
 
 SEEDS = range(5)
@@ -19,12 +20,12 @@ class Runs:
         self,
         collection: Collection,
         algorithms: Sequence[str],
-        questions: Questions | None = None,
+        questions: ExternalQueries | None = None,
         depth: int = 1000,
         **options: object,
     ) -> None:
         self.algorithms = list(algorithms)
-        self.studies: list[Study] = []
+        self.studies: list[Evaluation] = []
         for seed in SEEDS:
             prepared = pipeline.prepare(collection, Settings.of(seed=seed, **options), Progress())
             models = train_each(prepared, algorithms, Progress())

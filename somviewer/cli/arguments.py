@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from somviewer import __version__, settings
+from somviewer import __version__, algorithms, settings
 
 _EXAMPLES = """examples:
   somviewer                                open the window on a sample
@@ -62,13 +62,13 @@ def _build(parser: ArgumentParser) -> None:
     _json(parser)
 
     add = parser.add_argument_group("training").add_argument
-    add("--algorithm", choices=settings.ALGORITHMS, help="default: batch; som is the on-line SOM")
+    add("--algorithm", choices=algorithms.ALGORITHMS, help="default: batch; som is the on-line SOM")
     add("--features", choices=settings.FEATURES, help="default: latent, or stems with zipf")
     add("--size", metavar="ROWSxCOLUMNS", help="of the document map; default: from the data")
     add("--word-size", metavar="ROWSxCOLUMNS", help="of the word map; default: from the data")
-    add("--epochs", type=int, help=f"default: {settings.EPOCHS}")
+    add("--epochs", type=int, help=f"default: {algorithms.EPOCHS}")
     add("--seed", type=int, help="default: 0")
-    add("--init", choices=settings.INITIALISATIONS, help="the first codebook; default: linear")
+    add("--init", choices=algorithms.INITIALISATIONS, help="the first codebook; default: linear")
     add(
         "--no-grow",
         dest="grow",

@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from somviewer import corpus, store
+from somviewer.algorithms import ALGORITHMS
 from somviewer.atlas import Atlas
-from somviewer.cli.bars import Bars
-from somviewer.errors import SomviewerError, counted
+from somviewer.cli.progress import TerminalProgress
+from somviewer.errors import SomviewerError
 from somviewer.explore.annotations import Annotations
-from somviewer.files import read_plain_text
 from somviewer.progress import Progress
 from somviewer.search import Hit
-from somviewer.settings import ALGORITHMS, LANGUAGES, Columns, Settings
+from somviewer.settings import LANGUAGES, Columns, Settings
+from somviewer.util.files import read_plain_text
+from somviewer.util.strings import counted
 
 _LISTED = 10  # skipped files and topics; --json has them all
 _COLUMNS = [f"{field.name}_column" for field in fields(Columns)]
@@ -34,7 +36,7 @@ def build(arguments: Namespace) -> None:
             f"{arguments.output} has tags, notes, names or added documents, which building it "
             "afresh would lose. Choose another name, or replace it with --force."
         )
-    with Bars() as progress:
+    with TerminalProgress() as progress:
         if arguments.sample:
             atlas = Atlas.sample(progress=progress, **options)
         else:
@@ -49,7 +51,7 @@ def info(arguments: Namespace) -> None:
 
 
 def evaluate(arguments: Namespace) -> None:
-    with Bars() as progress:
+    with TerminalProgress() as progress:
         study = Atlas.open(arguments.map).evaluate(
             arguments.queries, arguments.qrels, arguments.k, progress
         )
@@ -77,7 +79,7 @@ def evaluate(arguments: Namespace) -> None:
 
 
 def add(arguments: Namespace) -> None:
-    with Bars() as progress:
+    with TerminalProgress() as progress:
         atlas = Atlas.open(arguments.map).add(
             arguments.sources, progress=progress, **_given(arguments, _COLUMNS)
         )
@@ -92,7 +94,7 @@ def export(arguments: Namespace) -> None:
         where[field].append(group)
     positions = atlas.find(arguments.find, where) if arguments.find or where else None
     options = _given(arguments, ["figure", "layer", "text", "force"])
-    with Bars() as progress:
+    with TerminalProgress() as progress:
         written = atlas.export(arguments.output, progress, positions=positions, **options)
     _say(written)
 
@@ -137,11 +139,11 @@ def _holds_work(path: Path) -> bool:
 
 
 def _given(arguments: Namespace, names: list[str]) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
 
 def _describe_import(atlas: Atlas) -> None:
-    for note in atlas.collection.notes:
+    for note in atlas.collection.remarks:
         _say(note)
 
 
@@ -171,7 +173,7 @@ def _describe(atlas: Atlas, as_json: bool) -> None:
         f"topographic error {facts['topographic_error']:.3f}",
         f"Word map      {facts['word_rows']}×{facts['word_columns']}, "
         f"{counted(facts['words'], 'word')}",
-        f"Training      {ALGORITHMS[facts['algorithm']]}, {facts['features']} features, "
+        f"Training      {ALGORITHMS[facts['algorithm']].title}, {facts['features']} features, "
         f"{counted(facts['epochs'], 'epoch')}, seed {facts['seed']}",
         f"Language      {LANGUAGES[facts['language']]}",
         f"Regions       {'; '.join(facts['regions'])}",

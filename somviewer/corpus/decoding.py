@@ -1,7 +1,7 @@
 """Bytes to text."""
 
-from somviewer import files
 from somviewer.corpus.findings import Unreadable
+from somviewer.util import files
 
 
 def encoding_of(data: bytes) -> str:

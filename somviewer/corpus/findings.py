@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from somviewer.documents import Document, Skipped, Table
+from somviewer.documents import Document, Skipped, TableLayout
 from somviewer.errors import Cancelled
 
 
@@ -13,7 +13,7 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True)
-class Note:
+class Remark:
     """A choice that a reader made. Notes with the same text are merged for the user."""
 
     source: str
@@ -21,7 +21,7 @@ class Note:
     items: Sequence[str] = ()  # what the text is about, listed after it
 
 
-Finding: TypeAlias = Document | Skipped | Note | Table
+Finding: TypeAlias = Document | Skipped | Remark | TableLayout
 
 
 def guarded(source: str, findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -1,22 +1,23 @@
-"""Findings to a collection: distinct ids, few notes, and a plain message if there is nothing."""
+"""Findings to a collection: distinct ids, few remarks, and a plain message if there is nothing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from somviewer.corpus.findings import Finding, Note
+from somviewer.corpus.findings import Finding, Remark
 from somviewer.corpus.reading import READERS
 from somviewer.corpus.tables.roles import check_named
 from somviewer.documents import Collection, Document, Skipped
-from somviewer.errors import SomviewerError, counted
+from somviewer.errors import SomviewerError
 from somviewer.settings import Columns
+from somviewer.util.strings import counted
 
-_MOST_NOTES = 40
+_MOST_REMARKS = 40
 
 
 def gather(name: str, findings: Iterable[Finding], columns: Columns | None = None) -> Collection:
     documents: list[Document] = []
-    skipped, notes, tables = [], [], []
+    skipped, remarks, tables = [], [], []
     ids: set[str] = set()
     copies: Counter[str] = Counter()
     for finding in findings:
@@ -27,8 +28,8 @@ def gather(name: str, findings: Iterable[Finding], columns: Columns | None = Non
                 unique = f"{given} ({copies[given] + 1})"
             ids.add(unique)
             documents.append(finding if unique == finding.id else replace(finding, id=unique))
-        elif isinstance(finding, Note):
-            notes.append(finding)
+        elif isinstance(finding, Remark):
+            remarks.append(finding)
         elif isinstance(finding, Skipped):
             skipped.append(finding)
         else:
@@ -37,20 +38,20 @@ def gather(name: str, findings: Iterable[Finding], columns: Columns | None = Non
         check_named(columns, tables)
     if not documents:
         raise SomviewerError(_nothing_found(name, skipped))
-    return Collection(name, documents, skipped, _merged(notes), tables=tables)
+    return Collection(name, documents, skipped, _merged(remarks), tables=tables)
 
 
-def _merged(notes: list[Note]) -> list[str]:
+def _merged(remarks: list[Remark]) -> list[str]:
     alike = defaultdict(list)
-    for note in notes:
-        alike[note.text].append(note)
+    for remark in remarks:
+        alike[remark.text].append(remark)
     lines = []
     for text, group in alike.items():
-        items = _listed([item for note in group for item in note.items], 10)
-        line = f"{_listed([note.source for note in group], 2)}: {text}"
+        items = _listed([item for remark in group for item in remark.items], 10)
+        line = f"{_listed([remark.source for remark in group], 2)}: {text}"
         lines.append(f"{line}: {items}" if items else line)
-    if more := len(lines[_MOST_NOTES:]):
-        return [*lines[:_MOST_NOTES], f"and {counted(more, 'more note')}"]
+    if more := len(lines[_MOST_REMARKS:]):
+        return [*lines[:_MOST_REMARKS], f"and {counted(more, 'more note')}"]
     return lines
 
 

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Note, Unreadable
+from somviewer.corpus.findings import Remark, Unreadable
 from somviewer.corpus.formats import reuters, smart
 
 _CLUTTER = (".", "~$", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
@@ -36,7 +36,7 @@ def is_clutter(name: str) -> bool:
     return name.startswith(_CLUTTER)
 
 
-def arrange(source: str, found: Iterable[Entry]) -> Iterator[Entry | Note]:
+def arrange(source: str, found: Iterable[Entry]) -> Iterator[Entry | Remark]:
     """The entries by name, labelled by the subfolders below any folders that wrap them all."""
     entries = sorted(found, key=lambda entry: entry.parts)
     depth = _wrapping_folders(entries)
@@ -48,11 +48,11 @@ def arrange(source: str, found: Iterable[Entry]) -> Iterator[Entry | Note]:
     for folder, files in folders.items():
         passed_over.update(_reuters_companions(files))
         if tests := _smart_companions(files):
-            yield _note(source, "test queries and judgements are not read as documents", tests)
+            yield _remark(source, "test queries and judgements are not read as documents", tests)
             passed_over.update(tests)
         at_top = len(folder) == depth and len(folders) > 1
         if at_top and all(_READ_ME.fullmatch(entry.parts[-1]) for entry in files):
-            yield _note(source, "notes about the collection are not read as documents", files)
+            yield _remark(source, "notes about the collection are not read as documents", files)
             passed_over.update(files)
 
     entries = [entry for entry in entries if entry not in passed_over]
@@ -66,8 +66,8 @@ def _wrapping_folders(entries: list[Entry]) -> int:
     return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
 
 
-def _note(source: str, text: str, entries: list[Entry]) -> Note:
-    return Note(source, text, [entry.name for entry in entries])
+def _remark(source: str, text: str, entries: list[Entry]) -> Remark:
+    return Remark(source, text, [entry.name for entry in entries])
 
 
 def _reuters_companions(files: list[Entry]) -> list[Entry]:

@@ -10,11 +10,11 @@ from pathlib import Path
 from somviewer.corpus import formats, limits
 from somviewer.corpus.archives import ARCHIVES
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Finding, Note, Unreadable, guarded, reason_for
+from somviewer.corpus.findings import Finding, Remark, Unreadable, guarded, reason_for
 from somviewer.corpus.limits import Allowance
 from somviewer.corpus.listing import Entry, arrange
+from somviewer.corpus.subprocesses import Subprocesses
 from somviewer.corpus.walk import walk
-from somviewer.corpus.workers import Workers
 from somviewer.documents import Document, Skipped
 from somviewer.errors import Cancelled
 from somviewer.progress import Progress
@@ -22,7 +22,7 @@ from somviewer.settings import Columns
 
 READERS = (*formats.BY_SUFFIX, *ARCHIVES)
 
-_AHEAD = 32  # files that are handed to the workers before their turn
+_AHEAD = 32  # files that are handed to the subprocesses before their turn
 _POLL_SECONDS = 0.05
 
 
@@ -30,9 +30,9 @@ def read_paths(paths: Sequence[Path], columns: Columns, progress: Progress) -> I
     progress.begin("Finding files")
     listed = list(walk(paths, progress))
     progress.begin("Reading", _steps(listed))
-    with closing(Workers()) as workers:
+    with closing(Subprocesses()) as subprocesses:
         waiting: deque[Iterable[Finding]] = deque()
-        for job in _Planner(columns, progress, workers).jobs(listed):
+        for job in _Planner(columns, progress, subprocesses).jobs(listed):
             waiting.append(job)
             if len(waiting) > _AHEAD:
                 yield from waiting.popleft()
@@ -40,7 +40,7 @@ def read_paths(paths: Sequence[Path], columns: Columns, progress: Progress) -> I
             yield from waiting.popleft()
 
 
-def _steps(listed: Iterable[Entry | Note]) -> int:
+def _steps(listed: Iterable[Entry | Remark]) -> int:
     """One for each file, and one for each megabyte."""
     return sum(1 + item.size // limits.MEGABYTE for item in listed if isinstance(item, Entry))
 
@@ -66,13 +66,13 @@ class _Planner:
 
     columns: Columns
     progress: Progress
-    workers: Workers
+    subprocesses: Subprocesses
     depth: int = 0  # of archives around the entries
     allowance: Allowance | None = None  # of the outermost of them
 
-    def jobs(self, listed: Iterable[Entry | Note]) -> Iterator[Iterable[Finding]]:
+    def jobs(self, listed: Iterable[Entry | Remark]) -> Iterator[Iterable[Finding]]:
         for item in listed:
-            if isinstance(item, Note):
+            if isinstance(item, Remark):
                 yield [item]
                 continue
             meter = _Meter(self.progress, _steps([item]))
@@ -96,7 +96,7 @@ class _Planner:
         format_ = formats.of(file, entry.suffix)
         limits.check_size(entry.size, format_.limit)
         if format_.isolated:
-            findings = self._awaited(self.workers.submit(format_.read, file))
+            findings = self._awaited(self.subprocesses.submit(format_.read, file))
         else:
             findings = format_.read(replace(file, report=meter.report))
         yield self._finished(entry, guarded(entry.name, findings), meter)

@@ -9,13 +9,13 @@ from stat import S_ISDIR, S_ISREG
 
 from somviewer.corpus import limits
 from somviewer.corpus.decoding import storable
-from somviewer.corpus.findings import Note, Unreadable
+from somviewer.corpus.findings import Remark, Unreadable
 from somviewer.corpus.listing import Entry, arrange, is_clutter
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
 
 
-def walk(paths: Sequence[Path], progress: Progress) -> Iterator[Entry | Note]:
+def walk(paths: Sequence[Path], progress: Progress) -> Iterator[Entry | Remark]:
     """Each file once, in an order that does not depend on how the disk lists them."""
     seen: set[Path] = set()
 

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
-from somviewer.arrays import Floats
 from somviewer.drawing import theme
 from somviewer.explore.layers import Layer
+from somviewer.util.arrays import Floats
 
 Colours = NDArray[np.uint32]  # 0xAARRGGBB
 

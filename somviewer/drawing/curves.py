@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from somviewer.drawing.chart import Chart, Series
+from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.evaluation.measures import RECALLS
-from somviewer.evaluation.topics import Topics
-from somviewer.parallel import serial_blas
 from somviewer.progress import Progress
 from somviewer.som import TrainedMap
+from somviewer.util.parallel import serial_blas
 
 _RANKINGS = {"blend": ("Search", "structure"), "neurons": ("Map alone", "muted")}
 
@@ -31,7 +31,7 @@ def recall_chart(key: bool = True) -> Chart:
 
 @serial_blas()
 def averages(
-    topics: Topics, trained: TrainedMap, progress: Progress, every: int = 1
+    topics: LabelJudge, trained: TrainedMap, progress: Progress, every: int = 1
 ) -> list[Series]:
     return [
         Series(name, RECALLS, curve, colour)

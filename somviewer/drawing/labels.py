@@ -1,4 +1,4 @@
-"""Labels that never overlap each other, and keep off the marks where they can."""
+"""Labels that never overlap each other, and keep off the overlay where they can."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QRegion
 
 from somviewer.drawing import theme
-from somviewer.drawing.picture import Label, Marks, Picture, Viewport
+from somviewer.drawing.picture import Label, Overlay, Picture, Viewport
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _MOST_TRIES = 150
@@ -16,11 +16,17 @@ _FINER_ZOOM = 1.7
 _ROOMY_CELL = 130  # pixels across, from which a cell shows what it holds
 
 
-def place_labels(picture: Picture, marks: Marks, view: Viewport) -> list[tuple[QRectF, str, bool]]:
+def place_labels(
+    picture: Picture, overlay: Overlay, view: Viewport
+) -> list[tuple[QRectF, str, bool]]:
     visible = view.sees(picture.lattice.positions)
     points = view.to_screen(picture.lattice.positions)
     in_view = np.isin(np.arange(len(points)), visible)
-    marked = [*marks.dots, *marks.trail, *(marks.selected if len(marks.selected) < 30 else ())]
+    marked = [
+        *overlay.dots,
+        *overlay.trail,
+        *(overlay.selected if len(overlay.selected) < 30 else ()),
+    ]
     if (classes := picture.colouring.classes) is not None and np.sum(classes >= 0) < 60:
         marked += np.flatnonzero(classes >= 0).tolist()
     reach = view.scale * 0.36
@@ -32,7 +38,7 @@ def place_labels(picture: Picture, marks: Marks, view: Viewport) -> list[tuple[Q
     taken = QRegion()
     shown = (
         label
-        for label in _marked_first(picture, marks, view)
+        for label in _marked_first(picture, overlay, view)
         if any(in_view[c] for c in label.cells)
     )
     for label in islice(shown, _MOST_TRIES):
@@ -56,11 +62,11 @@ def place_labels(picture: Picture, marks: Marks, view: Viewport) -> list[tuple[Q
     return placed
 
 
-def paint_labels(painter: QPainter, picture: Picture, marks: Marks, view: Viewport) -> None:
+def paint_labels(painter: QPainter, picture: Picture, overlay: Overlay, view: Viewport) -> None:
     colours = theme.current()
     roomy = picture.contents and view.scale >= _ROOMY_CELL
     for box, text, strong in (
-        _contents(picture, view) if roomy else place_labels(picture, marks, view)
+        _contents(picture, view) if roomy else place_labels(picture, overlay, view)
     ):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.translucent(colours.card, 0.88))
@@ -84,14 +90,14 @@ def _box(metrics: QFontMetricsF, text: str) -> QRectF:
     return metrics.boundingRect(QRectF(), _CENTRED, text).adjusted(-4, -1, 4, 1)
 
 
-def _marked_first(picture: Picture, marks: Marks, view: Viewport) -> Sequence[Label]:
+def _marked_first(picture: Picture, overlay: Overlay, view: Viewport) -> Sequence[Label]:
     """Labels of single cells give way to those of the selected and the lit ones."""
     labels = (
         picture.finer_labels if view.zoom > _FINER_ZOOM and picture.finer_labels else picture.labels
     )
-    glow = np.zeros(picture.lattice.cells) if marks.glow is None else marks.glow
+    glow = np.zeros(picture.lattice.cells) if overlay.glow is None else overlay.glow
     strength = np.where(glow > glow.max() / 4, glow, 0)
-    strength[list(marks.selected)] = np.inf
+    strength[list(overlay.selected)] = np.inf
     return sorted(labels, key=lambda label: -np.inf if label.strong else -strength[label.cells[0]])
 
 

@@ -1,4 +1,4 @@
-"""A picture: its cells, outlines, marks, labels and legend."""
+"""A picture: its cells, outlines, overlay, labels and legend."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from somviewer.arrays import Flags, Ints
 from somviewer.drawing import theme
 from somviewer.drawing.colours import Colours, cell_colours, legend_height, paint_legend
 from somviewer.drawing.labels import paint_labels
-from somviewer.drawing.picture import RADIUS, Marks, Picture, Viewport
+from somviewer.drawing.picture import RADIUS, Overlay, Picture, Viewport
 from somviewer.som import Lattice
+from somviewer.util.arrays import Flags, Ints
 
 _MOST_POLYGONS = 1500  # more cells than this are drawn as one image
 _IMAGE_PIXELS = 1_000_000
@@ -28,7 +28,7 @@ def map_area(picture: Picture, area: QRectF) -> QRectF:
 def paint_picture(
     painter: QPainter,
     picture: Picture,
-    marks: Marks,
+    overlay: Overlay,
     area: QRectF,
     view: Viewport | None = None,
     exact: bool = False,
@@ -36,22 +36,22 @@ def paint_picture(
     """`exact` draws every cell as a polygon, however many there are."""
     view = view or Viewport.of(picture.lattice, map_area(picture, area))
     paint_legend(
-        painter, picture.colouring, marks.key, QRectF(view.area.bottomLeft(), area.bottomRight())
+        painter, picture.colouring, overlay.key, QRectF(view.area.bottomLeft(), area.bottomRight())
     )
     painter.setClipRect(view.area)
     lattice, colours = picture.lattice, theme.current()
-    _fill(painter, lattice, _colours(picture, marks, colours), view, exact)
+    _fill(painter, lattice, _colours(picture, overlay, colours), view, exact)
     if picture.regions is not None:
         others = lattice.neighbours
         sides = (others >= 0) & (picture.regions[others] > picture.regions[:, None])
         gap = min(5, max(1.5, view.scale * 0.14))
         strokes = [(colours.card, gap)] * (gap > 2) + [(colours.structure, max(1, gap * 0.34))]
         _outline(painter, lattice, sides, view, strokes)
-    if marks.selected:
-        paint_outline(painter, lattice, marks.selected, view, colours.accent, 3)
-    _paint_hits(painter, lattice, marks, view)
-    paint_labels(painter, picture, marks, view)
-    _paint_trail(painter, lattice, marks.trail, view)
+    if overlay.selected:
+        paint_outline(painter, lattice, overlay.selected, view, colours.accent, 3)
+    _paint_hits(painter, lattice, overlay, view)
+    paint_labels(painter, picture, overlay, view)
+    _paint_trail(painter, lattice, overlay.trail, view)
 
 
 def paint_outline(
@@ -69,8 +69,8 @@ def paint_outline(
 
 
 @lru_cache(maxsize=4)
-def _colours(picture: Picture, marks: Marks, _: theme.Theme) -> Colours:
-    return cell_colours(picture.colouring, marks.glow, marks.every_glow_counts)
+def _colours(picture: Picture, overlay: Overlay, _: theme.Theme) -> Colours:
+    return cell_colours(picture.colouring, overlay.glow, overlay.every_glow_counts)
 
 
 def _fill(painter: QPainter, lattice: Lattice, fills: Colours, view: Viewport, exact: bool) -> None:
@@ -130,16 +130,16 @@ def _outline(
         painter.drawLines(lines)
 
 
-def _paint_hits(painter: QPainter, lattice: Lattice, marks: Marks, view: Viewport) -> None:
-    colours, most = theme.current(), max(marks.dots.values(), default=1)
+def _paint_hits(painter: QPainter, lattice: Lattice, overlay: Overlay, view: Viewport) -> None:
+    colours, most = theme.current(), max(overlay.dots.values(), default=1)
     size = min(max(view.scale, 16), 60)
     painter.setPen(QPen(QColor(colours.card), 1.2))
     painter.setBrush(QColor(colours.accent))
-    for cell, hits in marks.dots.items():
+    for cell, hits in overlay.dots.items():
         radius = size * (0.1 + 0.27 * np.sqrt(hits / max(most, 4)))
         painter.drawEllipse(QPointF(*view.to_screen(lattice.positions[cell])), radius, radius)
-    if marks.ring is not None and marks.ring not in marks.selected:
-        paint_outline(painter, lattice, frozenset([marks.ring]), view, colours.accent, 1.5)
+    if overlay.ring is not None and overlay.ring not in overlay.selected:
+        paint_outline(painter, lattice, frozenset([overlay.ring]), view, colours.accent, 1.5)
 
 
 def _paint_trail(painter: QPainter, lattice: Lattice, trail: Sequence[int], view: Viewport) -> None:

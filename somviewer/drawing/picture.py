@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from somviewer.arrays import Floats, Ints
 from somviewer.explore.layers import Layer, density
 from somviewer.som import Lattice
 from somviewer.som.lattice import ROW_HEIGHT
+from somviewer.util.arrays import Floats, Ints
 
 RADIUS = 0.5 / ROW_HEIGHT  # from a hexagon's centre to a corner
 
@@ -39,7 +39,7 @@ class Picture:
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class Overlay:
     selected: frozenset[int] = frozenset()
     glow: Floats | None = None  # how strongly each cell is lit
     dots: dict[int, int] = field(default_factory=dict)  # hits in each cell

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Sparse, unit_rows
-from somviewer.evaluation.trial import Ranking
-from somviewer.linalg import main_axes
+from somviewer.evaluation.query_set import Ranking
 from somviewer.search import Index, Query
 from somviewer.text.tf_idf import inverse_frequencies, tf_idf
+from somviewer.util.arrays import Floats, Sparse, unit_rows
+from somviewer.util.linalg import main_axes
 
 _LSA_COMPONENTS = 128
 

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from somviewer.arrays import Flags
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
-from somviewer.evaluation.trial import Case
+from somviewer.evaluation.query_set import Case
+from somviewer.util.arrays import Flags
 
 
 def parse(text: str) -> dict[str, set[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from somviewer.arrays import Flags, Floats, Ints
+from somviewer.util.arrays import Flags, Floats, Ints
 
 RECALLS = np.linspace(0.05, 1, 20)
 DEPTH = 1000  # hits that count towards average precision
@@ -59,13 +59,9 @@ def epochs_to(curve: Sequence[float], level: float) -> float | None:
 
 def anova(groups: Sequence[Floats]) -> tuple[float, float] | None:
     """The one-way F value and its p value. None where no group has any spread."""
-    from scipy.special import fdtrc
+    from scipy.stats import f_oneway
 
-    values = np.concatenate(groups)
-    between = sum(len(group) * (group.mean() - values.mean()) ** 2 for group in groups)
-    within = sum(((group - group.mean()) ** 2).sum() for group in groups)
-    if len(groups) < 2 or within < 1e-12:
+    if len(groups) < 2 or all(np.ptp(group) < 1e-6 for group in groups):
         return None
-    freedom = len(groups) - 1, len(values) - len(groups)
-    f = float(between / freedom[0] / (within / freedom[1]))
-    return f, float(fdtrc(*freedom, f))
+    test = f_oneway(*groups)
+    return float(test.statistic), float(test.pvalue)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from somviewer.arrays import Flags, Floats, Ints
 from somviewer.errors import SomviewerError
-from somviewer.fields import Field
-from somviewer.model import Model
+from somviewer.explore.fields import Field
+from somviewer.model.model import Model
+from somviewer.util.arrays import Flags, Floats, Ints
 
 _FALSE_DISCOVERY_RATE = 0.05
 

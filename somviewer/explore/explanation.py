@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, sums_by
-from somviewer.model import Model
+from somviewer.model.model import Model
 from somviewer.som.significance import fitted_theta, zipf_law
 from somviewer.text.words import split_words
+from somviewer.util.arrays import Floats, Ints, sums_by
 
 
 @dataclass(frozen=True)

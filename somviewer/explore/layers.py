@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from somviewer.arrays import Flags, Floats, Ints, sizes_of, squared_norms, sums_by
-from somviewer.errors import counted
 from somviewer.explore.difference import Difference
-from somviewer.fields import Field
+from somviewer.explore.fields import Field
 from somviewer.som import TrainedMap
+from somviewer.util.arrays import Flags, Floats, Ints, sizes_of, squared_norms, sums_by
+from somviewer.util.strings import counted
 
 MOST_CLASSES = 7  # as many colours as everyone can tell apart
 _PLANE_RADIUS = 0.5

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, sums_by
-from somviewer.model import Model
+from somviewer.model.model import Model
 from somviewer.search import Index, Query
+from somviewer.util.arrays import Floats, Ints, sums_by
 
 
 def word_cells_of_documents(model: Model, documents: Ints) -> Floats:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Ints
 from somviewer.explore.annotations import Annotations
-from somviewer.model import Model
-from somviewer.regions import names_from
+from somviewer.model.model import Model
+from somviewer.model.regions import names_from
+from somviewer.util.arrays import Ints
 
 _SAME_REGION = 0.5  # the share of two regions' documents that they must have in common
 

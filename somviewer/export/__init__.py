@@ -7,14 +7,14 @@ from pathlib import Path
 from somviewer.errors import SomviewerError
 from somviewer.export import page, som_pak, tables
 from somviewer.export.request import Request
-from somviewer.files import replacing
 from somviewer.progress import Progress
+from somviewer.util.files import replacing
 
 __all__ = ["FORMATS", "Request", "export"]
 
 
 @dataclass(frozen=True)
-class Format:
+class ExportFormat:
     name: str
     write: Callable[[Request, Path, Progress], str]  # says what it wrote
     signature: bytes  # near the start or the end of an earlier export
@@ -30,16 +30,18 @@ def _figure(suffix: str) -> Callable[[Request, Path, Progress], str]:
 
 
 FORMATS = {
-    ".xlsx": Format("Table for Excel", tables.write_xlsx, tables.XLSX_SIGNATURE),
-    ".csv": Format("Table as CSV", tables.write_csv, tables.CSV_SIGNATURE),
-    ".html": Format(
+    ".xlsx": ExportFormat("Table for Excel", tables.write_xlsx, tables.XLSX_SIGNATURE),
+    ".csv": ExportFormat("Table as CSV", tables.write_csv, tables.CSV_SIGNATURE),
+    ".html": ExportFormat(
         "Web page that works offline", page.write, b'name="generator" content="somviewer"'
     ),
-    ".png": Format("Picture as PNG", _figure(".png"), b"somviewer"),
-    ".svg": Format("Picture as SVG", _figure(".svg"), b"<desc>somviewer"),
-    ".pdf": Format("Picture as PDF", _figure(".pdf"), "somviewer".encode("utf-16-be")),
-    ".cod": Format("Codebook for SOM_PAK", som_pak.write_codebook, som_pak.SIGNATURE.encode()),
-    ".dat": Format("Vectors for SOM_PAK", som_pak.write_vectors, som_pak.SIGNATURE.encode()),
+    ".png": ExportFormat("Picture as PNG", _figure(".png"), b"somviewer"),
+    ".svg": ExportFormat("Picture as SVG", _figure(".svg"), b"<desc>somviewer"),
+    ".pdf": ExportFormat("Picture as PDF", _figure(".pdf"), "somviewer".encode("utf-16-be")),
+    ".cod": ExportFormat(
+        "Codebook for SOM_PAK", som_pak.write_codebook, som_pak.SIGNATURE.encode()
+    ),
+    ".dat": ExportFormat("Vectors for SOM_PAK", som_pak.write_vectors, som_pak.SIGNATURE.encode()),
 }
 
 

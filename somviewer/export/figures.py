@@ -16,10 +16,10 @@ with needing_qt():
     from PySide6.QtSvg import QSvgGenerator
     from PySide6.QtWidgets import QApplication
 
-    from somviewer.drawing import curves, pictures, theme
+    from somviewer.drawing import curves, map_pictures, theme
     from somviewer.drawing.chart import Chart
     from somviewer.drawing.painting import paint_picture
-    from somviewer.drawing.picture import Marks
+    from somviewer.drawing.picture import Overlay
 
 _MARGIN = 16
 _SHARPNESS = 2  # pixels of a PNG for each point
@@ -52,15 +52,15 @@ Drawing = tuple[QSize, Callable[[QPainter, QRectF], None]]
 
 def _map(request: Request) -> Drawing:
     if request.figure == "words":
-        picture = pictures.word_picture(request.view.model)
+        picture = map_pictures.word_picture(request.view.model)
     else:
-        picture = replace(pictures.document_picture(request.view), layer=request.layer)
+        picture = replace(map_pictures.document_picture(request.view), layer=request.layer)
     width, height = (picture.lattice.positions.max(0) + 1.3).tolist()
     scale = 860 / max(width, height)
     size = QSize(
         max(500, round(width * scale)) + 2 * _MARGIN, round(height * scale) + 2 * _MARGIN + 40
     )
-    return size, lambda painter, area: paint_picture(painter, picture, Marks(), area, exact=True)
+    return size, lambda painter, area: paint_picture(painter, picture, Overlay(), area, exact=True)
 
 
 def _plot(request: Request, progress: Progress) -> Drawing:

@@ -8,10 +8,11 @@ from string import Template
 
 import numpy as np
 
-from somviewer.errors import SomviewerError, counted
+from somviewer.errors import SomviewerError
 from somviewer.export.request import Request
 from somviewer.progress import Progress
 from somviewer.settings import OPENING, PAGE_TEXTS
+from somviewer.util.strings import counted
 
 _MOST_CHARACTERS = 200_000_000
 _LENGTHS = {"none": 0, "opening": OPENING, "full": None}

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from somviewer.arrays import Ints
-from somviewer.errors import SomviewerError
-from somviewer.evaluation.topics import Topics
+from somviewer.errors import SomviewerError, check_choice
+from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.explore.layers import Layer
 from somviewer.explore.view import View
-from somviewer.settings import FIGURES, PAGE_TEXTS, check_choice
+from somviewer.settings import FIGURES, PAGE_TEXTS
+from somviewer.util.arrays import Ints
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Request:
     view: View
     positions: Ints  # the documents of a table, a page or a file of vectors
     layer: Layer
-    topics: Callable[[], Topics]
+    topics: Callable[[], LabelJudge]
     figure: str = "documents"  # of a picture
     text: str = "opening"  # of each document in a page
     force: bool = False

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from somviewer.arrays import Matrix, dense
-from somviewer.errors import counted
 from somviewer.export.request import Request
-from somviewer.parallel import chunks
 from somviewer.progress import Progress
+from somviewer.util.arrays import Matrix, dense
+from somviewer.util.parallel import chunks
+from somviewer.util.strings import counted
 
 SIGNATURE = "\n# written by somviewer\n"
 

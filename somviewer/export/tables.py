@@ -6,9 +6,10 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from somviewer.errors import SomviewerError, counted
+from somviewer.errors import SomviewerError
 from somviewer.export.request import Request
 from somviewer.progress import Progress
+from somviewer.util.strings import counted
 
 _MAP_COLUMNS = ["som_cell", "som_row", "som_column", "som_region", "som_distance"]
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")

@@ -13,7 +13,7 @@ from somviewer.export import FORMATS
 from somviewer.gui.dialogs.export import ExportDialog
 from somviewer.gui.session import MAP_SUFFIX, Writing, is_map
 from somviewer.gui.state import State
-from somviewer.gui.widgets import action, message
+from somviewer.gui.widgets.basic import action, message
 
 Button = QMessageBox.StandardButton
 

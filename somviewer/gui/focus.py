@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from somviewer import corpus
-from somviewer.arrays import Floats
 from somviewer.atlas import Atlas
 from somviewer.explore import links
-from somviewer.explore.trail import Stop
 from somviewer.gui.session import Session
 from somviewer.search import Answer
-from somviewer.text.snippets import Marker
+from somviewer.search.snippets import Highlighter
+from somviewer.search.trail import Stop
+from somviewer.util.arrays import Floats
 
 _HITS = 30
 
@@ -22,7 +22,7 @@ class Reply:
     answer: Answer
     unrefined: Floats  # the scores without the user's marks, which those can then judge
     snippets: list[list[tuple[str, bool]]]
-    marker: Marker
+    highlighter: Highlighter
     word_cells: Floats  # how much of the query falls in each
     trail: list[Stop]
 
@@ -41,7 +41,7 @@ class Focus(QObject):
         self.marks: dict[int, bool] = {}  # whether the user calls a hit relevant
         self.document: int | None = None
         self._queries, self._explanations = session.new_lane(), session.new_lane()
-        self._warming = session.new_lane(patience=0.12)
+        self._warming = session.new_lane(delay=0.12)
         session.collection_changed.connect(self._forget)
         session.atlas_changed.connect(self._ask_again)
 
@@ -106,12 +106,12 @@ def _reply(atlas: Atlas, text: str, marks: dict[int, bool]) -> Reply:
         [at for at, mark in marks.items() if mark is kind] for kind in (True, False)
     )
     answer = atlas.answer(text, _HITS, relevant=relevant, irrelevant=irrelevant)
-    terms = frozenset(term for hit in answer.hits for term in hit.marker.terms)
+    terms = frozenset(term for hit in answer.hits for term in hit.highlighter.terms)
     return Reply(
         answer,
         atlas.answer(text, 1).scores if marks else answer.scores,
-        [hit.marker.runs(hit.snippet) for hit in answer.hits],
-        Marker(atlas.model.vectors.vocabulary.analyser, terms),
+        [hit.highlighter.runs(hit.snippet) for hit in answer.hits],
+        Highlighter(atlas.model.vectors.vocabulary.analyser, terms),
         links.word_cells_of_query(atlas.model, atlas.index, answer.query),
         atlas.trail(text),
     )

@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from somviewer.arrays import Floats, Ints, sizes_of
 from somviewer.atlas import Atlas
 from somviewer.documents import Document
 from somviewer.explore import links
@@ -15,6 +14,7 @@ from somviewer.explore.difference import Difference
 from somviewer.gui.colouring import Colouring
 from somviewer.gui.session import Session
 from somviewer.progress import Progress
+from somviewer.util.arrays import Floats, Ints, sizes_of
 
 Side = Literal["documents", "words"]
 

@@ -10,15 +10,16 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from somviewer import corpus
-from somviewer.arrays import Ints
 from somviewer.atlas import Atlas
 from somviewer.documents import Collection
-from somviewer.errors import SomviewerError, counted
+from somviewer.errors import SomviewerError
+from somviewer.gui.tasks import LatestTaskRunner, TaskProgress
 from somviewer.gui.work import Work
-from somviewer.gui.workers import Lane, Ticket
-from somviewer.pipeline import Draft
+from somviewer.model.build import Draft
 from somviewer.progress import Progress
 from somviewer.settings import Columns, Settings
+from somviewer.util.arrays import Ints
+from somviewer.util.strings import counted
 
 Result = TypeVar("Result")
 
@@ -27,7 +28,7 @@ _GLANCE_MS = 80
 _SHORTEST_SHOW = 0.4  # seconds; a small document map would otherwise train between two glances
 
 
-class _Watched(Ticket):
+class _Watched(TaskProgress):
     """Keeps the latest draft of each map, for the window to glance at."""
 
     def __init__(self) -> None:
@@ -46,7 +47,7 @@ class _Watched(Ticket):
         self._due = time.monotonic() + _SHORTEST_SHOW / self.total
 
 
-class Writing(Ticket):
+class Writing(TaskProgress):
     """Of a job that writes a file, which opening another or quitting must not cut short."""
 
 
@@ -67,7 +68,7 @@ class Session(QObject):
         self.settings = Settings()
         self.word_draft: Draft | None = None
         self.document_draft: Draft | None = None
-        self._lanes: list[Lane] = []
+        self._lanes: list[LatestTaskRunner] = []
         self._job = self.new_lane()
         self._job.failed.connect(self._end_job)
         self._glances = QTimer(self, interval=_GLANCE_MS)
@@ -103,8 +104,8 @@ class Session(QObject):
     def idle(self) -> bool:
         return not any(lane.busy for lane in self._lanes)
 
-    def new_lane(self, patience: float = 0) -> Lane:
-        self._lanes.append(lane := Lane(self, patience))
+    def new_lane(self, delay: float = 0) -> LatestTaskRunner:
+        self._lanes.append(lane := LatestTaskRunner(self, delay))
         lane.failed.connect(self.report)
         return lane
 
@@ -112,7 +113,7 @@ class Session(QObject):
         self,
         work: Callable[[Progress], Result],
         done: Callable[[Result], None],
-        progress: Ticket | None = None,
+        progress: TaskProgress | None = None,
     ) -> None:
         """Start a long job, in place of any that is running."""
 

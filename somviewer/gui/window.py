@@ -25,7 +25,7 @@ from somviewer import __version__
 from somviewer.atlas import Atlas
 from somviewer.drawing import theme
 from somviewer.explore.explanation import Explanation
-from somviewer.gui.dialogs.study import StudyDialog
+from somviewer.gui.dialogs.evaluation.dialog import EvaluationDialog
 from somviewer.gui.dialogs.vector import VectorDialog
 from somviewer.gui.file_actions import FileActions
 from somviewer.gui.panels.error_plot import ErrorPlot
@@ -36,11 +36,11 @@ from somviewer.gui.panels.query import QueryPanel
 from somviewer.gui.panels.reader import ReaderPanel
 from somviewer.gui.panels.recall_plot import RecallPlot
 from somviewer.gui.panels.regions import RegionsPanel
+from somviewer.gui.panels.status import Status
+from somviewer.gui.panels.toolbar import Toolbar
 from somviewer.gui.session import Writing
 from somviewer.gui.state import State
-from somviewer.gui.status import Status
-from somviewer.gui.toolbar import Toolbar
-from somviewer.gui.widgets import ACROSS, DOWN, GAP, action, local_paths, message, split
+from somviewer.gui.widgets.basic import ACROSS, DOWN, GAP, action, local_paths, message, split
 
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _HELP = """Each hexagon is a cell. Similar documents share a cell or lie close together, and so do \
@@ -182,7 +182,7 @@ class Window(QMainWindow):
         self._lists.setCurrentWidget(self.listing if listed else self.regions)
 
     def _show_study(self) -> None:
-        (self.findChild(StudyDialog) or StudyDialog(self.session, self)).show()
+        (self.findChild(EvaluationDialog) or EvaluationDialog(self.session, self)).show()
 
     def _show_vector(self, text: str, explanation: Explanation) -> None:
         if self.session.atlas:

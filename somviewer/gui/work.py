@@ -7,7 +7,7 @@ from pathlib import Path
 from somviewer.atlas import Atlas
 from somviewer.documents import Collection
 from somviewer.explore.annotations import Annotations
-from somviewer.model import Model
+from somviewer.model.model import Model
 
 
 @dataclass

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, largest, squared_norms
 from somviewer.documents import Document
 from somviewer.search.blend import copies
 from somviewer.search.index import Index, Query
 from somviewer.search.ranking import RANKERS
+from somviewer.search.snippets import Highlighter
 from somviewer.som import TrainedMap
-from somviewer.text.snippets import Marker
+from somviewer.util.arrays import Floats, Ints, largest, squared_norms
 
 _REASONS = 6
 
@@ -24,12 +24,12 @@ class Hit:
     cell: int
     position: int  # in the collection
     words: tuple[str, ...]  # that earned its place, the most telling first
-    marker: Marker = field(repr=False)  # finds them in a text
+    highlighter: Highlighter = field(repr=False)  # finds them in a text
     document: Document = field(repr=False)
 
     @cached_property
     def snippet(self) -> str:
-        return self.marker.snippet(self.document.text)
+        return self.highlighter.snippet(self.document.text)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answe
             cell=int(trained.cells[position]),
             position=position,
             words=tuple(vocabulary.words[term] for term in reasons),
-            marker=Marker(vocabulary.analyser, frozenset(vocabulary.terms[t] for t in reasons)),
+            highlighter=Highlighter(
+                vocabulary.analyser, frozenset(vocabulary.terms[t] for t in reasons)
+            ),
             document=document,
         )
 

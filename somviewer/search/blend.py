@@ -9,9 +9,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, largest, squared_norms
 from somviewer.search.index import Index, Query
 from somviewer.som import TrainedMap
+from somviewer.util.arrays import Floats, Ints, largest, squared_norms
 
 # Each part's weight beside BM25's 1, for the narrowest query and for the broadest.
 WEIGHTS = {

@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import (
+from somviewer.model.model import Vectors
+from somviewer.model.neighbours import averaging
+from somviewer.util.arrays import (
     Flags,
     Floats,
     Ints,
@@ -16,8 +18,6 @@ from somviewer.arrays import (
     squared_norms,
     with_values,
 )
-from somviewer.model import Vectors
-from somviewer.neighbours import averaging
 
 _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from somviewer.arrays import Floats, squared_norms
 from somviewer.search.blend import blend
 from somviewer.search.index import Index, Query
 from somviewer.som import TrainedMap, significance
+from somviewer.util.arrays import Floats, squared_norms
 
 
 def neuron_by_neuron(index: Index, trained: TrainedMap, query: Query) -> Floats:
@@ -19,7 +19,7 @@ def neuron_by_neuron(index: Index, trained: TrainedMap, query: Query) -> Floats:
     errors = squared_norms(trained.codebook - query.point)
     places = np.empty(cells)
     places[np.argsort(errors, kind="stable")] = np.arange(cells)
-    if vectors.settings.algorithm == "zipf":
+    if vectors.settings.on_distributions:
         placed = trained.distances[trained.cells >= 0] ** 2
         bar = significance.calibrated_threshold(placed, significance.LEVELS[-1])
         places[(1 - errors / 2 >= bar) & (places < significance.MOST_WINNERS)] = 0

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from somviewer.arrays import Floats
 from somviewer.som.rule import Epoch, Rule
+from somviewer.util.arrays import Floats
 
 
 class Batch(Rule):

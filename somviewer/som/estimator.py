@@ -5,15 +5,16 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from somviewer.arrays import Floats, Ints, Matrix, dense
+from somviewer.algorithms import TrainingOptions
 from somviewer.errors import SomviewerError
-from somviewer.parallel import serial_blas
 from somviewer.progress import Progress
-from somviewer.settings import Settings, parse_size
+from somviewer.settings import parse_size
 from somviewer.som.lattice import Lattice
 from somviewer.som.matching import best_matches
 from somviewer.som.spaces import space_for
 from somviewer.som.training import train
+from somviewer.util.arrays import Floats, Ints, Matrix, dense
+from somviewer.util.parallel import serial_blas
 
 _LARGEST_VALUE = 1e12  # sums of squares of larger values can overflow float32
 
@@ -36,13 +37,13 @@ class SOM:
         self,
         rows: int,
         columns: int,
-        algorithm: str = Settings.algorithm,
+        algorithm: str = TrainingOptions.algorithm,
         *,
-        epochs: int = Settings.epochs,
-        init: str = Settings.init,
-        grow: bool = Settings.grow,
-        as_printed: bool = Settings.as_printed,
-        seed: int = Settings.seed,
+        epochs: int = TrainingOptions.epochs,
+        init: str = TrainingOptions.init,
+        grow: bool = TrainingOptions.grow,
+        as_printed: bool = TrainingOptions.as_printed,
+        seed: int = TrainingOptions.seed,
     ) -> None:
         self.rows = rows
         self.columns = columns
@@ -57,7 +58,7 @@ class SOM:
         """Train on a 2-D array or a SciPy sparse matrix."""
         progress = progress or Progress()
         lattice = Lattice(*parse_size((self.rows, self.columns)))
-        settings = Settings(
+        options = TrainingOptions(
             self.algorithm,
             epochs=self.epochs,
             init=self.init,
@@ -66,9 +67,9 @@ class SOM:
             seed=self.seed,
         )
         space = space_for(self.algorithm)
-        progress.begin("Training", settings.epochs)
+        progress.begin("Training", options.epochs)
         with serial_blas():
-            for last in train(space.points(_checked(x)), lattice, settings, progress.check):
+            for last in train(space.points(_checked(x)), lattice, options, progress.check):
                 progress.advance(len(last.curve) > 1)
         self.codebook_ = space.vectors(last.codebook)
         self.positions_ = lattice.positions

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from somviewer.arrays import Floats, Matrix, dense
-from somviewer.linalg import main_axes
 from somviewer.som.lattice import Lattice
+from somviewer.util.arrays import Floats, Matrix, dense
+from somviewer.util.linalg import main_axes
 
 _ENOUGH_ROWS = 2048
 

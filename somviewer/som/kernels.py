@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numba
 import numpy as np
 
-from somviewer.arrays import Floats, Ints
 from somviewer.som.lattice import ROW_HEIGHT
 from somviewer.som.schedule import Step
+from somviewer.util.arrays import Floats, Ints
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from somviewer.arrays import Flags, Floats, Ints
+from somviewer.util.arrays import Flags, Floats, Ints
 
 ROW_HEIGHT = math.sqrt(3) / 2
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, Matrix, squared_norms
-from somviewer.parallel import chunks, in_order
+from somviewer.util.arrays import Floats, Ints, Matrix, squared_norms
+from somviewer.util.parallel import chunks, in_order
 
 _SCORES_PER_CHUNK = 400_000
 

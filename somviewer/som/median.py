@@ -7,10 +7,7 @@ after every vector, so one that keeps its winner changes nothing.
 
 import numpy as np
 
-from somviewer.arrays import Floats, Matrix, dense, offsets, squared_norms
 from somviewer.errors import SomviewerError
-from somviewer.parallel import chunks, in_order
-from somviewer.settings import MAX_WORKING_BYTES
 from somviewer.som.kernels import Neighbourhood
 from somviewer.som.lattice import Lattice
 from somviewer.som.rule import Epoch, Rule
@@ -23,7 +20,10 @@ from somviewer.som.running_median import (
     quantise,
     recount,
 )
+from somviewer.util.arrays import Floats, Matrix, dense, every_nth, grouped, squared_norms
+from somviewer.util.parallel import chunks, in_order
 
+MAX_WORKING_BYTES = 6 * 10**9
 _ENOUGH_ROWS = 20_000  # to place the axes and the levels
 
 
@@ -43,7 +43,7 @@ class _Median(Rule):
                 f"This median SOM would need {need / 1e9:.1f} GB, and the limit is "
                 f"{MAX_WORKING_BYTES / 1e9:.0f} GB. Use a smaller map or the batch algorithm."
             )
-        self.centre, self.axes = _principal_frame(dense(x[:: 1 + rows // _ENOUGH_ROWS]))
+        self.centre, self.axes = _principal_frame(dense(x[every_nth(rows, _ENOUGH_ROWS)]))
         self.rotated = np.empty(x.shape, np.float32)
 
         def rotate(part: slice) -> None:
@@ -71,8 +71,8 @@ class _Median(Rule):
             upper=np.zeros((cells, dimensions), np.int32),
             histograms=self._histograms,
         )
-        members = epoch.rows[np.argsort(epoch.matches.winners, kind="stable")]
-        starts = offsets(np.bincount(epoch.matches.winners, minlength=cells))
+        order, starts = grouped(epoch.matches.winners, cells)
+        members = epoch.rows[order]
 
         def count(part: slice) -> None:
             recount(medians, self.scale, near, members, starts, part.start, part.stop)
@@ -95,7 +95,7 @@ class QuantisedMedian(_Median):
     keeps_histograms = True
 
     def scale_of(self, x: Floats) -> Scale:
-        ordered = np.sort(np.ascontiguousarray(x[:: 1 + len(x) // _ENOUGH_ROWS].T))
+        ordered = np.sort(np.ascontiguousarray(x[every_nth(len(x), _ENOUGH_ROWS)].T))
         half = LEVELS // 2
         quantiles = ordered[:, (2 * np.arange(half) + 1) * ordered.shape[1] // LEVELS]
         even = np.linspace(x.min(0), x.max(0), half, axis=1, dtype=np.float32)
@@ -133,7 +133,7 @@ def _principal_frame(x: Floats) -> tuple[Floats, Floats]:
 
     Rotating changes no distance, but without it the medians of sparse vectors are all zero.
     """
-    centre = np.median(x[:: 1 + len(x) // 500], axis=0)
+    centre = np.median(x[every_nth(len(x), 500)], axis=0)
     centred = x - centre
     lengths = np.sqrt(squared_norms(centred))
     typical = np.median(lengths) or lengths.max() or 1

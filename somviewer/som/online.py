@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from somviewer.arrays import Floats, dense
 from somviewer.som.kernels import FULL_WEIGHT, Neighbourhood, kernel, nearest, neighbour
 from somviewer.som.rule import Epoch, Rule
+from somviewer.util.arrays import Floats, dense
 
 
 class Online(Rule):

@@ -7,10 +7,10 @@ epoch (Eq. 9), so such a median is the new value clamped between the middle orde
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, Matrix, dense, offsets
 from somviewer.som.kernels import FULL_WEIGHT, Neighbourhood, kernel, nearest, neighbour
 from somviewer.som.lattice import Lattice
 from somviewer.som.rule import Epoch, Rule
+from somviewer.util.arrays import Floats, Ints, Matrix, dense, offsets
 
 
 class PrintedExactMedian(Rule):

@@ -6,11 +6,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, Matrix
 from somviewer.som import significance
 from somviewer.som.kernels import FULL_WEIGHT, Neighbourhood, kernel, neighbour
 from somviewer.som.lattice import Lattice
 from somviewer.som.rule import Epoch, Rule
+from somviewer.util.arrays import Floats, Ints, Matrix
 
 _THETAS = np.linspace(10, -3, 66)  # thresholds are interpolated between these
 

@@ -7,25 +7,13 @@ from dataclasses import dataclass
 from importlib import import_module
 from importlib.resources import files
 
-from somviewer.arrays import Floats, Ints, Matrix
-from somviewer.parallel import chunks
+from somviewer.algorithms import ALGORITHMS
 from somviewer.som.lattice import Lattice
 from somviewer.som.matching import Matches
 from somviewer.som.schedule import Step
+from somviewer.util.arrays import Floats, Ints, Matrix
+from somviewer.util.parallel import chunks
 
-# Named rather than imported, because only the sequential rules need numba, which loads slowly.
-_RULES = {
-    "batch": "batch.Batch",
-    "som": "online.Online",
-    "mmq": "median.QuantisedMedian",
-    "mmwq": "median.ExactMedian",
-    "zipf": "zipf.Zipf",
-}
-_PRINTED_RULES = {
-    "mmq": "printed_median.PrintedQuantisedMedian",
-    "mmwq": "printed_median.PrintedExactMedian",
-    "zipf": "printed_zipf.PrintedZipf",
-}
 _WORK_BETWEEN_CHECKS = 50_000_000  # multiplications
 
 
@@ -60,8 +48,10 @@ class Rule(ABC):
 
 
 def rule_for(algorithm: str, as_printed: bool = False) -> type[Rule]:
-    module, _, name = (_RULES | _PRINTED_RULES if as_printed else _RULES)[algorithm].partition(".")
-    if algorithm != "batch" and "llvmlite" not in sys.modules:
+    chosen = ALGORITHMS[algorithm]
+    path = chosen.printed_rule if as_printed and chosen.printed_rule else chosen.rule
+    module, _, name = path.partition(".")
+    if module != "batch" and "llvmlite" not in sys.modules:
         _read_ahead()
     rule: type[Rule] = getattr(import_module(f"somviewer.som.{module}"), name)
     return rule

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints
 from somviewer.som.kernels import Neighbourhood, inner_kernel, kernel, nearest, neighbour, signed
+from somviewer.util.arrays import Floats, Ints
 
 LEVELS = 256
 PADDED_LEVELS = LEVELS + 16  # histograms a power of two apart would fight for the same cache lines

@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from somviewer.arrays import Floats
+from somviewer.util.arrays import Floats
 
 LEVELS = 0.01, 0.025, 0.05  # a quarter of the epochs each; then only the best neuron wins
 MOST_WINNERS = 3  # without a cap, equal neurons tie for ever and the map collapses

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Matrix, scale_rows, unit_rows
+from somviewer.algorithms import ALGORITHMS
 from somviewer.errors import SomviewerError
+from somviewer.util.arrays import Floats, Matrix, scale_rows, unit_rows
 
 
 class Euclidean:
@@ -48,4 +49,4 @@ class Distributions(Euclidean):
 
 
 def space_for(algorithm: str) -> Euclidean:
-    return Distributions() if algorithm == "zipf" else Euclidean()
+    return Distributions() if ALGORITHMS[algorithm].distributions else Euclidean()

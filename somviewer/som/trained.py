@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, grouped, sizes_of
 from somviewer.errors import SomviewerError
 from somviewer.som.lattice import Lattice
+from somviewer.util.arrays import Floats, Ints, grouped, sizes_of
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints, Matrix
-from somviewer.settings import Settings
+from somviewer.algorithms import TrainingOptions
 from somviewer.som.initial import STARTS
 from somviewer.som.lattice import Lattice
 from somviewer.som.matching import Matches
@@ -14,6 +13,7 @@ from somviewer.som.rule import Epoch, rule_for
 from somviewer.som.schedule import plan
 from somviewer.som.shards import Shards
 from somviewer.som.spaces import space_for
+from somviewer.util.arrays import Floats, Ints, Matrix
 
 
 @dataclass(frozen=True)
@@ -36,19 +36,17 @@ class Snapshot:
 
 
 def train(
-    points: Matrix, lattice: Lattice, settings: Settings, check: Callable[[], None]
+    points: Matrix, lattice: Lattice, options: TrainingOptions, check: Callable[[], None]
 ) -> Iterator[Snapshot]:
     """Train on points of the algorithm's space. Yields a snapshot before and after each epoch."""
-    rng = np.random.default_rng(settings.seed)
-    space = space_for(settings.algorithm)
-    rule = rule_for(settings.algorithm, settings.as_printed)(points, lattice)
+    rng = np.random.default_rng(options.seed)
+    space = space_for(options.algorithm)
+    rule = rule_for(options.algorithm, options.as_printed)(points, lattice)
     shards, total = Shards(points, check), points.shape[0]
-    steps = plan(
-        lattice, total, settings.epochs, settings.grow, rule.final_radius, rule.epoch_share
-    )
+    steps = plan(lattice, total, options.epochs, options.grow, rule.final_radius, rule.epoch_share)
 
     current = steps[0].lattice
-    codebook = STARTS[settings.init](points, current, rng)
+    codebook = STARTS[options.init](points, current, rng)
     curve: tuple[float, ...] = ()
     for step in steps:
         codebook, current = space.confine(current.resample(codebook, step.lattice)), step.lattice

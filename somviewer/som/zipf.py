@@ -7,11 +7,11 @@ stored square roots, which are then scaled to be those of a distribution again.
 import numpy as np
 from scipy.sparse import csr_array
 
-from somviewer.arrays import Floats, Ints, Matrix
 from somviewer.som import significance
 from somviewer.som.kernels import FULL_WEIGHT, Neighbourhood, kernel, neighbour
 from somviewer.som.lattice import Lattice
 from somviewer.som.rule import Epoch, Rule
+from somviewer.util.arrays import Floats, Ints, Matrix
 
 
 class Zipf(Rule):

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
-from somviewer.parallel import chunks
 from somviewer.progress import Progress
 from somviewer.store.layout import VERSION, Contents, damaged, has_our_header
+from somviewer.util.parallel import chunks
 
 _READ_AT_ONCE = 200_000_000  # bytes
 

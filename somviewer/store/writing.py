@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
-from somviewer.files import replacing
-from somviewer.parallel import chunks
 from somviewer.progress import Progress
 from somviewer.store.layout import SCHEMA, Contents, has_our_header
 from somviewer.store.reading import StoredDocuments
+from somviewer.util.files import replacing
+from somviewer.util.parallel import chunks
 
 _PIECE_BYTES = 1 << 23
 _DOCUMENTS_AT_ONCE = 2000

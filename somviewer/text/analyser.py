@@ -15,7 +15,7 @@ from somviewer.text.words import split_words
 class Analyser:
     language: str = "en"
     added_stop_words: tuple[str, ...] = ()
-    as_in_papers: bool = False  # no numbers, and Porter's original stemmer
+    porter_without_numbers: bool = False
 
     def terms(self, words: Sequence[str]) -> list[str]:
         """The stem of each word; an empty string for stop words and single letters."""
@@ -26,7 +26,7 @@ class Analyser:
         ]
 
     def _stems(self, words: Sequence[str]) -> Sequence[str]:
-        if self.as_in_papers:
+        if self.porter_without_numbers:
             from nltk.stem.porter import PorterStemmer  # nltk takes a second to load
 
             porter = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM)

@@ -10,15 +10,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from somviewer.arrays import Flags, Ints
-from somviewer.parallel import in_order
-from somviewer.text.tokens import Shard, Tokens
+from somviewer.text.tokens import TokenBlock, Tokens
+from somviewer.text.whitespace import MIX
+from somviewer.util.arrays import Flags, Ints
+from somviewer.util.parallel import in_order
 
 Hashes = NDArray[np.uint64]
 
 _RUN = 8
-_MIX = np.uint64(0x9E3779B97F4A7C15)
-_TEXT_BITS = np.uint64(20)  # a hash leaves room for the number of a text within its shard
+_TEXT_BITS = np.uint64(20)  # a hash leaves room for the number of a text within its block
 _SIEVE_SHIFT = np.uint64(64 - 18)
 _ENOUGH_WORDS = 3_000_000  # more are sampled, as long as a repeated passage still stands out
 
@@ -34,15 +34,15 @@ class Boilerplate:
 
     @classmethod
     def find(cls, tokens: Tokens) -> "Boilerplate":
-        many = max(10, round(math.sqrt(sum(shard.size for shard in tokens.shards)) / 2))
+        many = max(10, round(math.sqrt(sum(block.size for block in tokens.blocks)) / 2))
         stride = min(
-            1 + sum(len(shard.word) for shard in tokens.shards) // _ENOUGH_WORDS, many // 10
+            1 + sum(len(block.word) for block in tokens.blocks) // _ENOUGH_WORDS, many // 10
         )
 
-        def once_per_document(shard: Shard) -> Hashes:
-            texts = shard.texts()
-            runs, lines, line_hashes, _ = _passages(shard, tokens.hashes)
-            lucky = np.random.default_rng(0).random(shard.size) * stride < 1
+        def once_per_document(block: TokenBlock) -> Hashes:
+            texts = block.texts()
+            runs, lines, line_hashes, _ = _passages(block, tokens.hashes)
+            lucky = np.random.default_rng(0).random(block.size) * stride < 1
             whole = np.flatnonzero(
                 (texts[_RUN - 1 :] == texts[: 1 - _RUN]) & lucky[texts[: 1 - _RUN]]
             )
@@ -52,24 +52,24 @@ class Boilerplate:
             distinct: Hashes = keyed[np.diff(keyed, prepend=~keyed[:1]) != 0]
             return distinct >> _TEXT_BITS
 
-        hashes = np.concatenate(list(in_order(once_per_document, tokens.shards)))
+        hashes = np.concatenate(list(in_order(once_per_document, tokens.blocks)))
         hashes.sort()
         later = hashes[many // stride - 1 :]
         repeated = np.unique(later[later == hashes[: len(later)]])
         counts = np.searchsorted(hashes, repeated, "right") - np.searchsorted(hashes, repeated)
         return cls(repeated, counts.astype(np.int32) * stride)
 
-    def own_words(self, shard: Shard, word_hashes: Hashes, usable: Flags) -> Flags:
+    def own_words(self, block: TokenBlock, word_hashes: Hashes, usable: Flags) -> Flags:
         """Which of the usable words lie outside repeated passages and asides.
 
         A text that has no such word keeps its least repeated ones, so none is ever emptied.
         """
-        texts = shard.texts()
+        texts = block.texts()
         repeats = np.zeros(len(texts), np.int32)
-        if shard.aside_starts.min() < len(texts):
-            repeats[np.arange(len(texts)) >= shard.aside_starts[texts]] = 2**30
+        if block.aside_starts.min() < len(texts):
+            repeats[np.arange(len(texts)) >= block.aside_starts[texts]] = 2**30
         if len(self.hashes):
-            runs, lines, line_hashes, lengths = _passages(shard, word_hashes)
+            runs, lines, line_hashes, lengths = _passages(block, word_hashes)
             starts, counts = self._look_up(runs[: 1 - _RUN])
             whole = texts[starts] == texts[starts + _RUN - 1]
             found, line_counts = self._look_up(line_hashes)
@@ -78,9 +78,9 @@ class Boilerplate:
                 np.maximum.at(repeats, starts[whole] + step, counts[whole])
                 np.maximum.at(repeats, lines[found[reaching]] + step, line_counts[reaching])
         own: Flags = usable & (repeats == 0)
-        emptied = np.bincount(texts[own], minlength=shard.size) == 0
+        emptied = np.bincount(texts[own], minlength=block.size) == 0
         rest = np.flatnonzero(usable & emptied[texts])
-        least = np.full(shard.size, 2**30, np.int32)
+        least = np.full(block.size, 2**30, np.int32)
         np.minimum.at(least, texts[rest], repeats[rest])
         own[rest] = repeats[rest] <= 1.25 * least[texts[rest]]
         return own
@@ -99,21 +99,21 @@ class Boilerplate:
         return sieve
 
 
-def _passages(shard: Shard, word_hashes: Hashes) -> tuple[Hashes, Ints, Hashes, Ints]:
+def _passages(block: TokenBlock, word_hashes: Hashes) -> tuple[Hashes, Ints, Hashes, Ints]:
     """The hash of the run from each word on; and each short line's start, hash and length."""
-    words = (word_hashes * _MIX)[shard.word]
-    lines = np.unique(shard.line_starts[shard.line_starts < len(words)])
+    words = (word_hashes * MIX)[block.word]
+    lines = np.unique(block.line_starts[block.line_starts < len(words)])
     lengths = np.diff(lines, append=len(words))
     # The short last line of a wrapped sentence is no passage of its own.
     alone = (lengths < _RUN) & (
-        shard.flags(shard.sentence_starts)[lines] | (np.roll(lengths, 1) < 5)
+        block.flags(block.sentence_starts)[lines] | (np.roll(lengths, 1) < 5)
     )
     lines, lengths = lines[alone], lengths[alone]
     line_hashes = np.zeros(len(lines), np.uint64)
     for step in range(_RUN - 1):
         reaching = np.flatnonzero(lengths > step)
-        line_hashes[reaching] = line_hashes[reaching] * _MIX + words[lines[reaching] + step]
+        line_hashes[reaching] = line_hashes[reaching] * MIX + words[lines[reaching] + step]
 
     for span in (1, 2, 4):  # pairs, then fours, then eights
-        words[:-span] = words[:-span] * np.uint64(pow(int(_MIX), span, 2**64)) + words[span:]
+        words[:-span] = words[:-span] * np.uint64(pow(int(MIX), span, 2**64)) + words[span:]
     return words, lines, line_hashes, lengths

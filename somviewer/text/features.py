@@ -5,27 +5,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.arrays import Floats, Ints
 from somviewer.text.contexts import average_contexts
 from somviewer.text.histograms import Histogram
 from somviewer.text.latent import Latent
-from somviewer.text.usage import Usage
+from somviewer.text.term_stats import TermStats
+from somviewer.util.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
 class Kind:
-    word_vectors: Callable[[Usage, Latent, np.random.Generator], Floats]
+    word_vectors: Callable[[TermStats, Latent, np.random.Generator], Floats]
     # From each mapped word's cell and the number of cells. None: documents use the latent space.
-    histogram: Callable[[Usage, Ints, int], Histogram | None]
+    histogram: Callable[[TermStats, Ints, int], Histogram | None]
 
 
-def _latent_words(usage: Usage, latent: Latent, _: np.random.Generator) -> Floats:
-    return latent.word_vectors(usage.mapped)
+def _latent_words(stats: TermStats, latent: Latent, _: np.random.Generator) -> Floats:
+    return latent.word_vectors(stats.mapped)
 
 
 KINDS = {
     "latent": Kind(_latent_words, lambda *_: None),
     "semantic": Kind(_latent_words, lambda *_: None),
-    "categories": Kind(lambda usage, _, rng: average_contexts(usage, rng), Histogram.of_categories),
-    "stems": Kind(_latent_words, lambda usage, *_: Histogram.of_stems(usage)),
+    "categories": Kind(lambda stats, _, rng: average_contexts(stats, rng), Histogram.of_categories),
+    "stems": Kind(_latent_words, lambda stats, *_: Histogram.of_stems(stats)),
 }

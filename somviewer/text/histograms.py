@@ -5,7 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from somviewer.arrays import (
+from somviewer.errors import SomviewerError
+from somviewer.text.term_stats import TermStats
+from somviewer.util.arrays import (
     Ints,
     Sparse,
     row_sums,
@@ -13,8 +15,6 @@ from somviewer.arrays import (
     tally,
     unit_sparse_rows,
 )
-from somviewer.errors import SomviewerError
-from somviewer.text.usage import Usage
 
 _COMMON_STEMS = 2000
 
@@ -26,29 +26,29 @@ class Histogram:
     scale: str  # rows have "length" 1, have "sum" 1, or are plain "counts"
 
     @classmethod
-    def of_categories(cls, usage: Usage, word_cells: Ints, cells: int) -> "Histogram":
+    def of_categories(cls, stats: TermStats, word_cells: Ints, cells: int) -> "Histogram":
         """The first paper's vector: how many of a document's words fall in each word cell."""
-        bins = np.full(len(usage.uses), -1, np.int32)
-        bins[usage.mapped] = word_cells
-        return cls(bins, cells, "counts" if usage.settings.as_printed else "length")
+        bins = np.full(len(stats.uses), -1, np.int32)
+        bins[stats.mapped] = word_cells
+        return cls(bins, cells, "length" if stats.settings.unit_length else "counts")
 
     @classmethod
-    def of_stems(cls, usage: Usage) -> "Histogram":
+    def of_stems(cls, stats: TermStats) -> "Histogram":
         """The second paper's vector: the commonest stems in descending order, then all others."""
-        totals = usage.uses[usage.worded]
-        common = usage.worded[np.argsort(-totals, kind="stable")]
-        if usage.settings.preset == "zipf":
-            common = common[usage.document_frequencies[common] == usage.documents]
+        totals = stats.uses[stats.worded]
+        common = stats.worded[np.argsort(-totals, kind="stable")]
+        if stats.settings.shared_stems_only:
+            common = common[stats.document_frequencies[common] == stats.documents]
             if not common.size:
                 raise SomviewerError(
                     "The Zipf paper describes groups by the stems that all of them share, and "
                     "these share none. Use the Zipf algorithm without the preset."
                 )
         common = common[:_COMMON_STEMS]
-        bins = np.full(len(usage.uses), -1, np.int32)
-        bins[usage.worded] = len(common)
+        bins = np.full(len(stats.uses), -1, np.int32)
+        bins[stats.worded] = len(common)
         bins[common] = np.arange(len(common))
-        return cls(bins, len(common) + 1, "sum" if usage.settings.as_printed else "length")
+        return cls(bins, len(common) + 1, "length" if stats.settings.unit_length else "sum")
 
     def widened(self, terms: int) -> "Histogram":
         return replace(

@@ -4,19 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from somviewer.arrays import (
+from somviewer.progress import Progress
+from somviewer.text.term_stats import TermStats
+from somviewer.util.arrays import (
     Floats,
     Ints,
     Sparse,
+    every_nth,
     squared_norms,
     sums_by,
     unit_rows,
     unit_sparse_rows,
     with_values,
 )
-from somviewer.linalg import PASSES, main_axes
-from somviewer.progress import Progress
-from somviewer.text.usage import Usage
+from somviewer.util.linalg import PASSES, main_axes
 
 _COMPONENTS = 128
 _CENTRING = 0.8  # short of 1, so that the average document keeps a direction
@@ -30,10 +31,10 @@ class Latent:
     centre: Floats  # what all documents have in common
 
     @classmethod
-    def fit(cls, usage: Usage, rng: np.random.Generator, progress: Progress) -> "Latent":
+    def fit(cls, stats: TermStats, rng: np.random.Generator, progress: Progress) -> "Latent":
         progress.begin("Finding topics", PASSES)
-        terms = usage.shaping
-        counts = usage.sample[:, terms]
+        terms = stats.shaping
+        counts = stats.sample[:, terms]
         documents = int(np.count_nonzero(np.diff(counts.indptr)))
         shares = counts.data / counts.sum(0)[counts.indices]
         entropies = sums_by(counts.indices, -shares * np.log(shares), len(terms))
@@ -42,7 +43,7 @@ class Latent:
         axes, strengths = main_axes(weighted, _COMPONENTS, rng, after_pass=progress.advance)
         axes *= np.sqrt(np.minimum(strengths / strengths[:2].min().clip(1e-9), 1))
         uncentred = cls(terms, weights, axes, np.zeros(len(strengths), np.float32))
-        some = uncentred.encode(usage.sample[:: 1 + documents // 2000])
+        some = uncentred.encode(stats.sample[every_nth(documents, 2000)])
         return replace(uncentred, centre=common_part(some))
 
     def encode(self, counts: Sparse) -> Floats:

@@ -1,4 +1,4 @@
-"""Meanings from a sentence model, blended with the topics of the collection's own words."""
+"""Meanings from a sentence model, blended with the embeddings of the collection's own words."""
 
 import re
 from collections.abc import Sequence
@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.arrays import Floats, unit_rows
 from somviewer.documents import ASIDES_FOLLOW
-from somviewer.linalg import main_axes
 from somviewer.progress import Progress
 from somviewer.text import sentence_model
 from somviewer.text.latent import centred, common_part
 from somviewer.text.vocabulary import Counts, Vocabulary
 from somviewer.text.words import split_words
+from somviewer.util.arrays import Floats, unit_rows
+from somviewer.util.linalg import main_axes
 
 _COMPONENTS = 128
-_SHARE = 0.35  # of the squared length; the topics have the rest
+_SHARE = 0.35  # of the squared length; the embeddings have the rest
 _PASSAGE_END = re.compile(r"(?<=[.!?])\s+|\n\s*")
 
 
@@ -31,9 +31,9 @@ class Semantic:
         centre = common_part(meanings)
         return cls(model, centre, main_axes(centred(meanings, centre), _COMPONENTS, rng)[0])
 
-    def blend(self, topics: Floats, meanings: Floats) -> Floats:
+    def blend(self, embeddings: Floats, meanings: Floats) -> Floats:
         reduced = unit_rows(centred(meanings, self.centre) @ self.axes)
-        return unit_rows(np.hstack([topics * (1 - _SHARE) ** 0.5, reduced * _SHARE**0.5]))
+        return unit_rows(np.hstack([embeddings * (1 - _SHARE) ** 0.5, reduced * _SHARE**0.5]))
 
 
 def embed(

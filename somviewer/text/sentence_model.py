@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from somviewer.arrays import Floats, unit_rows
 from somviewer.errors import SomviewerError
-from somviewer.parallel import in_order
 from somviewer.progress import Progress
+from somviewer.util.arrays import Floats, unit_rows
+from somviewer.util.parallel import in_order
 
 _NETWORKS = "onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"
 _WINDOW = 256  # tokens

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from somviewer.arrays import Floats, Sparse, unit_sparse_rows, with_values
+from somviewer.util.arrays import Floats, Sparse, unit_sparse_rows, with_values
 
 
 def inverse_frequencies(counts: Sparse, documents: int) -> Floats:

@@ -9,20 +9,20 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from somviewer.arrays import Flags, Ints, offsets
 from somviewer.documents import ASIDES_FOLLOW
-from somviewer.parallel import crew
 from somviewer.progress import Progress
-from somviewer.text import pieces
+from somviewer.text import whitespace
 from somviewer.text.words import split_words
+from somviewer.util.arrays import Flags, Ints, offsets
+from somviewer.util.parallel import runner
 
-_SHARD_CHARACTERS = 1_500_000
+_BLOCK_CHARACTERS = 1_500_000
 _SENTENCE_ENDS = tuple(mark + close for mark in ".!?。" for close in ("", '"', "'", ")", "”"))
 _ENDS_SENTENCE, _MARKS_ASIDES = 1, 2
 
 
 @dataclass(frozen=True)
-class Shard:
+class TokenBlock:
     """The words of some consecutive texts. Places are indices into `word`."""
 
     word: Ints
@@ -49,24 +49,24 @@ class Shard:
 class Tokens:
     words: list[str]
     hashes: NDArray[np.uint64]  # of each word; the same in every process
-    shards: list[Shard]
+    blocks: list[TokenBlock]
 
 
 def tokenise(texts: Sequence[str], progress: Progress) -> Tokens:
-    lexicon, shards = _Lexicon(), []
-    for split in crew().map(pieces.split, list(_batches(texts))):
-        shards.append(lexicon.shard(split))
-        progress.advance(shards[-1].size)
+    lexicon, blocks = _Lexicon(), []
+    for split in runner().map(whitespace.split, list(_batches(texts))):
+        blocks.append(lexicon.block(split))
+        progress.advance(blocks[-1].size)
     words = list(lexicon.word_numbers)
     hashes = np.fromiter((zlib.crc32(word.encode()) for word in words), np.uint64)
-    return Tokens(words, hashes, shards)
+    return Tokens(words, hashes, blocks)
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     start = characters = 0
     for stop, text in enumerate(texts, 1):
         characters += len(text) + 2
-        if characters >= _SHARD_CHARACTERS or stop == len(texts):
+        if characters >= _BLOCK_CHARACTERS or stop == len(texts):
             yield texts[start:stop]
             start, characters = stop, 0
 
@@ -80,7 +80,7 @@ class _Lexicon:
         self._words = np.zeros(0, np.int32)  # of all pieces, end to end
         self._bounds, self._roles = np.zeros(1, int), np.zeros(0, np.int8)
 
-    def shard(self, split: pieces.Pieces) -> Shard:
+    def block(self, split: whitespace.Pieces) -> TokenBlock:
         numbers, sequence = self._numbers_of(split), split.sequence
         sources = self._bounds[numbers]
         sizes = (self._bounds[numbers + 1] - sources).astype(np.int32)[sequence]
@@ -105,9 +105,9 @@ class _Lexicon:
             for each in (split.text_starts, breaks, np.concatenate(sentences))
         )
         texts, lines, sentence_starts = starts
-        return Shard(words, texts, lines, sentence_starts, aside_starts)
+        return TokenBlock(words, texts, lines, sentence_starts, aside_starts)
 
-    def _numbers_of(self, split: pieces.Pieces) -> Ints:
+    def _numbers_of(self, split: whitespace.Pieces) -> Ints:
         places = np.searchsorted(self._hashes, split.hashes)
         known = np.append(self._hashes, np.uint64(1))[places] == split.hashes
         numbers, new = np.empty(len(known), int), np.flatnonzero(~known)

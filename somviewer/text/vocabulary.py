@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from somviewer.arrays import Flags, Ints, Sparse, tally
-from somviewer.parallel import chunks, in_order
 from somviewer.progress import Progress
 from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
-from somviewer.text.tokens import Shard, Tokens, tokenise
+from somviewer.text.tokens import TokenBlock, Tokens, tokenise
+from somviewer.util.arrays import Flags, Ints, Sparse, every_nth, tally
+from somviewer.util.parallel import chunks, in_order
 
-_SHARDS_FOR_CONTEXT = 40
+_BLOCKS_FOR_CONTEXT = 40
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Vocabulary:
 
     def extended(self, texts: Sequence[str], progress: Progress) -> "Vocabulary":
         """With the terms of these texts that it lacks, at the end."""
-        theirs = Reading.of(texts, self.analyser, progress).vocabulary
+        theirs = TokenStream.of(texts, self.analyser, progress, boilerplate=False).vocabulary
         new = [at for at, term in enumerate(theirs.terms) if term not in self.numbers]
         terms, words = [theirs.terms[at] for at in new], [theirs.words[at] for at in new]
         return replace(self, terms=self.terms + terms, words=self.words + words)
@@ -65,10 +65,10 @@ class Vocabulary:
     def count(self, texts: Sequence[str]) -> Counts:
         """Count new texts as the collection was counted. Unknown terms are left out."""
         tokens = tokenise(texts, Progress())
-        return Reading(self, tokens, self.analyser.terms(tokens.words)).counts(Progress())
+        return TokenStream(self, tokens, self.analyser.terms(tokens.words)).counts(Progress())
 
 
-class Reading:
+class TokenStream:
     """Texts as sequences of a vocabulary's terms."""
 
     def __init__(self, vocabulary: Vocabulary, tokens: Tokens, stems: list[str]) -> None:
@@ -77,7 +77,9 @@ class Reading:
         self._term_of_word = np.array([vocabulary.numbers.get(s, -1) for s in stems], np.int32)
 
     @classmethod
-    def of(cls, texts: Sequence[str], analyser: Analyser, progress: Progress) -> "Reading":
+    def of(
+        cls, texts: Sequence[str], analyser: Analyser, progress: Progress, boilerplate: bool = True
+    ) -> "TokenStream":
         """Learn a vocabulary from the texts."""
         progress.begin("Finding words", len(texts))
         tokens = tokenise(texts, progress)
@@ -88,24 +90,24 @@ class Reading:
             progress.advance(part.stop - part.start)
         terms, words = _by_frequency(tokens, stems)
         progress.begin("Finding repeated passages")
-        repeated = Boilerplate.none() if analyser.as_in_papers else Boilerplate.find(tokens)
+        repeated = Boilerplate.find(tokens) if boilerplate else Boilerplate.none()
         return cls(Vocabulary(analyser, terms, words, repeated), tokens, stems)
 
     def counts(self, progress: Progress) -> Counts:
         """Call it once: of a large collection, only enough for `successions` is then kept."""
 
-        def of_shard(shard: Shard) -> Counts:
-            shape, terms = (shard.size, len(self.vocabulary.terms)), self._term_of_word[shard.word]
-            (known, own), texts = self._kept(shard), shard.texts()
+        def of_block(block: TokenBlock) -> Counts:
+            shape, terms = (block.size, len(self.vocabulary.terms)), self._term_of_word[block.word]
+            (known, own), texts = self._kept(block), block.texts()
             return Counts(*(tally(texts[at], terms[at], shape) for at in (known, known & ~own)))
 
-        progress.begin("Counting words", len(self._tokens.shards))
+        progress.begin("Counting words", len(self._tokens.blocks))
         parts = []
-        for part in in_order(of_shard, self._tokens.shards):
+        for part in in_order(of_block, self._tokens.blocks):
             parts.append(part)
             progress.advance()
-        shards = self._tokens.shards
-        shards[:] = shards[:: 1 + len(shards) // _SHARDS_FOR_CONTEXT]
+        blocks = self._tokens.blocks
+        blocks[:] = blocks[every_nth(len(blocks), _BLOCKS_FOR_CONTEXT)]
         return Counts.joined(parts)
 
     def successions(self, terms: Ints) -> Sparse:
@@ -114,28 +116,28 @@ class Reading:
         place[terms] = np.arange(len(terms))
         shape = len(terms), len(terms)
 
-        def of_shard(shard: Shard) -> Sparse:
-            own = self._kept(shard)[1]
-            sequence = place[self._term_of_word[shard.word[own]]]
-            sentence = np.cumsum(shard.flags(shard.sentence_starts))[own][sequence >= 0]
+        def of_block(block: TokenBlock) -> Sparse:
+            own = self._kept(block)[1]
+            sequence = place[self._term_of_word[block.word[own]]]
+            sentence = np.cumsum(block.flags(block.sentence_starts))[own][sequence >= 0]
             sequence = sequence[sequence >= 0]
             pair = (sentence[:-1] == sentence[1:]) & (sequence[:-1] != sequence[1:])
             return tally(sequence[:-1][pair], sequence[1:][pair], shape)
 
-        return sum(in_order(of_shard, self._tokens.shards), tally(terms[:0], terms[:0], shape))
+        return sum(in_order(of_block, self._tokens.blocks), tally(terms[:0], terms[:0], shape))
 
-    def _kept(self, shard: Shard) -> tuple[Flags, Flags]:
+    def _kept(self, block: TokenBlock) -> tuple[Flags, Flags]:
         """Which words are known terms, and which of those lie outside boilerplate."""
-        known = self._term_of_word[shard.word] >= 0
-        own = self.vocabulary.boilerplate.own_words(shard, self._tokens.hashes, known)
+        known = self._term_of_word[block.word] >= 0
+        own = self.vocabulary.boilerplate.own_words(block, self._tokens.hashes, known)
         return known, own
 
 
 def _by_frequency(tokens: Tokens, stems: list[str]) -> tuple[list[str], list[str]]:
     """The distinct stems, the commonest first, and the commonest word of each."""
     uses = np.zeros(len(stems), np.int64)
-    for shard in tokens.shards:
-        uses += np.bincount(shard.word, minlength=len(stems))
+    for block in tokens.blocks:
+        uses += np.bincount(block.word, minlength=len(stems))
     order = np.lexsort((np.fromiter(map(len, tokens.words), int), -uses))
     totals: dict[str, int] = {}
     shown: dict[str, str] = {}

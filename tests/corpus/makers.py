@@ -32,7 +32,7 @@ def reasons(collection):
 
 
 def noted(collection, words):
-    return any(words in note for note in collection.notes)
+    return any(words in note for note in collection.remarks)
 
 
 def zipped(files):

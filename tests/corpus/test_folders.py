@@ -110,7 +110,7 @@ def test_smart_files_are_recognised_and_their_companions_named(tmp_path, read, r
 
 def test_many_files_give_few_notes(read_files):
     collection = read_files({f"{n}.json": f'{{"text": "Item {n}"}}' for n in range(100)})
-    assert collection.notes == ["0.json, 1.json and 98 more: text from 'text'"]
+    assert collection.remarks == ["0.json, 1.json and 98 more: text from 'text'"]
 
 
 def test_a_query_file_leaves_out_its_asides(tmp_path):

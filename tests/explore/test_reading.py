@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from somviewer import Atlas, Document, SomviewerError, fields
-from somviewer.explore import difference
+from somviewer import Atlas, Document, SomviewerError
+from somviewer.explore import difference, fields
 from tests.samples import THEMES, dated_documents, themed_documents
 
 

@@ -29,7 +29,7 @@ def test_names_get_finer_on_zooming_in_and_never_overlap(user, atlas):
     view = user.window.documents.map
 
     def names():
-        placed = place_labels(view.picture, view.marks, view.viewport)
+        placed = place_labels(view.picture, view.overlay, view.viewport)
         assert not any(a[0].intersects(b[0]) for n, a in enumerate(placed) for b in placed[:n])
         return {text for _, text, _ in placed}
 
@@ -63,13 +63,13 @@ def test_a_lasso(user, atlas):
     user.drag(
         view, left - QPoint(9, 9), right + QPoint(9, -9), right + QPoint(9, 9), left + QPoint(-9, 9)
     )
-    assert view.marks.selected == {2 * columns + step for step in (2, 3, 4)}
+    assert view.overlay.selected == {2 * columns + step for step in (2, 3, 4)}
 
 
 def test_finding_filtering_sorting_and_exporting(user, atlas, tmp_path):
     window = user.window
     find(user, "morning")
-    assert window.documents.map.marks.glow.sum() == sum(
+    assert window.documents.map.overlay.glow.sum() == sum(
         "morning" in d.text for d in atlas.documents
     )
     bars = window.filters.bars
@@ -125,7 +125,7 @@ def test_what_changed_between_two_months(user, atlas):
 def test_a_trail_and_more_like_this(user, atlas):
     window = user.window
     user.ask("\n\n".join(f"{words} {words} again and again." for words in THEMES.values()))
-    assert len(set(window.documents.map.marks.trail)) == 4
+    assert len(set(window.documents.map.overlay.trail)) == 4
     user.click_row(window.query.hits, 2)
     position = window.focus.document
     user.click(window.reader.similar)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from somviewer import Atlas
-from somviewer.model import Model
+from somviewer.model.model import Model
 from tests.gui.user import CONTROL, LEFT, PLAIN, SHIFT
 from tests.samples import THEMES, dated_documents, themed_documents, write_folder
 

@@ -64,7 +64,7 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     cell = atlas.word_map.counts.argmax()
     user.click_cell(window.words, cell)
     assert listed(window) == atlas.words_in(cell)
-    assert window.documents.map.marks.glow.max() > 0
+    assert window.documents.map.overlay.glow.max() > 0
     cell = atlas.document_map.counts.argmax()
     user.click_cell(window.documents, cell)
     assert listed(window) == [document.title for document in atlas.documents_in(cell)]
@@ -74,7 +74,7 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     user.ask("The violin and the piano played a sonata")
     hits = [row.hit for row in window.query.hits.rows]
     assert hits[0].document.labels == ("music",)
-    assert set(window.documents.map.marks.dots) == {hit.cell for hit in hits}
+    assert set(window.documents.map.overlay.dots) == {hit.cell for hit in hits}
 
     user.click(window.toolbar.save)
     user.name_file(tmp_path / "kept")
@@ -115,7 +115,7 @@ def test_the_sample_offers_examples_and_a_way_to_ones_own_documents(user):
 def test_a_click_on_a_drawn_cell_selects_it(user, tmp_path, size):
     atlas = opened(user, tmp_path, themed_documents(), size=size, epochs=3)
     view, counts = user.window.documents.map, atlas.document_map.counts
-    view.present(replace(view.picture, labels=(), regions=None), view.marks)
+    view.present(replace(view.picture, labels=(), regions=None), view.overlay)
     user.qtbot.wait(60)
     image = view.grab().toImage()
     drawn = np.array(
@@ -124,7 +124,7 @@ def test_a_click_on_a_drawn_cell_selects_it(user, tmp_path, size):
     assert np.corrcoef(drawn, counts)[0, 1] < -0.99
     for cell in np.unique(np.linspace(0, len(counts) - 1, 25).astype(int)):
         user.click_cell(user.window.documents, cell)
-        assert view.marks.selected == {cell}
+        assert view.overlay.selected == {cell}
 
 
 def test_clicks_with_nothing_to_show_give_hints(user, notes, tmp_path):
@@ -159,7 +159,7 @@ def test_zoom_pan_and_keys(user, notes):
     user.click_cell(panel, cell)
     user.press(view, Key.Key_Right)
     user.press(view, Key.Key_Down, SHIFT)
-    assert view.marks.selected == {cell + 1, cell + 1 + lattice.columns}
+    assert view.overlay.selected == {cell + 1, cell + 1 + lattice.columns}
     user.click(panel.fit)
     assert view.centre_of(cell) == home
     user.press(view, Key.Key_A, CONTROL)

@@ -6,10 +6,11 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from scipy.stats import special_ortho_group
 
-from somviewer import SOM, Cancelled, Progress, SomviewerError, parallel
-from somviewer.settings import ALGORITHMS
+from somviewer import SOM, Cancelled, Progress, SomviewerError
+from somviewer.algorithms import ALGORITHMS
 from somviewer.som import Lattice, initial
 from somviewer.som.matching import best_matches
+from somviewer.util import parallel
 
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
 

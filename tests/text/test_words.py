@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from somviewer import Progress
+from somviewer.search.snippets import Highlighter
 from somviewer.text import tokens
 from somviewer.text.analyser import Analyser
-from somviewer.text.snippets import Marker
-from somviewer.text.vocabulary import Reading
+from somviewer.text.vocabulary import TokenStream
 from somviewer.text.words import split_words
 
 
@@ -41,8 +41,8 @@ def test_stop_words_have_no_term_and_forms_share_one():
 @given(st.lists(st.text("ab c.\n\té-7'’学\0", max_size=30), min_size=1, max_size=6))
 def test_counts_match_splitting_each_text_on_its_own(texts):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tokens, "_SHARD_CHARACTERS", 40)
-        reading = Reading.of(texts, Analyser(), Progress())
+        patch.setattr(tokens, "_BLOCK_CHARACTERS", 40)
+        reading = TokenStream.of(texts, Analyser(), Progress())
     terms = reading.vocabulary.terms
     for text, row in zip(texts, reading.counts(Progress()).every.toarray(), strict=True):
         expected = Counter(filter(None, Analyser().terms(split_words(text))))
@@ -50,7 +50,7 @@ def test_counts_match_splitting_each_text_on_its_own(texts):
 
 
 def test_context_stops_at_the_end_of_a_sentence():
-    reading = Reading.of(
+    reading = TokenStream.of(
         ["Oil the price. Gold price\nrose\n\nOil", "price"], Analyser(), Progress()
     )
     words = reading.vocabulary.words
@@ -63,10 +63,10 @@ def test_a_snippet_shows_the_passage_with_most_of_the_terms():
     text = (
         "An anchor. " + "Nothing here. " * 40 + "The anchors held in the harbour. " + "End. " * 60
     )
-    marker = Marker(Analyser(), frozenset({"anchor", "harbour"}))
-    shown = marker.snippet(text)
+    highlighter = Highlighter(Analyser(), frozenset({"anchor", "harbour"}))
+    shown = highlighter.snippet(text)
     assert shown.startswith("…") and shown.endswith("…")
-    assert [run for run, marked in marker.runs(shown) if marked] == [
+    assert [run for run, marked in highlighter.runs(shown) if marked] == [
         "anchors",
         "harbour",
     ]
@@ -76,7 +76,8 @@ def test_a_snippet_shows_the_passage_with_most_of_the_terms():
 def test_marking_loses_no_text(text):
     assert (
         "".join(
-            run for run, _ in Marker(Analyser(), frozenset({"sail", "学习", "习学"})).runs(text)
+            run
+            for run, _ in Highlighter(Analyser(), frozenset({"sail", "学习", "习学"})).runs(text)
         )
         == text
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Finding, Note
+from somviewer.corpus.findings import Finding, Remark
 from somviewer.corpus.tables import grid, header, names, records
 
 # A spreadsheet's "text" export: a header of tab-separated names, one of which promises text.
@@ -50,7 +50,7 @@ def read(file: File) -> Iterator[Finding]:
     yield from records.to_documents(grid.to_records(rows, file, dialect.delimiter), file)
     if stray:
         text = "quotation marks that do not enclose a cell are read as text"
-        yield Note(file.name, text, [f"line {number}" for number in stray])
+        yield Remark(file.name, text, [f"line {number}" for number in stray])
 
 
 def _split(lines: Iterable[str], dialect: _Dialect, stray: list[int]) -> Iterator[list[str]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Finding, Note, Unreadable
+from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.tables import grid, names, records
 from somviewer.corpus.tables.records import Row
 from somviewer.documents import Skipped
@@ -78,7 +78,7 @@ def _whole(lines: Iterable[str], file: File) -> Iterator[Row]:
         if isinstance(value, dict):
             value, path = _items_of(value)
             if path:
-                yield Note(file.name, f"the records are those under '{storable('.'.join(path))}'")
+                yield Remark(file.name, f"the records are those under '{storable('.'.join(path))}'")
         items = value if isinstance(value, list) else [value]
         if items and all(isinstance(item, list) for item in items):
             cells = ([storable(records.as_text(cell)) for cell in item] for item in items)

@@ -13,7 +13,7 @@ from typing import Any
 from somviewer.corpus import dates
 from somviewer.corpus.decoding import decode, storable, tidied
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Finding, Note, Unreadable
+from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.formats import html, replies
 from somviewer.documents import Document
 
@@ -44,7 +44,7 @@ def read_message(data: bytes, id_: str, source: str) -> Iterator[Finding]:
     fields = {name: _header(message[name]) for name in _FIELDS if name in message}
     if attachments:
         fields["attachments"] = "; ".join(attachments)
-        yield Note(source, "attachments are not read", attachments)
+        yield Remark(source, "attachments are not read", attachments)
     asides = replies.asides(text, forwarded=bool(_FORWARDED.match(subject)))
     date = _date(fields.get("date", ""))
     yield Document(text, subject, id_, fields=fields, date=date, asides=asides)

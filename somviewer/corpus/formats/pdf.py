@@ -3,22 +3,25 @@
 import re
 from collections.abc import Iterator
 
+import regex
+
 from somviewer.corpus import dates
 from somviewer.corpus.decoding import tidied
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Note, Unreadable
+from somviewer.corpus.findings import Remark, Unreadable
 from somviewer.corpus.formats.text import title_of
 from somviewer.documents import Document
+from somviewer.util.strings import CHINESE_AND_JAPANESE
 
 _BREAK = "\ufffe"  # PDFium's mark for a hyphen and the line end after it
 _BROKEN_WORD = re.compile(r"[-\xad\u2010](?<=[^\W\d_].) ?\n+(?=[^\W\d_])")
 _WORD_START = re.compile(r"\w*")
-_UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e"  # Chinese and Japanese
-_FALSE_SPACE = re.compile(rf"[ \n](?<=[{_UNSPACED}][ \n])(?=[{_UNSPACED}])")
+_SIGN = rf"[{CHINESE_AND_JAPANESE}\u3001-\u303f\uff01-\uff5e]"  # with their punctuation
+_FALSE_SPACE = regex.compile(rf"[ \n](?<={_SIGN}[ \n])(?={_SIGN})")
 _LONGEST_WORD = 40
 
 
-def read(file: File) -> Iterator[Document | Note]:
+def read(file: File) -> Iterator[Document | Remark]:
     import pypdfium2 as pdfium
 
     try:
@@ -36,7 +39,7 @@ def read(file: File) -> Iterator[Document | Note]:
     if not any(pages):
         raise Unreadable("it has no text layer; a scan needs text recognition (OCR) first")
     if pages.count("") > len(pages) / 2:
-        yield Note(file.name, "most pages have no text layer, and only the others are read")
+        yield Remark(file.name, "most pages have no text layer, and only the others are read")
     text = rejoined(tidied("\n\n".join(filter(None, pages))))
     date = dates.normalise(created.removeprefix("D:")[:8])
     yield Document(text, title_of(text, title), file.name, date=date)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Finding, Note, Unreadable
+from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.formats import office
 from somviewer.corpus.tables import grid, records
 from somviewer.documents import Document
@@ -26,7 +26,7 @@ def read(file: File) -> Iterator[Finding]:
     sheets = []
     for about in book.sheets_metadata:
         if about.visible != calamine.SheetVisibleEnum.Visible:
-            yield Note(file.name, "hidden sheets are not read", [about.name])
+            yield Remark(file.name, "hidden sheets are not read", [about.name])
         elif about.typ == calamine.SheetTypeEnum.WorkSheet:
             sheets.append(book.get_sheet_by_name(about.name, load_merged_cells=False))
     sheets = [sheet for sheet in sheets if sheet.height]
@@ -47,13 +47,15 @@ def read(file: File) -> Iterator[Finding]:
         else:
             unread.append(sheet.name)
     if unread:
-        yield Note(file.name, "sheets that hold no table of texts are not read", unread)
+        yield Remark(file.name, "sheets that hold no table of texts are not read", unread)
 
 
 def _is_remarks(findings: list[Finding]) -> bool:
     """Whether a sheet is a few lines without a header, as a cover or a read-me is."""
     few = sum(isinstance(finding, Document) for finding in findings) <= _REMARK_ROWS
-    return few and any(isinstance(item, Note) and item.text == grid.NO_HEADER for item in findings)
+    return few and any(
+        isinstance(item, Remark) and item.text == grid.NO_HEADER for item in findings
+    )
 
 
 def _table(rows: Iterator[list[Any]], file: File) -> Iterator[Finding]:

@@ -1,16 +1,15 @@
 """A grid of cells to records."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Note
+from somviewer.corpus.findings import Remark
 from somviewer.corpus.tables import header
 from somviewer.corpus.tables.names import ID, plain
 from somviewer.corpus.tables.overflow import Overflow
 from somviewer.corpus.tables.records import Row
-from somviewer.errors import counted
+from somviewer.util.strings import DistinctNames, counted, one_line
 
 NO_HEADER = "no header was found, so the first row is a document"
 
@@ -27,14 +26,14 @@ def to_records(grid: Iterable[list[str]], file: File, delimiter: str = "") -> It
     place = header.find(sample, file.columns)
     given: list[str] = []
     if place is None:
-        yield Note(file.name, NO_HEADER)
+        yield Remark(file.name, NO_HEADER)
     else:
         given, start = sample[place], place + 1
         if any(row[0].startswith(_SURVEY_MARK) for row in sample[start + 1 : start + 2]):
             start += 2
         if extra := sample[:place] + sample[place + 1 : start]:
             shown = [" ".join(" ".join(row).split())[:60] for row in extra]
-            yield Note(file.name, "rows around the header are not read as documents", shown)
+            yield Remark(file.name, "rows around the header are not read as documents", shown)
         del sample[:start]
 
     overflow = Overflow.of(given, sample, delimiter)
@@ -61,13 +60,13 @@ def to_records(grid: Iterable[list[str]], file: File, delimiter: str = "") -> It
                 del record[name]
         yield record
     if repeats:
-        yield Note(file.name, "repeats of the header are left out", [counted(repeats, "row")])
+        yield Remark(file.name, "repeats of the header are left out", [counted(repeats, "row")])
     if wide:
         text = "rows have more cells than the header, so check that the columns line up"
-        yield Note(file.name, text, [counted(wide, "row")])
+        yield Remark(file.name, text, [counted(wide, "row")])
     if overflow and overflow.mended:
         text = f"in rows with too many cells, the unquoted {delimiter!r} is read as text"
-        yield Note(file.name, text, [counted(overflow.mended, "row")])
+        yield Remark(file.name, text, [counted(overflow.mended, "row")])
 
 
 def _has_row_names(given: list[str], sample: list[list[str]]) -> bool:
@@ -81,12 +80,5 @@ def _has_row_names(given: list[str], sample: list[list[str]]) -> bool:
 
 
 def _distinct_names(given: list[str], width: int) -> list[str]:
-    copies: Counter[str] = Counter()
-    names: dict[str, None] = {}
-    for number, cell in enumerate(given + [""] * (width - len(given)), 1):
-        name = unique = " ".join(cell.split()) or f"column {number}"
-        while unique in names:
-            copies[name] += 1
-            unique = f"{name} ({copies[name] + 1})"
-        names[unique] = None
-    return list(names)
+    names, cells = DistinctNames(), given + [""] * (width - len(given))
+    return [names.take(one_line(cell) or f"column {n}") for n, cell in enumerate(cells, 1)]

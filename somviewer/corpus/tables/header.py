@@ -1,17 +1,19 @@
 """Which row of a grid is its header, if any."""
 
-import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from statistics import median
 
+import regex
+
 from somviewer.corpus.tables import names
 from somviewer.corpus.tables.roles import is_number, named
 from somviewer.settings import Columns
+from somviewer.util.strings import UNSPACED
 
 WITHIN = 30  # rows; a title and some notes may stand above it
 
-_UNSPACED = re.compile("[\u3040-\u9fff]")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def find(grid: Sequence[Sequence[str]], columns: Columns) -> int | None:

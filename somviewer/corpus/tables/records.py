@@ -12,12 +12,13 @@ from typing import Any, TypeAlias
 from somviewer.corpus import dates
 from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import LINES_SHARE, File
-from somviewer.corpus.findings import Finding, Note, Unreadable
-from somviewer.corpus.tables.roles import Casting
-from somviewer.documents import Document, Skipped, Table
+from somviewer.corpus.findings import Finding, Remark, Unreadable
+from somviewer.corpus.tables.roles import RoleGuesser
+from somviewer.documents import Document, Skipped, TableLayout
+from somviewer.util.strings import values_in
 
 Record: TypeAlias = dict[str, str]
-Row: TypeAlias = Record | Skipped | Note
+Row: TypeAlias = Record | Skipped | Remark
 
 NO_FIELDS: Mapping[str, str] = {}
 
@@ -29,6 +30,7 @@ _MOST_NESTED_COLUMNS = 30  # an object with more keys is a look-up table, and st
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _NO_ABSTRACT = "[No abstract available]"  # as Scopus writes a blank
 _DOI = re.compile(r"(?:doi: ?)?(10\.\d{4,}/\S+?);?(?: |$)", re.IGNORECASE)
+_labels = lru_cache(1 << 12)(values_in)
 
 
 def to_documents(rows: Iterable[Row], file: File) -> Iterator[Finding]:
@@ -44,16 +46,16 @@ def to_documents(rows: Iterable[Row], file: File) -> Iterator[Finding]:
     if not records:
         raise Unreadable("it has no rows")
 
-    casting = _casting(records, columns)
-    roles = casting.cast(file.columns)
+    guesser = _guesser(records, columns)
+    roles = guesser.cast(file.columns)
     yield _preview(file.name, list(columns), records, roles)
     if "text" not in roles and "title" not in roles:
         raise Unreadable("none of its columns holds text")
     chosen = (f"{role} from {' + '.join(map(_quoted, group))}" for role, group in roles.items())
-    yield Note(file.name, ", ".join(chosen))
-    if others := casting.other_prose():
+    yield Remark(file.name, ", ".join(chosen))
+    if others := guesser.other_prose():
         text = "further columns of text are kept, but not mapped"
-        yield Note(file.name, text, list(map(_quoted, others)))
+        yield Remark(file.name, text, list(map(_quoted, others)))
     yield from _documents(records, roles, file)
 
 
@@ -85,25 +87,25 @@ def _quoted(name: str) -> str:
     return f"'{name}'"
 
 
-def _casting(records: deque[Record], columns: Iterable[str]) -> Casting:
+def _guesser(records: deque[Record], columns: Iterable[str]) -> RoleGuesser:
     sample = list(islice(records, 0, None, 1 + len(records) // _SAMPLE_ROWS))
     values: dict[str, list[str]] = {name: [] for name in columns}
     for record in sample:
         for name, cell in record.items():
             if cell:
                 values[name].append(cell)
-    return Casting(values, len(sample))
+    return RoleGuesser(values, len(sample))
 
 
 def _preview(
     source: str, columns: list[str], records: Iterable[Record], roles: Mapping[str, Sequence[str]]
-) -> Table:
+) -> TableLayout:
     rows = [
         [record.get(name, "")[:_PREVIEW_CHARACTERS] for name in columns]
         for record in islice(records, _PREVIEW_ROWS)
     ]
     shown = {role: tuple(group) for role, group in roles.items() if role != "split"}
-    return Table(source, columns, rows, shown)
+    return TableLayout(source, columns, rows, shown)
 
 
 def _documents(
@@ -142,12 +144,7 @@ def _documents(
             if ambiguous
             else "the spelling is not a known date"
         )
-        yield Note(file.name, f"dates in '{date}' are left empty where {cause}, as in", examples)
-
-
-@lru_cache(1 << 12)
-def _labels(cell: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(str.strip, cell.split(";")))))
+        yield Remark(file.name, f"dates in '{date}' are left empty where {cause}, as in", examples)
 
 
 def _link(cell: str) -> str:

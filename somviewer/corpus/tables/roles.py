@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 
 from somviewer.corpus import dates
 from somviewer.corpus.tables import names
-from somviewer.documents import Table
+from somviewer.documents import TableLayout
 from somviewer.errors import SomviewerError
 from somviewer.settings import Columns
 
@@ -32,7 +32,7 @@ def named(columns: Columns) -> dict[str, list[str]]:
     }
 
 
-def check_named(columns: Columns, tables: Sequence[Table]) -> None:
+def check_named(columns: Columns, tables: Sequence[TableLayout]) -> None:
     """Refuse a column that none of the tables has."""
     present = list(dict.fromkeys(name for table in tables for name in table.columns))
     for wanted in (name for group in named(columns).values() for name in group):
@@ -44,7 +44,7 @@ def check_named(columns: Columns, tables: Sequence[Table]) -> None:
 
 
 @dataclass
-class Casting:
+class RoleGuesser:
     """Gives the roles out, from the user's wishes, then the header, then the contents."""
 
     values: Mapping[str, Sequence[str]]  # a sample of each column's filled cells

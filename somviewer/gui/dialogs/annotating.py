@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from somviewer.atlas import Atlas
-from somviewer.errors import counted
 from somviewer.gui.session import Session
-from somviewer.gui.widgets import Dialog, button
+from somviewer.gui.widgets.basic import Dialog, button
+from somviewer.util.strings import counted
 
 
 class TagDialog(Dialog):

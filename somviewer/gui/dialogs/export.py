@@ -6,13 +6,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from somviewer.errors import SomviewerError, counted
+from somviewer.errors import SomviewerError
 from somviewer.export import FORMATS
 from somviewer.gui.session import Writing
 from somviewer.gui.state import State
-from somviewer.gui.widgets import Dialog, choice
+from somviewer.gui.widgets.basic import Dialog, choice
 from somviewer.progress import Progress
 from somviewer.settings import FIGURES, PAGE_TEXTS
+from somviewer.util.strings import counted
 
 AskWhere = Callable[[str, Callable[[Path], None]], None]  # takes a suffix, and what to do then
 

@@ -5,10 +5,10 @@ from dataclasses import fields
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from somviewer.errors import counted
 from somviewer.gui.session import Session
-from somviewer.gui.widgets import Card, Dialog, choice, plain_table
+from somviewer.gui.widgets.basic import Card, Dialog, choice, plain_table
 from somviewer.settings import Columns
+from somviewer.util.strings import counted
 
 _ROLES = {"": "Keep as a field"} | {role.name: role.name.capitalize() for role in fields(Columns)}
 _MOST_LISTED = 2000
@@ -82,7 +82,7 @@ def _report(session: Session) -> list[str]:
     assert collection
     lines = [
         f"{counted(len(collection.documents), 'document')} from {collection.name}.",
-        *collection.notes,
+        *collection.remarks,
     ]
     for title, count, entries in [
         (

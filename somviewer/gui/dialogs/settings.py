@@ -1,15 +1,14 @@
 """The settings behind 'More'."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
-from somviewer import settings
+from somviewer import algorithms, settings
 from somviewer.errors import SomviewerError
 from somviewer.gui.session import Session
-from somviewer.gui.widgets import Dialog, choice
+from somviewer.gui.widgets.basic import Dialog, choice
 from somviewer.settings import Settings
 
 _AUTOMATIC = {"": "Automatic"}
@@ -21,10 +20,10 @@ class SettingsDialog(Dialog):
         self._session = session
         self.choices = {
             "preset": choice({"": "None", **settings.PRESETS}),
-            "algorithm": choice(settings.ALGORITHMS),
+            "algorithm": choice({key: each.title for key, each in algorithms.ALGORITHMS.items()}),
             "features": choice(_AUTOMATIC | settings.FEATURES),
             "language": choice(_AUTOMATIC | settings.LANGUAGES),
-            "init": choice(settings.INITIALISATIONS),
+            "init": choice(algorithms.INITIALISATIONS),
             "split": choice(_AUTOMATIC | settings.SPLITS),
             "ranking": choice(settings.RANKINGS),
         }
@@ -34,8 +33,8 @@ class SettingsDialog(Dialog):
         }
         self.stop_words = QLineEdit(placeholderText="Words, separated by spaces")
         self.stop_words.setMaxLength(2**30)
-        self.epochs = QSpinBox(minimum=1, maximum=settings.MAX_EPOCHS)
-        self.seed = QSpinBox(maximum=settings.MAX_SEED)
+        self.epochs = QSpinBox(minimum=1, maximum=algorithms.MAX_EPOCHS)
+        self.seed = QSpinBox(maximum=algorithms.MAX_SEED)
         self.grow = QCheckBox("Grow the map from a small one (much faster)")
         self.as_printed = QCheckBox("Use the papers' rules exactly as printed")
         self.problem = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
@@ -100,7 +99,7 @@ class SettingsDialog(Dialog):
             "as_printed": self.as_printed.isChecked(),
         }
         try:
-            self._session.settings = replace(self._session.settings, **changes)
+            self._session.settings = self._session.settings.changed(**changes)
         except SomviewerError as error:
             self.problem.setText(str(error))
             self.problem.show()

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from somviewer.atlas import Atlas
 from somviewer.drawing.chart import Chart, Series
-from somviewer.drawing.picture import Label, Marks
-from somviewer.drawing.pictures import word_picture
-from somviewer.errors import counted
+from somviewer.drawing.map_pictures import word_picture
+from somviewer.drawing.picture import Label, Overlay
 from somviewer.explore.explanation import Explanation
-from somviewer.gui.hexmap import HexMap
-from somviewer.gui.widgets import ACROSS, DOWN, Card, Dialog, split
+from somviewer.gui.widgets.basic import ACROSS, DOWN, Card, Dialog, split
+from somviewer.gui.widgets.hexmap import HexMap
+from somviewer.util.strings import counted
 
 _MOST_SHOWN = 10_000  # characters
 _ROUND = np.outer(10.0 ** np.arange(-4, 2), [1, 2, 5]).ravel()  # ticks on the logarithmic axes
@@ -37,12 +37,12 @@ class VectorDialog(Dialog):
         )
         labels = [Label(word, [cell]) for cell, word in explanation.cell_words.items()]
         self.map.present(
-            replace(word_picture(atlas.model), counts=counts, unit="use", labels=labels), Marks()
+            replace(word_picture(atlas.model), counts=counts, unit="use", labels=labels), Overlay()
         )
         third.body.addWidget(self.map)
         right: list[tuple[QWidget, int]] = [(third, 60)]
 
-        if atlas.settings.algorithm == "zipf" and stems:
+        if atlas.settings.on_distributions and stems:
             self.chart = Chart("rank")
             fourth = Card("4. Frequency by rank")
             fourth.caption.setText(f"θ = {explanation.theta:.2f}, by maximum likelihood")

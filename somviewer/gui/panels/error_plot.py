@@ -3,7 +3,7 @@
 from somviewer.drawing import curves
 from somviewer.drawing.chart import Chart
 from somviewer.gui.session import Session
-from somviewer.gui.widgets import Card
+from somviewer.gui.widgets.basic import Card
 
 
 class ErrorPlot(Card):

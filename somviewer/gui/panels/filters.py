@@ -4,18 +4,18 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from somviewer.arrays import Ints
-from somviewer.fields import MOST_GROUPS, Field
-from somviewer.gui.bars import Bars
+from somviewer.explore.fields import MOST_GROUPS, Field
 from somviewer.gui.state import State
-from somviewer.gui.widgets import Card, choice, refill
+from somviewer.gui.widgets.basic import Card, choice, refill
+from somviewer.gui.widgets.group_chart import GroupChart
+from somviewer.util.arrays import Ints
 
 
 class FilterPanel(Card):
     def __init__(self, state: State) -> None:
         super().__init__("Filter")
         self.session, self.selection = state.session, state.selection
-        self.field, self.bars = choice({}, "small"), Bars()
+        self.field, self.bars = choice({}, "small"), GroupChart()
         self.field.setAccessibleName("Field")
         self.bars.setAccessibleName("Groups")
         self.header.addWidget(self.field)

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QWidget
 
-from somviewer.fields import MOST_GROUPS, Field
+from somviewer.explore.fields import MOST_GROUPS, Field
 from somviewer.gui.colouring import Comparison
 from somviewer.gui.state import State
-from somviewer.gui.widgets import choice, refill
+from somviewer.gui.widgets.basic import choice, refill
 
 _PLAIN = {"density": "Density", "u-matrix": "Gaps (U-matrix)", "fit": "Fit", "word:": "A word…"}
 _DIFFERENCE = "difference:"

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from somviewer.errors import counted
 from somviewer.gui.dialogs.annotating import RegionDialog, TagDialog
 from somviewer.gui.selection import COLUMNS, Listing
 from somviewer.gui.state import State
-from somviewer.gui.tables import Table
-from somviewer.gui.widgets import Card, Line, button, tooltip
+from somviewer.gui.widgets.basic import Card, Line, button, tooltip
+from somviewer.gui.widgets.lazy_table import LazyTable
+from somviewer.util.arrays import every_nth
+from somviewer.util.strings import counted
 
 
 class ListingPanel(Card):
@@ -19,7 +20,7 @@ class ListingPanel(Card):
         self.state, self.session, self.selection = state, state.session, state.selection
         self._shown: Listing | None = None
         self._columns: list[str] = []
-        self.keywords, self.table = Line("", "keywords"), Table("The selection")
+        self.keywords, self.table = Line("", "keywords"), LazyTable("The selection")
         self.clear = button("Clear", self.selection.clear, "link", "Back to the list of regions")
         self.header.addWidget(self.clear)
         self.tag = button("Tag…", self._tag, "link", "Tag these documents (Ctrl+T)")
@@ -55,7 +56,7 @@ class ListingPanel(Card):
         some = (
             []
             if words
-            else [atlas.documents[at] for at in items[:: 1 + len(items) // 100].tolist()]
+            else [atlas.documents[at] for at in items[every_nth(len(items), 100)].tolist()]
         )
         filled = [
             name

@@ -6,15 +6,15 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit
 
 from somviewer.atlas import Atlas
-from somviewer.drawing.picture import Label, Marks, Picture
-from somviewer.drawing.pictures import document_picture, finer_labels, word_picture
-from somviewer.errors import counted
-from somviewer.gui.hexmap import HexMap
+from somviewer.drawing.map_pictures import document_picture, finer_labels, word_picture
+from somviewer.drawing.picture import Label, Overlay, Picture
 from somviewer.gui.panels.layer_picker import LayerPicker
 from somviewer.gui.selection import Side
 from somviewer.gui.state import State
-from somviewer.gui.widgets import Card, button
-from somviewer.pipeline import Draft
+from somviewer.gui.widgets.basic import Card, button
+from somviewer.gui.widgets.hexmap import HexMap
+from somviewer.model.build import Draft
+from somviewer.util.strings import counted
 
 
 class _MapPanel(Card):
@@ -52,14 +52,19 @@ class _MapPanel(Card):
     def picture(self, atlas: Atlas) -> Picture:
         raise NotImplementedError
 
-    def marks(self, atlas: Atlas, selected: frozenset[int]) -> Marks:
+    def overlay(self, atlas: Atlas, selected: frozenset[int]) -> Overlay:
         raise NotImplementedError
 
     def describe(self, atlas: Atlas, cell: int) -> list[str]:
         raise NotImplementedError
 
     def redraw(self) -> None:
-        draft, atlas, picture, marks = self.draft(), self.session.shown, self.map.picture, Marks()
+        draft, atlas, picture, overlay = (
+            self.draft(),
+            self.session.shown,
+            self.map.picture,
+            Overlay(),
+        )
         subject = draft or (atlas and self.subject(atlas))
         if draft and subject == self._subject:
             return
@@ -69,7 +74,7 @@ class _MapPanel(Card):
         elif atlas:
             picture = picture if picture and subject == self._subject else self.picture(atlas)
             choice = self.state.selection.choice
-            marks = self.marks(atlas, choice.cells if choice.side == self.side else frozenset())
+            overlay = self.overlay(atlas, choice.cells if choice.side == self.side else frozenset())
             caption = counted(int(picture.counts.sum()), self.unit)
         else:
             picture, caption = None, ""
@@ -77,7 +82,7 @@ class _MapPanel(Card):
         self.caption.setText(
             (picture and f"{caption} · {picture.lattice.rows}×{picture.lattice.columns}") or ""
         )
-        self.map.present(picture, marks)
+        self.map.present(picture, overlay)
         self._explain()
 
     def _explain(self) -> None:
@@ -134,29 +139,29 @@ class DocumentMapPanel(_MapPanel):
             document_picture(atlas.view), layer=self.state.colouring.layer, finer_labels=finer
         )
 
-    def marks(self, atlas: Atlas, selected: frozenset[int]) -> Marks:
+    def overlay(self, atlas: Atlas, selected: frozenset[int]) -> Overlay:
         listing, focus = self.state.selection.listing, self.state.focus
         cell = -1 if focus.document is None else int(atlas.document_map.cells[focus.document])
-        marks = Marks(selected, ring=cell if cell >= 0 else None)
+        overlay = Overlay(selected, ring=cell if cell >= 0 else None)
         if focus.reply and focus.reply.answer.hits:
             dots = Counter(hit.cell for hit in focus.reply.answer.hits)
             trail = [stop.cell for stop in focus.reply.trail]
-            marks = replace(
-                marks,
+            overlay = replace(
+                overlay,
                 dots=dots,
                 trail=trail,
                 key="hits; numbers are paragraphs" if trail else "hits",
             )
         if listing and listing.side == "words":
-            return replace(marks, glow=listing.echo, key="use the selected words")
+            return replace(overlay, glow=listing.echo, key="use the selected words")
         if listing and listing.found is not None and not self.state.colouring.difference:
             return replace(
-                marks,
+                overlay,
                 glow=listing.found,
                 every_glow_counts=True,
                 key=f"{listing.found.sum():,.0f} found",
             )
-        return marks
+        return overlay
 
     def describe(self, atlas: Atlas, cell: int) -> list[str]:
         titles = [
@@ -198,13 +203,13 @@ class WordMapPanel(_MapPanel):
     def picture(self, atlas: Atlas) -> Picture:
         return word_picture(atlas.model)
 
-    def marks(self, atlas: Atlas, selected: frozenset[int]) -> Marks:
+    def overlay(self, atlas: Atlas, selected: frozenset[int]) -> Overlay:
         listing, reply = self.state.selection.listing, self.state.focus.reply
         if listing and listing.side == "documents" and listing.echo.any():
-            return Marks(glow=listing.echo, key="in the selection")
+            return Overlay(glow=listing.echo, key="in the selection")
         if reply and reply.word_cells.any():
-            return Marks(selected, glow=reply.word_cells, key="in the query")
-        return Marks(selected)
+            return Overlay(selected, glow=reply.word_cells, key="in the query")
+        return Overlay(selected)
 
     def describe(self, atlas: Atlas, cell: int) -> list[str]:
         words = atlas.words_in(cell)[:12]

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit
 
-from somviewer.errors import counted
 from somviewer.gui.focus import Focus
-from somviewer.gui.panels.hit_list import HitList, Row
-from somviewer.gui.widgets import Card, button, local_paths
+from somviewer.gui.widgets.basic import Card, button, local_paths
+from somviewer.gui.widgets.hit_list import HitList, HitRow
+from somviewer.util.strings import counted
 
 _MOST_SHOWN = 10_000  # characters; all of a longer text is searched for, but the box stays quick
 _REST = " [… and the rest]"
@@ -95,7 +95,7 @@ class QueryPanel(Card):
         reply, asked = self.focus.reply, bool(self.focus.query.strip())
         rows = (
             [
-                Row(hit, snippet, self.focus.marks.get(hit.position, False))
+                HitRow(hit, snippet, self.focus.marks.get(hit.position, False))
                 for hit, snippet in zip(reply.answer.hits, reply.snippets, strict=True)
             ]
             if reply

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTextEdit
 
 from somviewer.documents import Document
 from somviewer.drawing import theme
-from somviewer.explore.keywords import terms_in
 from somviewer.gui.dialogs.annotating import TagDialog
 from somviewer.gui.state import State
-from somviewer.gui.widgets import Card, Line, button, tooltip
+from somviewer.gui.widgets.basic import Card, Line, button, tooltip
 from somviewer.progress import Progress
-from somviewer.text.snippets import Marker
+from somviewer.search.exact import terms_in
+from somviewer.search.snippets import Highlighter
 
 Paragraph = list[tuple[str, bool]]
 
@@ -29,7 +29,7 @@ class ReaderPanel(Card):
     def __init__(self, state: State) -> None:
         super().__init__("Reader")
         self.focus, self.session, self._selection = state.focus, state.session, state.selection
-        self._showing: tuple[str, Marker | None] | None = None
+        self._showing: tuple[str, Highlighter | None] | None = None
         self.details = Line("", "muted")
         self.note = QLineEdit(placeholderText="Add a note")
         self.note.setObjectName("small")
@@ -101,12 +101,12 @@ class ReaderPanel(Card):
             self.note.setText(note)
         self.show_hint("")
         terms = frozenset(terms_in(atlas.model.vectors, self._selection.choice.words))
-        terms |= self.focus.reply.marker.terms if self.focus.reply else set()
+        terms |= self.focus.reply.highlighter.terms if self.focus.reply else set()
         text = _page(document)
-        marker = Marker(atlas.model.vectors.vocabulary.analyser, terms)
-        if (text, marker) != self._showing:
-            self._showing = text, marker
-            self._lane.run(lambda progress: _paragraphs(text, marker, progress), self._present)
+        highlighter = Highlighter(atlas.model.vectors.vocabulary.analyser, terms)
+        if (text, highlighter) != self._showing:
+            self._showing = text, highlighter
+            self._lane.run(lambda progress: _paragraphs(text, highlighter, progress), self._present)
 
     def _keep_note(self, text: str) -> None:
         if (position := self.focus.document) is not None:
@@ -154,12 +154,12 @@ def _page(document: Document) -> str:
     )
 
 
-def _paragraphs(text: str, marker: Marker, progress: Progress) -> list[Paragraph]:
+def _paragraphs(text: str, highlighter: Highlighter, progress: Progress) -> list[Paragraph]:
     paragraphs = []
     for line in unwrapped(text):
         progress.check()
         parts = textwrap.wrap(line, _PAGE) if len(line) > _PAGE else [line]
-        paragraphs += [marker.runs(part) for part in parts]
+        paragraphs += [highlighter.runs(part) for part in parts]
     return paragraphs
 
 

@@ -5,15 +5,15 @@ from functools import cache
 
 import numpy as np
 
-from somviewer.arrays import Floats
 from somviewer.drawing import curves
 from somviewer.drawing.chart import Series
+from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.evaluation.measures import RECALLS, precision_by_recall, ranks_of_relevant
-from somviewer.evaluation.topics import Topics
 from somviewer.gui.focus import Focus
-from somviewer.gui.widgets import Card, choice
-from somviewer.model import Vectors
+from somviewer.gui.widgets.basic import Card, choice
+from somviewer.model.model import Vectors
 from somviewer.search import Index
+from somviewer.util.arrays import Floats
 
 _DRAFT_STRIDE = 6  # while the map trains, every sixth query keeps the curve moving
 _MOST_TOPICS = 500
@@ -33,9 +33,9 @@ class RecallPlot(Card):
             "as more of the relevant documents are found (recall). Higher is better."
         )
         self._averages: list[Series] = []
-        self._topics: Topics | None = None  # of the atlas, once a worker has made them
-        self._draft_topics: tuple[Vectors, Callable[[], Topics]] | None = None
-        self._lane = self.session.new_lane(patience=0.12)
+        self._topics: LabelJudge | None = None  # of the atlas, once a worker has made them
+        self._draft_topics: tuple[Vectors, Callable[[], LabelJudge]] | None = None
+        self._lane = self.session.new_lane(delay=0.12)
         self.topic.activated.connect(self._redraw)
         self.session.collection_changed.connect(lambda: self._drafted([]))
         self.session.atlas_changed.connect(self._judge_atlas)
@@ -57,7 +57,7 @@ class RecallPlot(Card):
             )
         self._redraw()
 
-    def _judged(self, result: tuple[Topics, list[Series]]) -> None:
+    def _judged(self, result: tuple[LabelJudge, list[Series]]) -> None:
         self._topics, self._averages = result
         self.topic.clear()
         self.topic.addItems(list(self._topics.members)[:_MOST_TOPICS])
@@ -75,7 +75,7 @@ class RecallPlot(Card):
             and not self._lane.busy
         ):
             if not self._draft_topics or self._draft_topics[0] is not vectors:
-                self._draft_topics = vectors, cache(lambda: Topics(Index(vectors)))
+                self._draft_topics = vectors, cache(lambda: LabelJudge(Index(vectors)))
             topics = self._draft_topics[1]
             self._lane.run(
                 lambda progress: curves.averages(

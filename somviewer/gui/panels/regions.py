@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from somviewer.drawing import theme
 from somviewer.gui.state import State
-from somviewer.gui.tables import Index, Table
-from somviewer.gui.widgets import Card
+from somviewer.gui.widgets.basic import Card
+from somviewer.gui.widgets.lazy_table import LazyTable, ModelIndex
 
 
 class _TwoLines(QStyledItemDelegate):
     """The name above the typical documents."""
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         name, _, typical = index.data().partition("\n")
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, theme.colour("selected"))
@@ -35,7 +35,7 @@ class RegionsPanel(Card):
     def __init__(self, state: State) -> None:
         super().__init__("Regions")
         self.session, self.selection = state.session, state.selection
-        self.table = Table("Regions")
+        self.table = LazyTable("Regions")
         self.table.follows_keys = False
         self.table.horizontalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 6)

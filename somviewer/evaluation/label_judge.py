@@ -1,0 +1,80 @@
+"""A collection's labels as the judge: a hit is relevant when it shares a label with the query."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from somviewer.documents import Document
+from somviewer.evaluation.measures import precision_by_recall, ranks_of_relevant
+from somviewer.evaluation.query_set import Case, QuerySet
+from somviewer.search import RANKERS, Index, Query
+from somviewer.som import TrainedMap
+from somviewer.util.arrays import Flags, Floats, Ints
+
+_MOST_QUERIES = 200
+_MOST_SCORES = 10_000_000  # queries × documents; fewer queries keep a large map's curve live
+
+
+class LabelJudge:
+    """Mapped documents without a label cannot be judged, so they are left out of the curves."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._documents = documents = index.vectors.collection.documents
+        members = defaultdict(list)
+        for position in index.vectors.placeable.tolist():
+            for label in documents[position].labels:
+                members[label].append(position)
+        by_size = sorted(members, key=lambda label: (-len(members[label]), label))
+        self.members: dict[str, Ints] = {label: np.array(members[label]) for label in by_size}
+        self.judged = self.bearing(self.members)
+
+    def bearing(self, labels: Iterable[str]) -> Flags:
+        """Which mapped documents have one of these labels."""
+        flags = np.zeros(len(self._documents), bool)
+        for label in labels:
+            flags[self.members.get(label, [])] = True
+        return flags
+
+    def case(self, query: Document, itself: Sequence[int]) -> Case:
+        return Case(query.content, query.labels, partial(self.bearing, query.labels), itself)
+
+    def commonest(self, positions: Sequence[int]) -> str | None:
+        labels = Counter(label for at in positions for label in self._documents[at].labels)
+        return labels.most_common(1)[0][0] if labels else None
+
+    def curve(self, scores: Floats, label: str) -> Floats:
+        relevant = self.bearing([label])
+        return precision_by_recall(ranks_of_relevant(scores[self.judged], relevant[self.judged]))
+
+    def average_curve(
+        self, trained: TrainedMap, ranking: str, check: Callable[[], None], every: int = 1
+    ) -> Floats | None:
+        """Over `queries`, each left out of its own hits. None if none has a relevant document."""
+        chosen = list(self.queries)[::every]
+        query_set = QuerySet([self.case(self._documents[at], [at]) for at in chosen], self.judged)
+        rank = partial(RANKERS[ranking], self.index, trained)
+        scores = query_set.run(ranking, rank, [self.queries[at] for at in chosen], check)
+        return scores.curve if scores.labels else None
+
+    @cached_property
+    def test_documents(self) -> list[int]:
+        return [
+            at for at, item in enumerate(self._documents) if item.split == "test" and item.labels
+        ]
+
+    @cached_property
+    def queries(self) -> dict[int, Query]:
+        """A seeded sample of the labelled test documents or, without any, of the mapped ones."""
+        pool = self.test_documents or np.flatnonzero(self.judged).tolist()
+        count = min(len(pool), _MOST_QUERIES, max(20, _MOST_SCORES // len(self._documents)))
+        chosen = sampled(pool, count, self.index.vectors.settings.seed)
+        queries = self.index.queries([self._documents[at].content for at in chosen])
+        return dict(zip(chosen, queries, strict=True))
+
+
+def sampled(pool: Sequence[int], count: int, seed: int) -> list[int]:
+    picks = np.random.default_rng(seed).permutation(len(pool))[:count]
+    return [pool[pick] for pick in sorted(picks.tolist())]

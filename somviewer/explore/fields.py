@@ -1,0 +1,173 @@
+"""A collection's labels, dates and other columns, as groups of documents."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from somviewer.documents import Collection, Document
+from somviewer.errors import SomviewerError
+from somviewer.util.arrays import Flags, Floats, Ints, grouped
+from somviewer.util.strings import values_in
+
+MOST_GROUPS = 300  # that are worth listing
+
+_MOST_BINS = 120
+_RESERVED = "Tag", "Added", "density", "u-matrix", "fit"  # names of other fields and layers
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    name: str
+    kind: Literal["categories", "numbers", "dates"]
+    documents: int
+    groups: Mapping[str, Ints]  # categories by size; ranges and calendar bins in order
+    values: Floats | None = None  # numbers, or dates as years; NaN where a document has none
+
+    def having(self, *groups: str) -> Flags:
+        flags = np.zeros(self.documents, bool)
+        for group in groups:
+            if group not in self.groups:
+                raise SomviewerError(
+                    f"{self.name} has no group '{group}'. "
+                    f"It has: {', '.join(list(self.groups)[:20])}."
+                )
+            flags[self.groups[group]] = True
+        return flags
+
+
+class Fields(Mapping[str, Field]):
+    """Those to filter, colour and compare documents by. Each is built on first use."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+        self._aliases: dict[str, str] = {}
+        self._built: dict[str, Field] = {}
+
+    def __getitem__(self, name: str) -> Field:
+        name = self.own_name(name)
+        if name not in self._built:
+            self._built[name] = self._builders[name]()
+        return self._built[name]
+
+    def own_name(self, name: str) -> str:
+        """'Label' and 'Date' also go by the names of the columns that they came from."""
+        return name if name in self._builders else self._aliases.get(name, name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._builders)
+
+    def __len__(self) -> int:
+        return len(self._builders)
+
+    @cached_property
+    def _builders(self) -> dict[str, Callable[[], Field]]:
+        documents, some = self._collection.documents, self._collection.sample
+        builders: dict[str, Callable[[], Field]] = {}
+        if len({item.date for item in some} - {""}) > 1:
+            builders["Date"] = lambda: dates("Date", [item.date for item in documents])
+        if any(item.labels for item in some):
+            builders["Label"] = lambda: categories("Label", (item.labels for item in documents))
+        for column in dict.fromkeys(name for item in some for name in item.fields):
+            cells = [item.fields.get(column, "") for item in some]
+            is_label = all(
+                values_in(cell) == item.labels for cell, item in zip(cells, some, strict=True)
+            )
+            is_date = all(
+                item.date[:4] in cell and bool(cell) == bool(item.date)
+                for cell, item in zip(cells, some, strict=True)
+            )
+            if is_label or is_date:
+                self._aliases[column] = "Label" if is_label else "Date"
+            elif build := _builder_for(cells):
+                name = f"{column} (source)" if column in (*builders, *_RESERVED) else column
+                builders[name] = _bound(build, name, column, documents)
+        return builders
+
+
+def categories(name: str, values: Iterable[Sequence[str]]) -> Field:
+    members, count = defaultdict(list), 0
+    for count, own in enumerate(values, 1):
+        for value in own:
+            members[value].append(count - 1)
+    order = sorted(members, key=lambda value: (-len(members[value]), value))
+    return Field(name, "categories", count, {value: np.array(members[value]) for value in order})
+
+
+def numbers(name: str, cells: Sequence[str]) -> Field:
+    values = np.array(list(map(_number, cells)))
+    distinct = np.unique(values[np.isfinite(values)])
+    lows = (
+        distinct
+        if len(distinct) <= 20
+        else np.unique(np.nanquantile(values, np.arange(12) / 12, method="lower"))
+    )
+    bins = np.where(np.isfinite(values), np.searchsorted(lows, values, "right") - 1, -1)
+    groups = {}
+    for members in _members(bins, len(lows)):
+        low, high = values[members].min(), values[members].max()
+        groups[f"{low:.10g}" if low == high else f"{low:.10g} to {high:.10g}"] = members
+    return Field(name, "numbers", len(values), groups, values)
+
+
+def dates(name: str, cells: Sequence[str]) -> Field:
+    """In calendar bins: the finest of days, months and years that the dates allow and that fit."""
+    try:
+        distinct = {cell: np.datetime64(cell or "NaT", "D") for cell in set(cells)}
+    except ValueError as error:
+        raise SomviewerError(
+            f"A Document's date must be YYYY, YYYY-MM or YYYY-MM-DD: {error}"
+        ) from None
+    days = np.array([distinct[cell] for cell in cells], "datetime64[D]")
+    lengths = np.fromiter(map(len, cells), int)
+    for unit, needed in (("D", 10), ("M", 7), ("Y", 4)):
+        known, stamps = lengths >= needed, days.astype(f"datetime64[{unit}]")
+        if known.sum() >= 0.98 * (lengths > 0).sum():
+            first, last = stamps[known].min(), stamps[known].max()
+            if (last - first).astype(int) < _MOST_BINS:
+                break
+    names = np.arange(first, last + 1).astype(str).tolist()
+    members = _members(np.where(known, (stamps - first).astype(int), -1), len(names))
+    years = np.where(lengths > 0, 1970 + days.astype(float) / 365.2425, np.nan)
+    return Field(name, "dates", len(cells), dict(zip(names, members, strict=True)), years)
+
+
+def _members(bins: Ints, count: int) -> list[Ints]:
+    order, starts = grouped(bins, count)
+    return np.split(order, starts[:-1])[1:]
+
+
+def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | None:
+    """None for a column of free text or of ids."""
+    filled = [cell for cell in cells if cell]
+    if len(set(filled)) < 2:
+        return None
+    if np.isfinite(list(map(_number, filled))).mean() > 0.9:
+        return numbers
+    parts = [part for cell in filled for part in values_in(cell)]
+    most_distinct = 0.95 if len(parts) > 1.5 * len(filled) else 0.7  # lists, such as of authors
+    if len(set(parts)) < most_distinct * len(parts) and sum(map(len, parts)) < 60 * len(parts):
+        return lambda name, all_cells: categories(name, map(values_in, all_cells))
+    return None
+
+
+def _bound(
+    build: Callable[[str, Sequence[str]], Field],
+    name: str,
+    column: str,
+    documents: Sequence[Document],
+) -> Callable[[], Field]:
+    return lambda: build(name, [item.fields.get(column, "") for item in documents])
+
+
+def _number(cell: str) -> float:
+    """A comma before three digits could group thousands or mark decimals, so that is no number."""
+    whole, comma, rest = cell.partition(",")
+    try:
+        value = float(f"{whole}.{rest}" if comma and len(rest) != 3 else cell)
+    except ValueError:
+        return np.nan
+    return value if np.isfinite(value) else np.nan

@@ -1,0 +1,1 @@
+"""Scoring the open map, and comparing the algorithms."""

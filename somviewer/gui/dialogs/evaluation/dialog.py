@@ -1,0 +1,233 @@
+"""Evaluate the open map, or compare the algorithms on its collection."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QHBoxLayout,
+    QHeaderView,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from somviewer.algorithms import ALGORITHMS
+from somviewer.atlas import Atlas
+from somviewer.drawing import theme
+from somviewer.evaluation.evaluate import Evaluation
+from somviewer.evaluation.query_set import Scores
+from somviewer.gui.dialogs.evaluation.charts import COLOURS, BoxCard, ErrorCard, RecallCard
+from somviewer.gui.dialogs.evaluation.replay import Replay
+from somviewer.gui.session import Session
+from somviewer.gui.widgets.basic import (
+    ACROSS,
+    DOWN,
+    Card,
+    Dialog,
+    Hint,
+    JobBar,
+    Line,
+    button,
+    choice,
+    plain_table,
+    split,
+)
+from somviewer.progress import Progress
+
+_COLUMNS = {
+    "": "",
+    "Time": "Seconds to train both maps",
+    "MSE": "Mean squared distance from a document to its cell. Lower is closer.",
+    "TE": "Topographic error: the share of documents whose two best cells do not touch",
+    "Purity": "The share of documents that carry their cell's commonest label",
+    "P@10": "The share of the first ten hits that are relevant",
+    "AP": "Average precision over the first 1,000 hits",
+}
+
+
+class EvaluationDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__("Evaluate and compare", parent, keep=True)
+        self.resize(1260, 700)
+        self.session = session
+        self.study: Evaluation | None = None
+        self._files: dict[str, Path] = {}
+        self.boxes = {key: QCheckBox(each.title) for key, each in ALGORITHMS.items()}
+        self.compare = button("Compare", self._compare, "primary", "Train each from the same start")
+        self.evaluate = button("Evaluate the open map", self._evaluate)
+        self.queries = button(
+            "Queries…",
+            lambda: self._pick("queries", self.queries),
+            "link",
+            "Use your own queries in place of held-out documents",
+        )
+        self.qrels = button(
+            "Judgements…",
+            lambda: self._pick("qrels", self.qrels),
+            "link",
+            "Which documents answer which of your queries",
+        )
+        self.method, self.job = Line("", "muted"), JobBar(session)
+        self.topic = choice({}, "small")
+        self.topic.setMinimumContentsLength(12)
+        self.ranking = choice({"neurons": "Map alone", "blend": "Full search"}, "small")
+        self.ranking.setMinimumContentsLength(9)
+        self.ranking.setToolTip("Map alone ranks neuron by neuron, as the papers do")
+
+        self.table = plain_table(QTableWidget(0, len(_COLUMNS)))
+        self.table.setHorizontalHeaderLabels(list(_COLUMNS))
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        scores = Card("Scores")
+        scores.header.addWidget(self.ranking)
+        scores.header.addWidget(self.topic)
+        scores.body.addWidget(self.table)
+        scores.body.addWidget(
+            Line(
+                "TE: topographic error. P@10: precision of ten hits. AP: average precision.",
+                "muted",
+            )
+        )
+        self.replay = Replay()
+        self.errors = ErrorCard()
+        self.recall = RecallCard()
+        self.anova = BoxCard()
+        upper = split(ACROSS, (scores, 44), (self.replay, 56))
+        self.results = split(
+            DOWN,
+            (upper, 58),
+            (split(ACROSS, (self.errors, 1), (self.recall, 1), (self.anova, 1)), 42),
+        )
+        self.hint = Hint(
+            "Tick some algorithms and press Compare, or evaluate the open map.\n"
+            "TF-IDF, BM25 and LSA are always scored beside the maps."
+        )
+
+        controls, status = QHBoxLayout(), QHBoxLayout()
+        for box in self.boxes.values():
+            box.setChecked(True)
+            controls.addWidget(box)
+        controls.addWidget(self.compare)
+        controls.addStretch()
+        controls.addWidget(self.evaluate)
+        for widget in (self.method, self.job):
+            status.addWidget(widget)
+        status.addStretch()
+        status.addWidget(self.queries)
+        status.addWidget(self.qrels)
+        self.column.addLayout(controls)
+        self.column.addWidget(self.hint, 1)
+        self.column.addWidget(self.results, 1)
+        self.column.addLayout(status)
+
+        for each in (self.topic, self.ranking, self.errors.side):
+            each.activated.connect(self._redraw)
+        self.table.itemSelectionChanged.connect(self._switch_maps)
+        session.job_changed.connect(self._refresh)
+        session.collection_changed.connect(self._forget)
+        session.atlas_changed.connect(lambda: self.present(None))
+        self._forget()
+
+    def _compare(self) -> None:
+        chosen = [key for key, box in self.boxes.items() if box.isChecked()]
+        self._run(lambda atlas, files, progress: atlas.compare(chosen, *files, progress=progress))
+
+    def _evaluate(self) -> None:
+        self._run(lambda atlas, files, progress: atlas.evaluate(*files, progress=progress))
+
+    def _run(
+        self, work: Callable[[Atlas, tuple[Path | None, Path | None], Progress], Evaluation]
+    ) -> None:
+        files = self._files.get("queries"), self._files.get("qrels")
+        if atlas := self.session.atlas:
+            self.session.run(lambda progress: work(atlas, files, progress), self.present)
+
+    def present(self, study: Evaluation | None) -> None:
+        self.study = study
+        self.results.setVisible(bool(study))
+        self.hint.setVisible(not study)
+        self.method.setText(study.method if study and study.baselines else "")
+        if study:
+            self.topic.clear()
+            self.topic.addItem("All topics", None)
+            for topic in study.topics[:500]:
+                self.topic.addItem(topic, topic)
+            self.ranking.setCurrentIndex(
+                int(
+                    len(study.runs) == 1 and study.runs[0].model.vectors.settings.ranking == "blend"
+                )
+            )
+            self._redraw()
+            self.table.selectRow(0)
+            self._switch_maps()
+
+    def _redraw(self) -> None:
+        assert self.study
+        runs, topic, ranking = self.study.runs, self.topic.currentData(), self.ranking.currentData()
+        own = [run.scores[ranking].about(topic) for run in runs if run.scores]
+        others = [scores.about(topic) for scores in self.study.baselines]
+        self.errors.present(runs)
+        self.recall.present(own + others)
+        self.anova.present(own if len(own) > 1 else own + others)
+
+        by_name: dict[str, Scores] = {scores.name: scores for scores in own + others}
+        rows: dict[str, list[float | None]] = {}
+        for run in runs:
+            trained = run.model.document_map
+            seconds = trained.seconds + run.model.word_map.seconds
+            rows[run.name] = [
+                seconds or None,
+                trained.curve[-1],
+                trained.topographic_error,
+                run.purity,
+            ]
+        rows |= {scores.name: [None] * 4 for scores in others}
+        self.table.setRowCount(len(rows))
+        for row, (name, values) in enumerate(rows.items()):
+            scores = by_name.get(name)
+            values += [scores.precision, scores.average_precision] if scores else [None, None]
+            swatch = QPixmap(12, 4)
+            swatch.fill(theme.colour(COLOURS[name]))
+            self.table.setItem(row, 0, QTableWidgetItem(swatch, name))
+            for column, (value, tip) in enumerate(
+                zip(values, list(_COLUMNS.values())[1:], strict=True), 1
+            ):
+                text = "" if value is None else f"{value:.2f} s" if column == 1 else f"{value:.3f}"
+                self.table.setItem(row, column, item := QTableWidgetItem(text + "  "))
+                item.setToolTip(tip)
+
+    def _switch_maps(self) -> None:
+        if self.study and 0 <= (row := self.table.currentRow()) < len(self.study.runs):
+            self.replay.present(self.study.runs[row].name, Atlas(self.study.runs[row].model))
+
+    def _pick(self, kind: str, shown_on: QWidget) -> None:
+        def picked(name: str) -> None:
+            self._files[kind] = Path(name)
+            self._refresh()
+
+        self._files.pop(kind, None)
+        self._refresh()
+        dialog = QFileDialog(self, shown_on.toolTip())
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(picked)
+        dialog.open()
+
+    def _forget(self) -> None:
+        self._files.clear()
+        self.present(None)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for each in (self.compare, self.evaluate):
+            each.setEnabled(bool(self.session.atlas) and not self.session.progress)
+        for each, kind, name in (
+            (self.queries, "queries", "Queries"),
+            (self.qrels, "qrels", "Judgements"),
+        ):
+            path = self._files.get(kind)
+            each.setText(f"{name}: {path.name}".replace("&", "&&") if path else f"{name}…")

@@ -1,0 +1,147 @@
+"""Bars for the groups of a field: a timeline where they have an order, otherwise a list."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from somviewer.drawing import theme
+from somviewer.gui.widgets.basic import ADDING, tooltip
+
+Align = Qt.AlignmentFlag
+
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
+
+
+class GroupChart(QWidget):
+    picked = Signal(object)  # the names of the groups that the user wants
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: Sequence[str] = ()
+        self._sizes: Sequence[int] = ()
+        self._selected: Sequence[int] = ()
+        self._chosen: Sequence[str] = ()
+        self._ordered = False
+        self._span: tuple[int, int] | None = None  # while dragging
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def present(
+        self,
+        names: Sequence[str],
+        sizes: Sequence[int],
+        selected: Sequence[int],
+        chosen: Sequence[str],
+        ordered: bool,
+    ) -> None:
+        """`selected` is the part of each size that is in the selection."""
+        self.names = names
+        self._sizes = sizes
+        self._selected = selected
+        self._chosen = chosen
+        self._ordered = ordered
+        self.setMinimumHeight(0 if ordered else len(names) * self._line())
+        self.update()
+
+    def slot(self, number: int) -> QRectF:
+        if self._ordered:
+            width = self.width() / len(self.names)
+            return QRectF(number * width, 0, width, self.height() - self._line())
+        return QRectF(0, number * self._line(), self.width(), self._line())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        most = max([1, *self._sizes])
+        dragged = range(min(self._span), max(self._span) + 1) if self._span else ()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("card"))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(0.9))
+            for number, name in enumerate(self.names):
+                if (slot := self.slot(number)).intersects(QRectF(event.rect())):
+                    if name in self._chosen or number in dragged:
+                        painter.fillRect(slot, theme.colour("selected"))
+                    for size, colour in (
+                        (self._sizes[number], "faint"),
+                        (self._selected[number], "accent"),
+                    ):
+                        painter.fillRect(self._bar(slot, size / most), theme.colour(colour))
+                    self._name(painter, number, slot)
+
+    def _bar(self, slot: QRectF, share: float) -> QRectF:
+        if self._ordered:
+            height, gap = max(share * slot.height(), 1.5 * (share > 0)), slot.width() * 0.08
+            return QRectF(slot.left() + gap, slot.bottom() - height, slot.width() - 2 * gap, height)
+        width = max(share * slot.width() * 0.36, 1.5 * (share > 0))
+        return QRectF(slot.width() * 0.46, slot.top() + 4, width, slot.height() - 8)
+
+    def _name(self, painter: QPainter, number: int, slot: QRectF) -> None:
+        metrics, name = painter.fontMetrics(), self.names[number]
+        painter.setPen(theme.colour("muted"))
+        if not self._ordered:
+            painter.drawText(
+                slot.adjusted(0, 0, -4, 0),
+                Align.AlignRight | Align.AlignVCenter,
+                f"{self._sizes[number]:,}",
+            )
+            painter.setPen(theme.colour("ink"))
+            shown = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(slot.width() * 0.44))
+            painter.drawText(slot.adjusted(2, 0, 0, 0), Align.AlignVCenter, shown)
+            return
+        room = metrics.horizontalAdvance(max(self.names, key=len)) + 12
+        left = max(slot.left(), slot.center().x() - metrics.horizontalAdvance(name) / 2)
+        if (
+            number % -(-room // max(1, int(slot.width()))) == 0
+            and left + metrics.horizontalAdvance(name) <= self.width()
+        ):
+            painter.drawText(QPointF(left, self.height() - metrics.descent() - 1), name)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.names:
+            self._span = (self._number_at(event),) * 2
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.names:
+            number = self._number_at(event)
+            text = f"{self.names[number]}: {self._sizes[number]:,}"
+            QToolTip.showText(event.globalPosition().toPoint() + QPoint(8, 8), tooltip(text), self)
+            if self._span:
+                self._span = self._span[0], number
+                self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._span and self.names:
+            low, high = sorted((self._span[0], self._number_at(event)))
+            touched, chosen = set(self.names[low : high + 1]), set(self._chosen)
+            wanted = (
+                touched ^ chosen if event.modifiers() & ADDING or touched == chosen else touched
+            )
+            self.picked.emit(tuple(name for name in self.names if name in wanted))
+        self._span = None
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _STEPS and self.names:
+            now = [number for number, name in enumerate(self.names) if name in self._chosen]
+            self.picked.emit(
+                (
+                    self.names[
+                        (now[-1] + _STEPS[Qt.Key(event.key())]) % len(self.names) if now else 0
+                    ],
+                )
+            )
+        elif event.key() == Qt.Key.Key_Escape:
+            self.picked.emit(())
+        else:
+            super().keyPressEvent(event)
+
+    def _number_at(self, event: QMouseEvent) -> int:
+        slot, at = self.slot(0), event.position()
+        return min(
+            max(int(at.x() / slot.width() if self._ordered else at.y() / slot.height()), 0),
+            len(self.names) - 1,
+        )
+
+    def _line(self) -> int:
+        return self.fontMetrics().height() + 3

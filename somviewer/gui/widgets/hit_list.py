@@ -1,0 +1,143 @@
+"""The ranked hits: title, score, snippet, and marks for 'relevant' and 'not relevant'."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QTextLayout,
+    QTextLine,
+)
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from somviewer.drawing import theme
+from somviewer.gui.widgets.lazy_table import ModelIndex
+from somviewer.search import Hit
+
+_GUTTER = 26
+_SNIPPET_LINES = 2
+
+
+@dataclass(frozen=True)
+class HitRow:
+    hit: Hit
+    snippet: list[tuple[str, bool]]
+    starred: bool
+
+
+class HitList(QListWidget):
+    marked = Signal(int, bool)  # a hit's position in the collection, and whether it is relevant
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[HitRow] = []
+        self.setToolTip("☆ (Space) finds more like a hit, and × (Delete) fewer")
+        self.setAccessibleName("Hits")
+        self.setUniformItemSizes(True)
+        self.setItemDelegate(_Painter(self))
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def present(self, rows: list[HitRow]) -> None:
+        self.clear()
+        self.rows = rows
+        self.addItems([row.hit.title for row in rows])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        down = (event.position().y() - self.visualRect(index).top()) / max(
+            1, self.visualRect(index).height()
+        )
+        if index.isValid() and event.position().x() < _GUTTER and down > 1 / 3:
+            self.marked.emit(self.rows[index.row()].hit.position, down < 2 / 3)
+        else:
+            super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Delete) and self.currentRow() >= 0:
+            self.marked.emit(
+                self.rows[self.currentRow()].hit.position, event.key() == Qt.Key.Key_Space
+            )
+        else:
+            super().keyPressEvent(event)
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, hits: HitList) -> None:
+        super().__init__(hits)
+        self._hits = hits
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
+        lines = (
+            option.fontMetrics.height() + _SNIPPET_LINES * QFontMetricsF(theme.font(0.92)).height()
+        )
+        return QSize(100, round(lines) + 16)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        row, colours = self._hits.rows[index.row()], theme.current()
+        box, height = QRectF(option.rect).adjusted(0, 1, -2, -1), option.fontMetrics.height()
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+        def write(area: QRectF, text: str, colour: str, align: Qt.AlignmentFlag) -> None:
+            shown = painter.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideRight, int(area.width())
+            )
+            painter.setPen(QColor(colour))
+            painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, shown)
+
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.selected))
+            painter.drawRoundedRect(box, 7, 7)
+        line = QRectF(box.left() + _GUTTER, box.top() + 5, box.width() - _GUTTER - 6, height)
+        gutter = QRectF(box.left(), line.top(), _GUTTER - 2, height)
+        painter.setFont(theme.font(0.92))
+        write(gutter, str(index.row() + 1), colours.muted, Qt.AlignmentFlag.AlignHCenter)
+        write(line, f"{row.hit.score:.2f}", colours.accent_text, Qt.AlignmentFlag.AlignRight)
+        title = line.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance("0.00  "), 0)
+        painter.setFont(theme.font(bold=True))
+        write(title, row.hit.title, colours.ink, Qt.AlignmentFlag.AlignLeft)
+        painter.setFont(theme.font(1.15))
+        signs = ("★", colours.accent) if row.starred else ("☆", colours.muted), ("×", colours.faint)
+        for place, (sign, colour) in enumerate(signs, 1):
+            third = QRectF(
+                box.left(), box.top() + place * box.height() / 3, _GUTTER - 2, box.height() / 3
+            )
+            write(third, sign, colour, Qt.AlignmentFlag.AlignHCenter)
+        painter.setPen(QColor(colours.muted))
+        _paint_snippet(painter, row.snippet, line.bottomLeft() + QPointF(0, 2), line.width())
+        painter.restore()
+
+
+def _paint_snippet(
+    painter: QPainter, runs: list[tuple[str, bool]], at: QPointF, width: float
+) -> None:
+    layout = QTextLayout("".join(text for text, _ in runs), theme.font(0.92))
+    formats, start = [], 0
+    for text, marked in runs:
+        length = len(text.encode("utf-16-le")) // 2
+        if marked:
+            span = QTextLayout.FormatRange()
+            span.start, span.length = start, length
+            span.format.setForeground(QColor(theme.current().accent_text))
+            formats.append(span)
+        start += length
+    layout.setFormats(formats)
+    layout.beginLayout()
+    lines = [line for _ in range(_SNIPPET_LINES) if (line := _next_line(layout, width))]
+    layout.endLayout()
+    for number, line in enumerate(lines):
+        line.draw(painter, at + QPointF(0, number * line.height()))
+
+
+def _next_line(layout: QTextLayout, width: float) -> QTextLine | None:
+    line = layout.createLine()
+    if not line.isValid():
+        return None
+    line.setLineWidth(width)
+    return line

@@ -1,0 +1,1 @@
+"""Documents to a trained model, which never changes."""

@@ -1,0 +1,138 @@
+"""Each document's nearest documents, found through a coarse map instead of among all."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from somviewer.algorithms import TrainingOptions
+from somviewer.progress import Progress
+from somviewer.som import Lattice
+from somviewer.som.matching import best_matches
+from somviewer.som.training import train
+from somviewer.util.arrays import Floats, Ints, every_nth, grouped, squared_norms, unit_rows
+from somviewer.util.parallel import chunks, in_order
+
+_MOST_LINKS = 20
+_SEARCHED = 1000  # documents, for each one's neighbours
+_BUCKET_SIZE, _MOST_BUCKETS = 150, 2000
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    centres: Floats  # the coarse map's neurons
+    buckets: Ints  # each document's coarse cell; -1 if it has no vector
+    links: Ints  # (document, link): the nearest documents, itself among them
+    similarities: Floats  # their cosines, and no less than 0
+
+    @classmethod
+    def find(cls, embeddings: Floats, seed: int, progress: Progress) -> "Neighbours":
+        usable = np.flatnonzero(squared_norms(embeddings))
+        progress.begin("Linking similar documents", len(usable))
+        side = (
+            round(min(len(usable) / _BUCKET_SIZE, _MOST_BUCKETS) ** 0.5)
+            if len(usable) > 2 * _SEARCHED
+            else 1
+        )
+        some = embeddings[usable[every_nth(len(usable), (30 * side**2))]]
+        *_, coarse = train(
+            some, Lattice(side, side), TrainingOptions(epochs=8, seed=seed), progress.check
+        )
+        shape = 0, min(_MOST_LINKS, 1 + len(usable) // 20)
+        empty = cls(
+            coarse.codebook,
+            np.empty(0, np.int32),
+            np.empty(shape, np.int32),
+            np.empty(shape, np.float16),
+        )
+        return empty.extended(embeddings, progress)
+
+    def extended(self, embeddings: Floats, progress: Progress) -> "Neighbours":
+        """With the rows that `embeddings` has gained. The earlier rows keep their links."""
+        new = embeddings[len(self.buckets) :]
+        buckets = self._buckets_of(new, progress.check)
+        grown = replace(self, buckets=np.concatenate([self.buckets, buckets]))
+        links, similarities = grown._nearest(new, buckets, embeddings, progress)
+        return replace(
+            grown,
+            links=np.vstack([self.links, links]),
+            similarities=np.vstack([self.similarities, similarities]),
+        )
+
+    def smoothed(self, embeddings: Floats) -> Floats:
+        """The documents, each halfway to the mean of its neighbours."""
+        return _halfway(embeddings, self.links, self.similarities, embeddings)
+
+    def smoothed_like(self, vectors: Floats, embeddings: Floats) -> Floats:
+        """Other vectors, treated as the documents were."""
+        found = self._nearest(
+            vectors, self._buckets_of(vectors, lambda: None), embeddings, Progress()
+        )
+        return _halfway(vectors, *found, embeddings)
+
+    def around(self, vector: Floats, count: int) -> Ints:
+        """The documents of the buckets nearest to the vector, until there are `count` or more."""
+        members, starts = self._grouped
+        order = np.argsort(squared_norms(self.centres - vector), kind="stable")
+        enough = np.searchsorted(np.cumsum(np.diff(starts)[order]), count) + 1
+        return np.concatenate([members[starts[b] : starts[b + 1]] for b in order[:enough].tolist()])
+
+    def _buckets_of(self, vectors: Floats, check: Callable[[], None]) -> Ints:
+        winners = best_matches(vectors, self.centres, check=check).winners
+        return np.where(squared_norms(vectors) > 0, winners, -1)
+
+    def _nearest(
+        self, vectors: Floats, buckets: Ints, embeddings: Floats, progress: Progress
+    ) -> tuple[Ints, Floats]:
+        width = self.links.shape[1]
+        links = np.zeros((len(vectors), width), np.int32)
+        similarities = np.zeros((len(vectors), width), np.float16)
+        rows, starts = grouped(buckets, len(self.centres))
+
+        def search(task: tuple[int, Ints]) -> int:
+            bucket, own = task
+            others = self.around(self.centres[bucket], _SEARCHED)
+            others = others[:: max(1, len(others) // (3 * _SEARCHED))]  # past a crowd of copies
+            cosines = vectors[own] @ embeddings[others].T
+            best = np.sort(np.argpartition(cosines, -width, axis=1)[:, -width:])
+            links[own] = others[best]
+            similarities[own] = np.take_along_axis(cosines, best, 1).clip(0)
+            return len(own)
+
+        tasks = [
+            (bucket, rows[starts[bucket] :][part])
+            for bucket in np.flatnonzero(np.diff(starts)).tolist()
+            for part in chunks(starts[bucket + 1] - starts[bucket], 700)
+        ]
+        for done in in_order(search, tasks):
+            progress.advance(done)
+        return links, similarities
+
+    @cached_property
+    def _grouped(self) -> tuple[Ints, Ints]:
+        return grouped(self.buckets, len(self.centres))
+
+
+def averaging(
+    links: Ints, weights: Floats, documents: int
+) -> "csr_array[np.float32, tuple[int, int]]":
+    """The matrix that takes each row's weighted mean over its links."""
+    shares = (weights / (weights.sum(1, keepdims=True) + 1e-9)).astype(np.float32)
+    starts = np.arange(0, links.size + 1, links.shape[1], dtype=links.dtype)
+    return csr_array((shares.ravel(), links.ravel(), starts), shape=(len(links), documents))
+
+
+def _halfway(vectors: Floats, links: Ints, similarities: Floats, embeddings: Floats) -> Floats:
+    result = np.empty_like(vectors)
+
+    def smooth(part: slice) -> None:
+        means = (
+            averaging(links[part], similarities[part].astype(np.float32), len(embeddings))
+            @ embeddings
+        )
+        result[part] = unit_rows(vectors[part] + means)
+
+    list(in_order(smooth, chunks(len(vectors), 4096)))
+    return result

@@ -1,0 +1,77 @@
+"""How a collection uses its terms, and which of them may shape the maps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from somviewer.errors import SomviewerError
+from somviewer.settings import Settings
+from somviewer.text.vocabulary import Counts, TokenStream
+from somviewer.util.arrays import Floats, Ints, Sparse
+
+_SMALL_COLLECTION = 100  # documents; below this, even a word used once counts
+_FEWEST_SAMPLED = 10_000  # documents
+_ENOUGH_PAIRS = 2_000_000  # of a document and a term
+_MOST_TERMS = 50_000  # the commonest; the SVD's time and the axes' size grow with them
+_MOST_MAPPED_WORDS = 5000
+
+
+@dataclass(frozen=True)
+class TermStats:
+    tokens: TokenStream
+    counts: Counts
+    settings: Settings
+
+    @cached_property
+    def documents(self) -> int:
+        return int(np.count_nonzero(np.diff(self.counts.every.indptr)))
+
+    @cached_property
+    def sample(self) -> Sparse:
+        """Enough documents to learn the collection's topics from, without their boilerplate."""
+        rows = np.flatnonzero(np.diff(self.counts.every.indptr))
+        enough = max(_FEWEST_SAMPLED, len(rows) * _ENOUGH_PAIRS // self.counts.every.nnz)
+        if len(rows) > enough and self.settings.sample_terms:
+            rows = np.sort(np.random.default_rng(self.settings.seed).choice(rows, enough, False))
+        return self.counts[rows].own
+
+    @cached_property
+    def document_frequencies(self) -> Ints:
+        return np.bincount(self.sample.indices, minlength=self.sample.shape[1])
+
+    @cached_property
+    def uses(self) -> Floats:
+        """Of each term, in the whole collection."""
+        return np.asarray(self.counts.every.sum(0) - self.counts.repeated.sum(0), np.float32)
+
+    @cached_property
+    def worded(self) -> Ints:
+        """The terms that are not plain numbers, the commonest first."""
+        terms, used = self.tokens.vocabulary.terms, np.flatnonzero(self.document_frequencies)
+        kept = [term for term in used.tolist() if any(map(str.isalpha, terms[term]))]
+        return np.array(kept) if kept else used
+
+    @cached_property
+    def shaping(self) -> Ints:
+        """The terms that document vectors are made from."""
+        if fewest := self.settings.fewest_uses:
+            frequent = np.flatnonzero(self.uses >= fewest)
+            if not frequent.size:
+                raise SomviewerError(
+                    f"This preset keeps the stems that are used {fewest} "
+                    "times or more, and this collection is too small to have any."
+                )
+            return frequent
+        return self._in_at_least(2)[:_MOST_TERMS]
+
+    @cached_property
+    def mapped(self) -> Ints:
+        """The terms on the word map."""
+        if self.settings.fewest_uses:
+            return self.shaping
+        return np.intersect1d(self._in_at_least(3), self.shaping)[:_MOST_MAPPED_WORDS]
+
+    def _in_at_least(self, documents: int) -> Ints:
+        shared = self.worded[self.document_frequencies[self.worded] >= documents]
+        return shared if self.documents >= _SMALL_COLLECTION and len(shared) > 1 else self.worded

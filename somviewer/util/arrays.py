@@ -1,0 +1,95 @@
+"""Names for the kinds of arrays that the packages pass around, and ragged-array helpers."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
+Matrix: TypeAlias = "Floats | Sparse"
+
+
+def dense(x: Matrix) -> Floats:
+    return x if isinstance(x, np.ndarray) else x.toarray()
+
+
+def row_sums(x: Sparse) -> Floats:
+    return np.asarray(x.sum(1), np.float32)
+
+
+def squared_norms(x: Matrix) -> Floats:
+    norms: Floats = np.einsum("ij,ij->i", x, x) if isinstance(x, np.ndarray) else row_sums(x * x)
+    return norms
+
+
+def sums_by(groups: Ints, values: Floats, count: int) -> Floats:
+    """The sum of the values in each of `count` groups. Group -1 is left out."""
+    return np.bincount(groups + 1, values, count + 1)[1:].astype(np.float32)
+
+
+def with_values(x: Sparse, values: Floats) -> Sparse:
+    """Other values in the places of `x`'s."""
+    return csr_array((values, x.indices, x.indptr), shape=x.shape)
+
+
+def scale_rows(x: Sparse, divisors: Floats) -> Sparse:
+    """Each row divided by its divisor; rows of zeros stay so."""
+    data = x.data / np.repeat(np.where(divisors > 0, divisors, 1), np.diff(x.indptr))
+    return with_values(x, data.astype(np.float32))
+
+
+def unit_sparse_rows(x: Sparse) -> Sparse:
+    return scale_rows(x, np.sqrt(squared_norms(x)))
+
+
+def unit_rows(x: Floats) -> Floats:
+    """Rows scaled to length 1; rows that are zero but for rounding become zero."""
+    lengths = np.sqrt(squared_norms(x))
+    scaled: Floats = x / np.where(lengths > 1e-5, lengths, np.inf)[:, None]
+    return scaled.astype(np.float32, copy=False)
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each of several runs starts when they are laid end to end, then the total."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def sizes_of(groups: Ints, count: int) -> Ints:
+    """How many items each of `count` groups has. Group -1 is left out."""
+    return np.bincount(groups + 1, minlength=count + 1)[1:]
+
+
+def grouped(groups: Ints, count: int) -> tuple[Ints, Ints]:
+    """The items sorted by group, and where each group starts. Group -1 comes before them all."""
+    narrow = groups.astype(np.int16) if count < 2**15 else groups  # which numpy sorts in one pass
+    return np.argsort(narrow, kind="stable"), np.cumsum(
+        np.bincount(groups + 1, minlength=count + 1)
+    )
+
+
+def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
+    """How often each (row, column) pair occurs."""
+    keys = rows.astype(np.int64) << 32
+    keys |= columns
+    keys.sort()
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    counts, keys = np.diff(firsts, append=len(keys)).astype(np.float32), keys[firsts]
+    starts = np.searchsorted(keys, np.arange(shape[0] + 1) << 32).astype(np.int32)
+    return csr_array((counts, keys.astype(np.int32), starts), shape=shape)
+
+
+def every_nth(count: int, most: int) -> slice:
+    """An even sample of fewer than `most` out of `count` items; all, if they are so few."""
+    return slice(None, None, 1 + count // most)
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """Indices of the largest values, largest first; of equal values the earliest comes first."""
+    candidates = np.arange(len(values))
+    if 0 < count < len(values):
+        candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]

@@ -1,0 +1,38 @@
+"""Small things that are done to strings in several places."""
+
+from collections import Counter
+
+# The scripts that are written without spaces, as the inside of a `regex` character class.
+CHINESE_AND_JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+UNSPACED = CHINESE_AND_JAPANESE + r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 document', '1,200 documents'."""
+    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def values_in(cell: str) -> tuple[str, ...]:
+    """The distinct values of a cell such as 'oil; gas'."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, cell.split(";")))))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+class DistinctNames:
+    """Gives out each name once. A repeat becomes 'name (2)'."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self._repeats: Counter[str] = Counter()
+
+    def take(self, wanted: str) -> str:
+        name = wanted
+        while name in self.taken:
+            self._repeats[wanted] += 1
+            name = f"{wanted} ({self._repeats[wanted] + 1})"
+        self.taken.add(name)
+        return name
