@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from somviewer import Progress, corpus
-from somviewer.documents import Collection
+from somviewer.corpus.collection import Collection
 from somviewer.evaluation import judgements
 from somviewer.evaluation.evaluate import ExternalQueries
 from somviewer.settings import Columns
@@ -24,7 +24,7 @@ def read(path: Path) -> Collection:
 
 
 def only(collection: Collection, wanted: Callable) -> Collection:
-    return replace(collection, documents=list(filter(wanted, collection.documents)))
+    return collection.holding(filter(wanted, collection.documents))
 
 
 def modapte(data: Path) -> Collection:
@@ -45,7 +45,7 @@ def labelled(data: Path) -> dict[str, Collection]:
             replace(item, split="train" if number % 5 else "test")
             for number, item in enumerate(only(collection, lambda item: item.labels).documents)
         ]
-        return replace(collection, documents=documents)
+        return collection.holding(documents)
 
     return {
         "Reuters": modapte(data),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from somviewer import Atlas, Progress
 from somviewer.evaluation.evaluate import assess, query_set_for
 from somviewer.evaluation.label_judge import sampled
 from somviewer.evaluation.measures import purity
-from somviewer.search import blend
+from somviewer.search import blend, document_scores
 from somviewer.text import sentence_model
 from somviewer.util.parallel import serial_blas
 
@@ -26,7 +27,7 @@ def main(data: Path) -> None:
     for name in JUDGED:
         collection, questions = tasks[name]
         titles = [replace(item, text="") for item in collection.documents]
-        tasks[f"{name}, titles"] = replace(collection, documents=titles), questions
+        tasks[f"{name}, titles"] = collection.holding(titles), questions
     atlases = {name: _build(*task) for name, task in tasks.items()}
     _default(tasks, atlases)
     _parts(tasks, atlases)
@@ -44,9 +45,7 @@ def main(data: Path) -> None:
 def _few_queries(collection):
     tests = [at for at, item in enumerate(collection.documents) if item.split == "test"]
     dropped = set(tests) - set(sampled(tests, 500, 0))
-    return replace(
-        collection, documents=[d for at, d in enumerate(collection.documents) if at not in dropped]
-    )
+    return collection.holding(d for at, d in enumerate(collection.documents) if at not in dropped)
 
 
 def _build(collection, questions, **options):
@@ -88,12 +87,14 @@ def _parts(tasks, atlases):
         atlas = atlases[name]
         best, (query_set, _) = (
             _scored(atlas, questions)[1].max(0),
-            query_set_for(atlas.index, questions),
+            query_set_for(atlas.model.index, questions),
         )
-        queries = atlas.index.queries([case.text for case in query_set.cases])
+        queries = atlas.model.index.queries([case.text for case in query_set.cases])
         for step, parts in steps.items():
-            rank = partial(blend.blend, atlas.index, atlas.document_map, parts=parts)
-            ratios[step].append(_figures(query_set.run(step, rank, queries, lambda: None)) / best)
+            rank = partial(document_scores, "blend", atlas.model.index, atlas.model.row_map)
+            with patch.dict(blend.WEIGHTS, dict.fromkeys(set(names) - set(parts), (0, 0))):
+                scores = query_set.run(step, rank, queries, lambda: None)
+            ratios[step].append(_figures(scores) / best)
     rows = [[step, _pair(np.mean(values, 0))] for step, values in ratios.items()]
     print(table(["Ranking", "P@10 / AP ÷ the best baseline, mean of the six"], rows))
 
@@ -129,17 +130,23 @@ def _purity(tasks):
     )
 
 
+def _first_windows(encoder, texts):
+    """As such models are mostly used: on the first 256 tokens."""
+    with patch.object(encoder, "_ids", lambda text, ids=encoder._ids: ids(text)[:254]):
+        return encoder.embed(texts, Progress())
+
+
 def _semantic(tasks, atlases):
     rows, ratios = [], []
     for name, (collection, questions) in tasks.items():
         atlas = _build(collection, questions, features="semantic")
         encoder = sentence_model.load(atlas.settings.model)
-        query_set, _ = query_set_for(atlas.index, questions)
+        query_set, _ = query_set_for(atlas.model.index, questions)
         documents, queries = (
-            encoder.embed(texts, Progress(), whole=False)
+            _first_windows(encoder, texts)
             for texts in (
                 [
-                    item.content * bool(ranked)
+                    item.content if ranked else ""
                     for item, ranked in zip(atlas.documents, query_set.judged, strict=True)
                 ],
                 [case.text for case in query_set.cases],

@@ -33,11 +33,17 @@ def in_use(path: Path, data: Path) -> None:
         ["Opening", f"{opening:.2f} s"],
         ["The first query", f"{timed(partial(atlas.query, 'tea'))[0]:.2f} s"],
     ]
+
+    def tag(position):
+        atlas.tag([position], "kept")
+        atlas.save(path)
+
     articles = modapte(data).documents[::200]
     for name, jobs in {
         "A few words": [partial(atlas.query, item.title) for item in articles],
         "A pasted article": [partial(atlas.query, item.text) for item in articles],
         "Listing a cell": [partial(atlas.documents_in, cell) for cell in range(0, 10_000, 200)],
+        "One tag, until it is on disk": [partial(tag, at) for at in range(0, 1_000_000, 20_000)],
     }.items():
         times = [1000 * timed(job)[0] for job in jobs]
         rows.append([name, f"{np.median(times):.0f} ms; at worst {max(times):.0f} ms"])

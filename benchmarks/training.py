@@ -30,7 +30,7 @@ def main(data: Path) -> None:
     rows = []
     for name, items in documents.items():
         x = peers.script_vectors([item.content for item in items]).astype(np.float32)
-        shares = Atlas.build(items, algorithm="zipf", epochs=1).model.vectors.points.power(2)
+        shares = Atlas.build(items, algorithm="zipf", epochs=1).model.index.points.power(2)
         for side in (20, 40):
             rows += [[f"{name}, {side}×{side}", *row] for row in _race(x, shares, side, peak)]
     header = [

@@ -1,12 +1,13 @@
 """The real window: start-up, stalls, cancelling and frame rates. Needs a display, or Xvfb."""
 
+import os
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
@@ -17,8 +18,8 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.common import table, timed
 from somviewer import Atlas
 from somviewer.algorithms import ALGORITHMS
-from somviewer.gui.colouring import Comparison
 from somviewer.gui.launch import share_the_interpreter
+from somviewer.gui.state.view import Comparison
 from somviewer.gui.window import Window
 
 _AFTERMATH = 0.15  # seconds after a job, in which its results are drawn
@@ -28,7 +29,7 @@ _PROBED = """
 import os, time, somviewer.cli, somviewer.gui.launch as launch
 share = launch.share_the_interpreter
 def probe():
-    from somviewer.gui import hexmap, widgets
+    from somviewer.gui.widgets import basic as widgets, hexmap
     def on_line(self, event, paint=widgets.Line.paintEvent, seen=[]):
         paint(self, event)
         seen or (seen.append(1), print(time.time()))
@@ -44,6 +45,14 @@ somviewer.cli.main([])
 
 
 def main(data: Path) -> None:
+    with (
+        TemporaryDirectory() as home,
+        patch.dict(os.environ, SOMVIEWER_HOME=home, XDG_CONFIG_HOME=home),
+    ):
+        _measure(data)
+
+
+def _measure(data: Path) -> None:
     shown, mapped = np.median([_start_up() for _ in range(5)], 0)
     rows = [
         ["On screen after the command", f"{shown:.2f} s"],
@@ -75,22 +84,26 @@ def _jobs(window, source, folder):
     session, selection, cancels = window.session, window.state.selection, []
 
     def train(algorithm):
-        session.settings = replace(session.settings, algorithm=algorithm)
+        window.state.update(settings=window.state.view.settings.with_algorithm(algorithm))
         session.train()
 
     jobs = {"Opening Reuters and training": partial(session.open, [source])}
     jobs |= {f"Training again: {name}": partial(train, name) for name in list(ALGORITHMS)[::-1]}
     jobs |= {
         "Selecting every cell": lambda: selection.select(
-            "documents", frozenset(range(session.atlas.document_map.lattice.cells))
+            "documents", frozenset(range(window.state.view.model.row_map.lattice.cells))
         ),
         "Typing a query": lambda: [
             (QTest.keyClick(window.query.box, key), _wait(40)) for key in "oil prices"
         ],
-        "A difference map": lambda: window.state.colouring.choose(
-            Comparison("Date", ("1987-03",), ("1987-06",))
+        "A difference map": lambda: window.state.update(
+            colour_by=Comparison("Date", ("1987-03",), ("1987-06",))
         ),
-        "Saving": partial(session.save, folder / "m.somv"),
+        "Saving": partial(session.save_as, folder / "m.somv"),
+        "Tagging every document, until it is on disk": lambda: session.edit(
+            "tagging",
+            window.state.view.work.tagged(window.state.view.model.documents.keys.tolist(), "all"),
+        ),
         "Opening the map": partial(session.open, [folder / "m.somv"]),
     }
     for name, job in jobs.items():
@@ -122,7 +135,7 @@ def _watched(window, job, job_only=False):
 
     def tick():
         ticks.append(time.perf_counter())
-        if not started or (window.session.progress if job_only else not window.session.idle):
+        if not started or (window.session.jobs.progress if job_only else not window.session.idle):
             busy.append(ticks[-1])
         elif job_only or ticks[-1] - busy[-1] > _AFTERMATH:
             loop.quit()

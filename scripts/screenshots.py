@@ -41,13 +41,12 @@ with TemporaryDirectory() as folder:
     window.session.open([])
     settle()
     selection = window.state.selection
-    window.focus.set_query(window.session.collection.examples[1])
+    window.state.search.ask(window.state.view.collection.examples[1])
     settle()
     window.query.hits.setCurrentRow(0)
     shoot(window, "window")
 
-    window.focus.set_query("")
-    window.focus.read(None)
+    window.state.update(query="", document=None)
     layers = window.documents.layers
     for box, text in (
         (layers.box, "Difference…"),
@@ -55,7 +54,7 @@ with TemporaryDirectory() as folder:
         (layers.second, "ndimage"),
     ):
         choose(box, text)
-    leanings = window.state.colouring.difference.leanings * window.session.atlas.document_map.counts
+    leanings = window.state.view.difference.leanings * window.state.view.model.document_map.counts
     selection.select("documents", frozenset([int(leanings.argmin())]))
     settle()
     window.listing.table.chosen.emit(0)

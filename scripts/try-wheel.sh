@@ -13,6 +13,7 @@ environment/bin/pip wheel -q --disable-pip-version-check --no-deps ./source
 rm -r source
 environment/bin/pip install -q --disable-pip-version-check somviewer-*.whl
 
+export SOMVIEWER_HOME="$work/home"
 environment/bin/somviewer --version
 environment/bin/somviewer build --sample -o sample.somv --algorithm som
 for name in map.png page.html table.xlsx; do
@@ -23,11 +24,11 @@ import os
 import threading
 
 from somviewer import cli
-from somviewer.gui.panels.maps import DocumentMapPanel
+from somviewer.gui.panels.maps.documents import DocumentMapPanel
 
 
-def drawn(panel, atlas, picture=DocumentMapPanel.picture):
-    print(f"The window mapped {picture(panel, atlas).counts.sum()} documents.", flush=True)
+def drawn(panel, *view, picture=DocumentMapPanel.picture):
+    print(f"The window mapped {picture(panel, *view).counts.sum()} documents.", flush=True)
     os._exit(0)
 
 

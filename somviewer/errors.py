@@ -8,6 +8,14 @@ class SomviewerError(ValueError):
     """A problem that the user can mend. Its message is shown as it is, with no traceback."""
 
 
+class Conflict(SomviewerError):
+    """Another program has changed a map file in a way that cannot be merged with ours."""
+
+
+class Overwritten(SomviewerError):
+    """A map file was overwritten while its documents were still being read from it."""
+
+
 class Cancelled(Exception):
     """The user stopped a job."""
 

@@ -1,12 +1,19 @@
 """How a long job reports what it is doing, and how it is cancelled."""
 
 import threading
+from typing import NamedTuple
 
 from somviewer.errors import Cancelled
 
 
+class Status(NamedTuple):
+    stage: str
+    done: int
+    total: int
+
+
 class Progress:
-    """A silent listener. Subclasses override `changed` and `preview` to show something."""
+    """A silent listener. Subclasses override `changed` to show something."""
 
     def __init__(self) -> None:
         self.subject = ""  # put before each stage, where a job has several parts
@@ -14,6 +21,10 @@ class Progress:
         self.done = 0
         self.total = 0  # 0 where the length of the stage is unknown
         self._cancelled = threading.Event()
+
+    @property
+    def status(self) -> Status:
+        return Status(self.stage, self.done, self.total)
 
     def begin(self, stage: str, total: int = 0) -> None:
         self.stage = f"{self.subject}: {stage.lower()}" if self.subject else stage
@@ -36,6 +47,3 @@ class Progress:
 
     def changed(self) -> None:
         """Called on the job's thread when `stage` or `done` has changed."""
-
-    def preview(self, partial: object) -> None:
-        """Called on the job's thread with a result that is still taking shape."""

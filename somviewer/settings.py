@@ -60,6 +60,7 @@ _PRESET_OPTIONS: dict[str, dict[str, Any]] = {
     | {"group_by_label": True, "shared_stems_only": True},
 }
 
+MAP_SUFFIX = ".somv"
 MAX_CELLS = 250_000
 
 Size = tuple[int, int]
@@ -75,6 +76,10 @@ class Columns:
     id: str | None = None
     date: str | None = None
     link: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.text is not None and not isinstance(self.text, str):
+            object.__setattr__(self, "text", tuple(self.text))
 
 
 @dataclass(frozen=True)

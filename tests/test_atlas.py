@@ -5,6 +5,7 @@ import pytest
 
 from somviewer import Atlas, Document, SomviewerError
 from somviewer.algorithms import ALGORITHMS
+from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.settings import FEATURES, RANKINGS
 from tests.samples import THEMES, read_table, themed_documents
 
@@ -36,7 +37,7 @@ def test_labels_do_not_reach_the_map_or_the_ranking(atlas):
 def test_regions_are_connected_and_named_with_real_words(atlas):
     regions, lattice = atlas.model.regions, atlas.document_map.lattice
     assert {"recipes", "baking", "galaxy"} <= set(atlas.words)
-    for region, name in enumerate(atlas.view.names):
+    for region, name in enumerate(atlas.names):
         assert set(name.split(", ")) <= set(atlas.words)
         cells = set(np.flatnonzero(regions.of_cell == region))
         reached = {min(cells)}
@@ -51,7 +52,7 @@ def test_cells_list_the_most_typical_first(atlas):
     trained = atlas.document_map
     cell = int(trained.counts.argmax())
     gaps = np.linalg.norm(
-        atlas.model.vectors.points[trained.members(cell)] - trained.codebook[cell], axis=1
+        atlas.model.index.points[trained.members(cell)] - trained.codebook[cell], axis=1
     )
     assert len(gaps) > 2 and (np.diff(gaps) >= -1e-6).all()
 
@@ -105,7 +106,7 @@ def test_the_training_split_keeps_test_documents_off_the_map():
         32,
         0,
     ]
-    assert set(atlas.topics.queries) == set(range(0, 160, 5))
+    assert set(LabelJudge(atlas.model.index).queries) == set(range(0, 160, 5))
     assert atlas.query("zyzzyva") == []
 
 

@@ -61,7 +61,7 @@ def test_som_pak(export, saved):
     dimensions = model.document_map.codebook.shape[1]
     for name, header, expected in [
         ("m.cod", " hexa 8 6 gaussian", model.document_map.codebook),
-        ("m.dat", "", model.vectors.points),
+        ("m.dat", "", model.index.points),
     ]:
         path = export(name)
         assert path.read_text().splitlines()[0] == f"{dimensions}{header}"

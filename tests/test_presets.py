@@ -49,12 +49,11 @@ def test_the_zipf_preset_maps_groups_of_one_topic(documents):
 def test_as_printed_drops_the_unit_length_rows(documents, algorithm):
     options = {"preset": "marginal-median", "algorithm": algorithm, "epochs": 3, "word_size": "3x3"}
     atlas = Atlas.build(documents, as_printed=True, **options)
-    vectors = atlas.model.vectors
-    histograms = vectors.histogram.encode(vectors.counts.own)
-    assert np.array_equal(histograms.sum(1), vectors.counts.own.sum(1))
+    counts = atlas.model.index.rows.counts.own
+    assert np.array_equal(atlas.model.encoder.histogram.encode(counts).sum(1), counts.sum(1))
     assert np.isfinite(atlas.document_map.codebook).all()
-    mended = Atlas.build(documents, **options).model.vectors
-    np.testing.assert_allclose(squared_norms(mended.points)[mended.placeable], 1, atol=1e-5)
+    mended = Atlas.build(documents, **options).model.index
+    np.testing.assert_allclose(squared_norms(mended.points)[mended.rows.placeable], 1, atol=1e-5)
 
 
 @pytest.mark.parametrize(

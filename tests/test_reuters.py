@@ -36,7 +36,7 @@ def test_the_map_is_ordered_even_and_pure(training, algorithm):
 
 
 def test_outliers_barely_move_the_median_maps(training):
-    clean = Atlas.build(training, epochs=1).model.vectors.topics
+    clean = Atlas.build(training, epochs=1).model.index.rows.embeddings
     outliers = np.random.default_rng(0).standard_normal((len(clean) // 10, clean.shape[1]))
     spoiled = np.vstack([clean, 10 * outliers / np.linalg.norm(outliers, axis=1, keepdims=True)])
 

@@ -14,7 +14,7 @@ from tests.samples import themed_documents
 def test_a_pasted_copy_finds_its_document_first_in_its_own_cell(atlas):
     for position, document in enumerate(atlas.documents):
         answer = atlas.answer(document.content)
-        assert (answer.hits[0].position, answer.cell) == (
+        assert (answer.hits[0].position, answer.hits[0].cell) == (
             position,
             atlas.document_map.cells[position],
         )
@@ -65,10 +65,10 @@ def test_a_large_collection_is_ranked_alike_through_its_coarse_map(monkeypatch):
 
 
 def test_neighbours_match_a_search_among_all_documents():
-    vectors = Atlas.build(themed_documents(600), epochs=1).model.vectors
-    neighbours = vectors.neighbours
+    rows = Atlas.build(themed_documents(600), epochs=1).model.index.rows
+    neighbours = rows.neighbours
     assert len(neighbours.centres) > 1
-    nearest = np.sort(vectors.topics @ vectors.topics.T)[:, -neighbours.links.shape[1] :]
+    nearest = np.sort(rows.embeddings @ rows.embeddings.T)[:, -neighbours.links.shape[1] :]
     assert np.mean(np.abs(np.sort(neighbours.similarities) - nearest) < 2e-3) > 0.99
 
 
@@ -114,7 +114,7 @@ def test_meanings_cover_a_whole_long_document_but_no_footer(meanings):
     plain = [replace(d, title="") for d in themed_documents(10)]
     signed = [replace(d, text=f"{d.text}\n\nSent from my telephone") for d in plain]
     np.testing.assert_allclose(
-        *(meanings(each).model.vectors.topics for each in (plain, signed)), atol=1e-4
+        *(meanings(each).model.index.rows.embeddings for each in (plain, signed)), atol=1e-4
     )
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from benchmarks.papers.runs import Runs
-from somviewer import Atlas
 from somviewer.algorithms import ALGORITHMS
 from somviewer.drawing import theme
 from somviewer.drawing.chart import Chart, Series
@@ -19,6 +18,7 @@ from somviewer.drawing.map_pictures import document_picture, word_picture
 from somviewer.drawing.picture import Label, Overlay, Picture
 from somviewer.evaluation.evaluate import Run
 from somviewer.evaluation.measures import RECALLS
+from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.dialogs.evaluation.charts import COLOURS, BoxCard
 from somviewer.gui.widgets.basic import Card, Line
 from somviewer.gui.widgets.hexmap import HexMap
@@ -34,8 +34,8 @@ def start() -> None:
 
 def maps(name: str, run: Run, words: Sequence[str]) -> None:
     """Both maps, with the contents of the cells that some words lead to."""
-    atlas = Atlas(run.model)
-    stems = [run.model.vectors.vocabulary.terms[term] for term in run.model.mapped_terms]
+    atlas = AnnotatedModel(run.model)
+    stems = [run.model.encoder.vocabulary.terms[term] for term in run.model.mapped_terms]
     cells = [atlas.word_map.cells[stems.index(atlas.explain(word).stems[0])] for word in words]
     contents = {int(cell): ", ".join(atlas.words_in(cell)[:8]) for cell in cells}
     left = _map_card("Word categories map", word_picture(atlas.model), contents)
@@ -45,18 +45,18 @@ def maps(name: str, run: Run, words: Sequence[str]) -> None:
         contents[cell] = " · ".join(item.heading for item in atlas.documents_in(cell)[:2])
     _save(
         f"maps-{name}",
-        [left, _map_card("Document map", document_picture(atlas.view), contents)],
+        [left, _map_card("Document map", document_picture(atlas), contents)],
         540,
         590,
     )
 
 
 def groups(run: Run) -> None:
-    atlas, labels = Atlas(run.model), []
+    atlas, labels = AnnotatedModel(run.model), []
     for cell in np.flatnonzero(atlas.document_map.counts).tolist():
         topics = Counter(item.labels[0] for item in atlas.documents_in(cell)).most_common(3)
         labels.append(Label("\n".join(topic for topic, _ in topics), [cell], strong=True))
-    picture = replace(document_picture(atlas.view), labels=labels, regions=None, unit="group")
+    picture = replace(document_picture(atlas), labels=labels, regions=None, unit="group")
     _save(
         "map-groups",
         [_map_card("Document map of groups, with their topics", picture, {})],

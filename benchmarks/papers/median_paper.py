@@ -151,7 +151,7 @@ def _quality(runs: Runs) -> Claim:
 
 def _outliers(data: Path) -> Claim:
     training = only(modapte(data), lambda item: item.split == "train")
-    clean = Atlas.build(training, epochs=1).model.vectors.topics
+    clean = Atlas.build(training, epochs=1).model.index.rows.embeddings
 
     def rise(algorithm: str, seed: int) -> float:
         far = np.random.default_rng(seed).standard_normal((len(clean) // 10, clean.shape[1]))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from somviewer import Progress
-from somviewer.documents import Collection
+from somviewer.corpus.collection import Collection
 from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, Run, assess, train_each
-from somviewer.model import build as pipeline
+from somviewer.model import build
 from somviewer.settings import Settings
 
 SEEDS = range(5)
@@ -27,7 +27,7 @@ class Runs:
         self.algorithms = list(algorithms)
         self.studies: list[Evaluation] = []
         for seed in SEEDS:
-            prepared = pipeline.prepare(collection, Settings.of(seed=seed, **options), Progress())
+            prepared = build.prepare(collection, Settings.of(seed=seed, **options), Progress())
             models = train_each(prepared, algorithms, Progress())
             self.studies.append(assess(models, questions, 10, Progress(), depth, ["neurons"]))
 

@@ -74,8 +74,8 @@ def claims(data: Path) -> Iterator[tuple[str, str, str]]:
 
 
 def _least_similarity(run) -> float:
-    vectors = run.model.vectors
-    return 2 + 2 * (vectors.points[vectors.placeable] @ run.model.document_map.codebook.T).min()
+    index = run.model.index
+    return 2 + 2 * (index.points[index.rows.placeable] @ run.model.document_map.codebook.T).min()
 
 
 @kernel

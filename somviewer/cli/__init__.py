@@ -36,4 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        from somviewer.util import log
+
+        log.record(error, f"running {arguments.command}")
+        raise
     return 0

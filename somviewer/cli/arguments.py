@@ -37,6 +37,8 @@ def parse(argv: Sequence[str]) -> Namespace:
         ("query", "find the documents most like a text", _query),
         ("evaluate", "score the hits beside TF-IDF, BM25 and LSA", _evaluate),
         ("add", "place more documents on a map, without moving any", _add),
+        ("refresh", "take in what is new, changed or moved in a map's sources", _refresh),
+        ("remove", "take documents off a map", _remove),
         ("export", "write a map for other programs", _export),
         ("info", "describe a map", _info),
     ]:
@@ -95,8 +97,21 @@ def _add(parser: ArgumentParser) -> None:
     _columns(parser)
 
 
-def _columns(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("tables (by default, found from the contents)").add_argument
+def _refresh(parser: ArgumentParser) -> None:
+    parser.add_argument("map", type=Path, metavar="MAP.somv")
+    _json(parser)
+    _columns(parser, "by default, as they were")
+
+
+def _remove(parser: ArgumentParser) -> None:
+    parser.add_argument("map", type=Path, metavar="MAP.somv")
+    parser.add_argument("ids", nargs="*", metavar="ID", help="their tags and notes go with them")
+    parser.add_argument("--missing", action="store_true", help="those that the sources have lost")
+    _json(parser)
+
+
+def _columns(parser: ArgumentParser, default: str = "by default, found from the contents") -> None:
+    add = parser.add_argument_group(f"tables ({default})").add_argument
     add("--text-column", metavar="NAME", action="append", help="repeat it to join several")
     for role in ("title", "label", "id", "date", "link"):
         add(f"--{role}-column", metavar="NAME")

@@ -4,23 +4,29 @@ import json
 import sys
 from argparse import Namespace
 from collections import defaultdict
-from dataclasses import fields
+from collections.abc import Callable
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-from somviewer import corpus, store
+from somviewer import corpus
 from somviewer.algorithms import ALGORITHMS
 from somviewer.atlas import Atlas
 from somviewer.cli.progress import TerminalProgress
-from somviewer.errors import SomviewerError
-from somviewer.explore.annotations import Annotations
+from somviewer.errors import Conflict, SomviewerError
+from somviewer.mapfile.opening import Saved
+from somviewer.mapfile.saving import check_replaceable, replace_with
+from somviewer.model.model import Model
 from somviewer.progress import Progress
+from somviewer.project.project import Project
 from somviewer.search import Hit
 from somviewer.settings import LANGUAGES, Columns, Settings
 from somviewer.util.files import read_plain_text
 from somviewer.util.strings import counted
+from somviewer.work.work import Work
 
 _LISTED = 10  # skipped files and topics; --json has them all
+_TRIES = 10
 _COLUMNS = [f"{field.name}_column" for field in fields(Columns)]
 
 
@@ -30,34 +36,38 @@ def build(arguments: Namespace) -> None:
     options = _given(arguments, [field.name for field in fields(Settings)] + _COLUMNS + ["cluster"])
     if arguments.stop_words:
         options["stop_words"] = read_plain_text(arguments.stop_words).split()
-    store.check_replaceable(arguments.output)
-    if _holds_work(arguments.output) and not arguments.force:
+    earlier = check_replaceable(arguments.output)
+    if earlier and not arguments.force and _holds_work(*earlier):
         raise SomviewerError(
-            f"{arguments.output} has tags, notes, names or added documents, which building it "
-            "afresh would lose. Choose another name, or replace it with --force."
+            f"{arguments.output} has tags, notes, names, or added or removed documents, which "
+            "building it afresh would lose. Choose another name, or replace it with --force."
         )
+    expected = earlier[1].head if earlier and not arguments.force else None
+    del earlier
     with TerminalProgress() as progress:
         if arguments.sample:
             atlas = Atlas.sample(progress=progress, **options)
         else:
             atlas = Atlas.build(arguments.sources, progress=progress, **options)
-        atlas.save(arguments.output, progress)
+        replace_with(arguments.output, atlas.model, atlas.work, progress, expected)
     _describe_import(atlas)
     _describe(atlas, arguments.json)
 
 
 def info(arguments: Namespace) -> None:
-    _describe(Atlas.open(arguments.map), arguments.json)
+    _describe(_open(arguments.map), arguments.json)
 
 
 def evaluate(arguments: Namespace) -> None:
     with TerminalProgress() as progress:
-        study = Atlas.open(arguments.map).evaluate(
+        evaluation = _open(arguments.map).evaluate(
             arguments.queries, arguments.qrels, arguments.k, progress
         )
-    facts, topic = study.summary(), arguments.topic
-    if topic and topic not in study.topics:
-        raise SomviewerError(f"No query is about '{topic}'. Topics: {', '.join(study.topics[:30])}")
+    facts, topic = evaluation.summary(), arguments.topic
+    if topic and topic not in evaluation.topics:
+        raise SomviewerError(
+            f"No query is about '{topic}'. Topics: {', '.join(evaluation.topics[:30])}"
+        )
     if arguments.json:
         print(json.dumps(facts))
         return
@@ -65,31 +75,48 @@ def evaluate(arguments: Namespace) -> None:
     print(_printable(facts["method"]))
     print(f"MSE {facts['mse']:.3f}, topographic error {facts['topographic_error']:.3f}{purity}\n")
     recalls = "".join(f"{recall:>6}" for recall in facts["recalls"][1::2])
-    print(f"{'':26}precision at a recall of\n{'':10}{f'P@{study.k}':>6}{'AP':>7}  {recalls}")
+    print(f"{'':26}precision at a recall of\n{'':10}{f'P@{evaluation.k}':>6}{'AP':>7}  {recalls}")
     for name, overall in facts["rankings"].items():
         row = overall["topics"][topic] if topic else overall
         curve = "".join(f"{precision:6.2f}" for precision in row["curve"][1::2])
         print(f"{name:10}{row['precision']:6.3f}{row['average_precision']:7.3f}  {curve}")
-    if study.topics and not topic:
+    if evaluation.topics and not topic:
         print(f"\n{'AP by topic':20}queries" + "".join(f"{name:>10}" for name in facts["rankings"]))
-        for each in study.topics[:_LISTED]:
+        for each in evaluation.topics[:_LISTED]:
             rows = [overall["topics"][each] for overall in facts["rankings"].values()]
             figures = "".join(f"{row['average_precision']:10.3f}" for row in rows)
             print(_printable(f"{each:20.20}{rows[0]['queries']:7}{figures}"))
 
 
 def add(arguments: Namespace) -> None:
-    with TerminalProgress() as progress:
-        atlas = Atlas.open(arguments.map).add(
-            arguments.sources, progress=progress, **_given(arguments, _COLUMNS)
-        )
-        atlas.save(arguments.map, progress)
-    _describe_import(atlas)
-    _describe(atlas, arguments.json)
+    columns = _given(arguments, _COLUMNS)
+    _change(
+        arguments,
+        lambda atlas, progress: atlas.add(arguments.sources, progress=progress, **columns),
+    )
+
+
+def refresh(arguments: Namespace) -> None:
+    columns = _given(arguments, _COLUMNS)
+    _change(arguments, lambda atlas, progress: atlas.refresh(progress=progress, **columns))
+
+
+def remove(arguments: Namespace) -> None:
+    def without(atlas: Atlas, progress: Progress) -> Atlas:
+        wanted = set(arguments.ids)
+        found = {id_: at for at, id_ in enumerate(atlas.documents.column("id")) if id_ in wanted}
+        if unknown := sorted(wanted - found.keys()):
+            raise SomviewerError(f"No document has the id {unknown[0]!r}, so none was removed.")
+        missing = atlas.collection.missing.tolist() if arguments.missing else []
+        return atlas.remove([*found.values(), *missing], progress=progress)
+
+    if not (arguments.ids or arguments.missing):
+        raise SomviewerError("Give the ids of the documents to remove, or --missing.")
+    _change(arguments, without)
 
 
 def export(arguments: Namespace) -> None:
-    atlas, where = Atlas.open(arguments.map), defaultdict(list)
+    atlas, where = _open(arguments.map), defaultdict(list)
     for field, _, group in (condition.partition("=") for condition in arguments.where):
         where[field].append(group)
     positions = atlas.find(arguments.find, where) if arguments.find or where else None
@@ -102,7 +129,7 @@ def export(arguments: Namespace) -> None:
 def query(arguments: Namespace) -> None:
     if sum(map(bool, (arguments.text, arguments.file, arguments.queries))) != 1:
         raise SomviewerError("Give one of these: a text, --file FILE or --queries SOURCE.")
-    atlas = Atlas.open(arguments.map)
+    atlas = _open(arguments.map)
     if arguments.queries:
         source = corpus.read(arguments.queries, Columns(), Progress())
         for item in source.skipped:
@@ -127,15 +154,28 @@ def query(arguments: Namespace) -> None:
             )
 
 
-def _holds_work(path: Path) -> bool:
-    """Raises if the file cannot be opened, since nobody can then tell what it holds."""
-    if not path.exists() or not path.stat().st_size:
-        return False
-    try:
-        earlier = Atlas.open(path)
-    except SomviewerError as error:
-        raise SomviewerError(f"{error} It was not replaced: choose another name.") from error
-    return earlier.annotations != Annotations() or len(earlier.model.added) > 0
+def _open(path: Path) -> Atlas:
+    return Atlas(Project.open(path, Progress(), briefly=True))
+
+
+def _change(arguments: Namespace, change: Callable[[Atlas, Progress], Atlas]) -> None:
+    """If another program changes the documents meanwhile, start again from its map."""
+    with TerminalProgress() as progress:
+        for tries_left in reversed(range(_TRIES)):
+            atlas = change(_open(arguments.map), progress)
+            try:
+                atlas.save(arguments.map, progress)
+                break
+            except Conflict:
+                if not tries_left:
+                    raise
+    _describe_import(atlas)
+    _say(f"{str(atlas.outcome) or 'Nothing has changed'}.")
+    _describe(atlas, arguments.json, changes=asdict(atlas.outcome))
+
+
+def _holds_work(model: Model, saved: Saved) -> bool:
+    return saved.work != Work() or len(model.added) > 0 or len(model.collection.removed) > 0
 
 
 def _given(arguments: Namespace, names: list[str]) -> dict[str, Any]:
@@ -154,11 +194,13 @@ def _hit_fields(hit: Hit) -> dict[str, object]:
         "score": hit.score,
         "cell": hit.cell,
         "words": hit.words,
+        "start": hit.start,
+        "end": hit.end,
     }
 
 
-def _describe(atlas: Atlas, as_json: bool) -> None:
-    facts = atlas.info()
+def _describe(atlas: Atlas, as_json: bool, **more: Any) -> None:
+    facts = atlas.info() | more
     if as_json:
         print(json.dumps(facts))
         return
@@ -186,9 +228,15 @@ def _describe(atlas: Atlas, as_json: bool) -> None:
         lines.append(
             f"Added         {facts['added']:,} since training; {len(facts['new']):,} fit nowhere"
         )
-        lines += [f"New           {item.heading}  [{item.id}]" for item in atlas.novel[:_LISTED]]
-    if more := facts["skipped"][_LISTED:]:
-        lines.append(f"Skipped       {len(more):,} more; --json lists them all")
+        lines += [
+            f"New           {item.heading}  [{item.id}]"
+            for item in atlas.documents.take(atlas.model.novel[:_LISTED]).previews()
+        ]
+    lines += [f"Missing       {id_}" for id_ in facts["missing"][:_LISTED]]
+    lines += [f"Lost name     {name}" for name in facts["lost_names"]]
+    for kind in ("skipped", "missing"):
+        if unlisted := len(facts[kind][_LISTED:]):
+            lines.append(f"{kind.capitalize():14}{unlisted:,} more; --json lists them all")
     print(*map(_printable, lines), sep="\n")
 
 

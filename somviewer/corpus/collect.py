@@ -1,55 +1,63 @@
 """Whatever a user gives, as one collection."""
 
-import gc
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from somviewer.corpus.collection import Collection, TableLayout
 from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Unreadable
-from somviewer.corpus.gather import gather
-from somviewer.corpus.reading import READERS, read_paths
+from somviewer.corpus.gather import checked, gather
+from somviewer.corpus.reading import READERS, read_entries
 from somviewer.corpus.tables import records
-from somviewer.documents import ASIDES_FOLLOW, Collection, Document
+from somviewer.corpus.walk import fingerprints, sources_at, walk
+from somviewer.documents import ASIDES_FOLLOW, Document
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
 from somviewer.settings import Columns
 
-Source: TypeAlias = (
+Input: TypeAlias = (
     str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Document | Mapping[str, Any]]
 )
 
 
-@contextmanager
-def _cycles_uncollected() -> Iterator[None]:
-    """Documents form no cycles, and each search of a million for them stalls every thread."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():  # move the new objects to the oldest generation, unsearched
-            gc.freeze()
-            gc.unfreeze()
-        gc.enable()
+def read(given: Input, columns: Columns, progress: Progress) -> Collection:
+    """Read a path, several paths, or texts, records and documents."""
+    paths, items = paths_or_items(given)
+    if not paths:
+        return read_items(items, columns, (), progress)
+    sources = sources_at(paths, columns)
+    progress.begin("Finding files")
+    listed = list(walk(dict(enumerate(sources)), progress))
+    name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if paths[1:] else "")
+    findings = read_entries(listed, lambda _: (columns, ()), progress)
+    collection, prints = checked(gather(storable(name), findings), columns), fingerprints(listed)
+    return replace(
+        collection, sources=[replace(each, fingerprint=prints[n]) for n, each in enumerate(sources)]
+    )
 
 
-@_cycles_uncollected()
-def read(source: Source, columns: Columns, progress: Progress) -> Collection:
-    """Read a path, several paths, or texts, records and documents that are already in memory."""
-    items: list[Any] = [Path(source)] if isinstance(source, str | os.PathLike) else list(source)
-    if items and all(map(_is_path, items)):
-        paths = [Path(item).expanduser() for item in items]
-        name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if paths[1:] else "")
-        return gather(storable(name), read_paths(paths, columns, progress), columns)
+def paths_or_items(given: Input) -> tuple[list[Path], Iterable[Any]]:
+    """One of the two is empty. Items are only looked at until one is no path."""
+    items = iter([Path(given)] if isinstance(given, str | os.PathLike) else given)
+    paths: list[Any] = []
+    for item in items:
+        if not _is_path(item):
+            return [], chain(paths, [item], items)
+        paths.append(item)
+    return [Path(path).expanduser() for path in paths], ()
+
+
+def read_items(
+    items: Iterable[Any], columns: Columns, earlier: Sequence[TableLayout], progress: Progress
+) -> Collection:
+    table = File("The table", b"", columns, lambda _: progress.check(), earlier)
     try:
-        return gather("Documents", _from_memory(items, columns, progress), columns)
+        return checked(gather("Documents", _from_memory(items, table)), columns)
     except Unreadable as reason:
         raise SomviewerError(f"The table cannot be used: {reason}.") from None
 
@@ -68,27 +76,37 @@ def _is_path(item: object) -> bool:
     return isinstance(item, os.PathLike)
 
 
-def _from_memory(items: list[Any], columns: Columns, progress: Progress) -> Iterator[Finding]:
-    if items and all(isinstance(item, Mapping) for item in items):
-        table = File("The table", b"", columns, lambda _: progress.check())
-        yield from records.to_documents(map(records.flattened, items), table)
-        return
-    for place, item in enumerate(items):
-        progress.check()
+def _from_memory(items: Iterable[Any], table: File) -> Iterator[Finding]:
+    def refused(place: int, item: object, wanted: str) -> SomviewerError:
+        return SomviewerError(f"Item {place} is {item!r:.60}, not {wanted}.")
+
+    def as_records(numbered: Iterable[tuple[int, Any]]) -> Iterator[records.Record]:
+        for place, item in numbered:
+            if not isinstance(item, Mapping):
+                raise refused(place, item, "a dictionary, as the first is")
+            yield records.flattened(item)
+
+    numbered = enumerate(items)
+    for place, item in numbered:
+        table.report(0)
         if isinstance(item, str):
-            yield Document(storable(item), id=str(place + 1), fields=records.NO_FIELDS)
+            yield Document(storable(item))
         elif isinstance(item, Document):
             yield _mended(item)
+        elif isinstance(item, Mapping) and place == 0:
+            yield from records.to_documents(as_records(chain([(0, item)], numbered)), table)
         else:
-            raise SomviewerError(f"Item {place} is {item!r:.60}, not a text or a Document.")
+            raise refused(place, item, "a text or a Document")
 
 
 def _mended(document: Document) -> Document:
     """With the types that a caller may have been loose about."""
+    labels = [document.labels] if isinstance(document.labels, str) else document.labels
     return replace(
         document,
         text=storable(document.text),
         title=storable(document.title),
         id=storable(str(document.id or "")),
-        labels=(document.labels,) if isinstance(document.labels, str) else tuple(document.labels),
+        labels=tuple(storable(str(label)) for label in labels),
+        fields={storable(str(n)): storable(records.as_text(v)) for n, v in document.fields.items()},
     )

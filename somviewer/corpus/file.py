@@ -1,11 +1,12 @@
 """What a reader is given: a file on disk or from an archive."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.decoding import decode, encoding_of
 from somviewer.corpus.findings import Finding
 from somviewer.settings import Columns
@@ -25,6 +26,7 @@ class File:
     content: Path | bytes
     columns: Columns = field(default_factory=Columns)
     report: Callable[[float], None] = _ignore  # takes the share that is done; raises `Cancelled`
+    earlier: Sequence[TableLayout] = ()  # those of the map's tables; the likeliest to fit first
 
     @property
     def size(self) -> int:

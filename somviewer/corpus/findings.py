@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from somviewer.documents import Document, Skipped, TableLayout
+from somviewer.corpus.collection import TableLayout
+from somviewer.documents import Document, Skipped
 from somviewer.errors import Cancelled
+from somviewer.util import log
 
 
 class Unreadable(Exception):
@@ -14,14 +16,27 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Remark:
-    """A choice that a reader made. Notes with the same text are merged for the user."""
+    """A choice that a reader made. Remarks with the same text are merged for the user."""
 
     source: str
     text: str
     items: Sequence[str] = ()  # what the text is about, listed after it
 
 
-Finding: TypeAlias = Document | Skipped | Remark | TableLayout
+@dataclass(frozen=True)
+class FileStart:
+    """The findings that follow are this file's."""
+
+    source: int
+    name: str
+    label: str  # its folder's
+
+
+Finding: TypeAlias = Document | Skipped | Remark | TableLayout | FileStart
+
+FAULT = "a fault in somviewer stopped the reading; its log has the place, and none of your text"
+
+_SLIPS = ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError
 
 
 def guarded(source: str, findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -44,4 +59,8 @@ def reason_for(error: Exception) -> str:
             return "there is not enough memory to read it"
         case ImportError():
             return f"the library that reads it cannot be loaded ({error})"
+    log.record(error, "reading a file")
+    is_ours = log.frames(error)[-1].startswith("somviewer.")
+    if is_ours and (isinstance(error, _SLIPS) or type(error) is ValueError):
+        return FAULT
     return "it is damaged, or is not the kind of file that its name says"

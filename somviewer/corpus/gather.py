@@ -1,44 +1,54 @@
 """Findings to a collection: distinct ids, few remarks, and a plain message if there is nothing."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from somviewer.corpus.findings import Finding, Remark
+from somviewer.corpus.collection import Collection, TableLayout
+from somviewer.corpus.findings import FileStart, Finding, Remark
 from somviewer.corpus.reading import READERS
 from somviewer.corpus.tables.roles import check_named
-from somviewer.documents import Collection, Document, Skipped
+from somviewer.documents import Document, Skipped
 from somviewer.errors import SomviewerError
 from somviewer.settings import Columns
-from somviewer.util.strings import counted
+from somviewer.store.documents import Origin, Shelf
+from somviewer.util.strings import DistinctNames, counted
 
 _MOST_REMARKS = 40
 
 
-def gather(name: str, findings: Iterable[Finding], columns: Columns | None = None) -> Collection:
-    documents: list[Document] = []
-    skipped, remarks, tables = [], [], []
-    ids: set[str] = set()
-    copies: Counter[str] = Counter()
+def gather(name: str, findings: Iterable[Finding]) -> Collection:
+    """The documents go to disk as they come."""
+    shelf, ids = Shelf(), DistinctNames()
+    skipped, remarks = [], []
+    layouts: list[TableLayout] = []
+    file, layout = FileStart(-1, "", ""), -1
     for finding in findings:
         if isinstance(finding, Document):
-            given = unique = finding.id or str(len(documents) + 1)
-            while unique in ids:
-                copies[given] += 1
-                unique = f"{given} ({copies[given] + 1})"
-            ids.add(unique)
-            documents.append(finding if unique == finding.id else replace(finding, id=unique))
+            id_ = ids.take(finding.id or str(len(shelf) + 1))
+            if file.label and not finding.labels:
+                fields = {"label": file.label, **finding.fields}
+                finding = replace(finding, labels=(file.label,), fields=fields)
+            shelf.put(finding, id_, Origin(file.source, layout, finding.id), file=file.name)
+        elif isinstance(finding, FileStart):
+            file, layout = finding, -1
+        elif isinstance(finding, TableLayout):
+            layout = len(layouts)
+            layouts.append(replace(finding, source=file.source))
         elif isinstance(finding, Remark):
             remarks.append(finding)
-        elif isinstance(finding, Skipped):
-            skipped.append(finding)
         else:
-            tables.append(finding)
-    if columns and tables:
-        check_named(columns, tables)
-    if not documents:
-        raise SomviewerError(_nothing_found(name, skipped))
-    return Collection(name, documents, skipped, _merged(remarks), tables=tables)
+            skipped.append(finding)
+    return Collection(name, shelf.documents(), skipped, _merged(remarks), layouts=layouts)
+
+
+def checked(collection: Collection, columns: Columns) -> Collection:
+    """Refuses a column that no table has, and a collection of nothing."""
+    if collection.layouts:
+        check_named(columns, collection.layouts)
+    if not collection.documents:
+        raise SomviewerError(_nothing_found(collection.name, collection.skipped))
+    return collection
 
 
 def _merged(remarks: list[Remark]) -> list[str]:
@@ -61,7 +71,7 @@ def _listed(names: Sequence[str], most: int) -> str:
     return ", ".join(distinct[:most]) + (f" and {more:,} more" if more else "")
 
 
-def _nothing_found(name: str, skipped: list[Skipped]) -> str:
+def _nothing_found(name: str, skipped: Sequence[Skipped]) -> str:
     lines = [f"There are no readable documents in {name}."]
     lines += [f"  {item.source}: {item.reason}" for item in skipped[:5]]
     if skipped[5:]:

@@ -11,6 +11,7 @@ from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Remark, Unreadable
 from somviewer.corpus.formats import reuters, smart
+from somviewer.settings import MAP_SUFFIX
 
 _CLUTTER = (".", "~$", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 _READ_ME = re.compile(r"(read_?me|licen[cs]e|copying)(\.(txt|md))?", re.IGNORECASE)
@@ -22,6 +23,10 @@ class Entry:
     size: int
     load: Callable[[], Path | bytes]
     label: str = ""
+    source: int = -1
+    path: Path | None = None  # unless it lies in an archive
+    modified: int = 0
+    exported: bool = False  # by somviewer, into a folder that is a source
 
     @property
     def name(self) -> str:
@@ -33,7 +38,7 @@ class Entry:
 
 
 def is_clutter(name: str) -> bool:
-    return name.startswith(_CLUTTER)
+    return name.startswith(_CLUTTER) or name.lower().endswith((MAP_SUFFIX, f"{MAP_SUFFIX}-journal"))
 
 
 def arrange(source: str, found: Iterable[Entry]) -> Iterator[Entry | Remark]:

@@ -2,9 +2,12 @@
 
 import html
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
-from somviewer.documents import Collection, Document
+from somviewer.corpus.collection import Collection
+from somviewer.corpus.gather import gather
+from somviewer.documents import Document
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
 
@@ -37,7 +40,7 @@ def read(progress: Progress) -> Collection:
                 progress.advance()
     except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
         raise SomviewerError(f"{path} is damaged. Delete it and try again.") from error
-    return Collection("Reuters (NLTK)", documents, examples=_EXAMPLES)
+    return replace(gather("Reuters (NLTK)", documents), examples=_EXAMPLES)
 
 
 def _document(name: str, topics: list[str], data: bytes) -> Document:

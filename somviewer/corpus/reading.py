@@ -1,21 +1,21 @@
-"""Paths to findings: each file goes to its reader, here or in a worker."""
+"""Files to findings: each file goes to its reader, here or in a worker."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import TypeAlias
 
 from somviewer.corpus import formats, limits
 from somviewer.corpus.archives import ARCHIVES
+from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Finding, Remark, Unreadable, guarded, reason_for
+from somviewer.corpus.findings import FileStart, Finding, Remark, Unreadable, guarded, reason_for
 from somviewer.corpus.limits import Allowance
 from somviewer.corpus.listing import Entry, arrange
 from somviewer.corpus.subprocesses import Subprocesses
-from somviewer.corpus.walk import walk
-from somviewer.documents import Document, Skipped
+from somviewer.documents import Skipped
 from somviewer.errors import Cancelled
 from somviewer.progress import Progress
 from somviewer.settings import Columns
@@ -26,13 +26,17 @@ _AHEAD = 32  # files that are handed to the subprocesses before their turn
 _POLL_SECONDS = 0.05
 
 
-def read_paths(paths: Sequence[Path], columns: Columns, progress: Progress) -> Iterator[Finding]:
-    progress.begin("Finding files")
-    listed = list(walk(paths, progress))
+Wishes: TypeAlias = Callable[[Entry], tuple[Columns, Sequence[TableLayout]]]
+
+
+def read_entries(
+    listed: Sequence[Entry | Remark], wishes: Wishes, progress: Progress
+) -> Iterator[Finding]:
+    """`wishes` gives the roles that are settled for a file's tables, and layouts to go by."""
     progress.begin("Reading", _steps(listed))
     with closing(Subprocesses()) as subprocesses:
         waiting: deque[Iterable[Finding]] = deque()
-        for job in _Planner(columns, progress, subprocesses).jobs(listed):
+        for job in _Planner(wishes, progress, subprocesses).jobs(listed):
             waiting.append(job)
             if len(waiting) > _AHEAD:
                 yield from waiting.popleft()
@@ -64,7 +68,7 @@ class _Meter:
 class _Planner:
     """Turns entries into jobs. A job gives a file's findings when it is iterated."""
 
-    columns: Columns
+    wishes: Wishes
     progress: Progress
     subprocesses: Subprocesses
     depth: int = 0  # of archives around the entries
@@ -86,7 +90,8 @@ class _Planner:
 
     def _jobs_for(self, entry: Entry, meter: _Meter) -> Iterator[Iterable[Finding]]:
         limits.check_size(entry.size, limits.FILE_SIZE)
-        file = File(entry.name, entry.load(), self.columns)
+        columns, earlier = self.wishes(entry)
+        file = File(entry.name, entry.load(), columns, earlier=earlier)
         if not entry.size:
             raise Unreadable("it is empty")
         if entry.suffix in ARCHIVES:
@@ -109,7 +114,12 @@ class _Planner:
             if not members:
                 raise Unreadable("it holds no files")
             listed = [
-                replace(item, parts=archive.parts + item.parts, label=archive.label or item.label)
+                replace(
+                    item,
+                    parts=archive.parts + item.parts,
+                    label=archive.label or item.label,
+                    source=archive.source,
+                )
                 if isinstance(item, Entry)
                 else item
                 for item in arrange(archive.name, members)
@@ -125,11 +135,8 @@ class _Planner:
     def _finished(
         self, entry: Entry, findings: Iterable[Finding], meter: _Meter
     ) -> Iterator[Finding]:
-        label = entry.label
+        yield FileStart(entry.source, entry.name, entry.label)
         for finding in findings:
             self.progress.check()
-            if label and isinstance(finding, Document) and not finding.labels:
-                yield replace(finding, labels=(label,), fields={"label": label, **finding.fields})
-            else:
-                yield finding
+            yield finding
         meter.report(1)

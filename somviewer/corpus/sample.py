@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 
+from somviewer.corpus.collection import Collection
 from somviewer.corpus.gather import gather
-from somviewer.documents import Collection, Document
+from somviewer.documents import Document
 from somviewer.progress import Progress
 
 _MODULES = (

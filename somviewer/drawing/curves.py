@@ -31,10 +31,10 @@ def recall_chart(key: bool = True) -> Chart:
 
 @serial_blas()
 def averages(
-    topics: LabelJudge, trained: TrainedMap, progress: Progress, every: int = 1
+    judge: LabelJudge, trained: TrainedMap, progress: Progress, every: int = 1
 ) -> list[Series]:
     return [
         Series(name, RECALLS, curve, colour)
         for ranking, (name, colour) in _RANKINGS.items()
-        if (curve := topics.average_curve(trained, ranking, progress.check, every)) is not None
+        if (curve := judge.average_curve(trained, ranking, progress.check, every)) is not None
     ]

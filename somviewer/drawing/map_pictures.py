@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from somviewer.drawing.picture import Label, Picture
-from somviewer.explore.view import View
+from somviewer.explore.annotated import AnnotatedModel
 from somviewer.model.model import Model
 from somviewer.model.regions import names_from
 from somviewer.som import Lattice
@@ -15,24 +15,26 @@ from somviewer.util.arrays import Ints, every_nth
 _SPOTS = 25  # where a region's name may stand
 
 
-def document_picture(view: View) -> Picture:
-    trained, regions = view.model.document_map, view.model.regions.of_cell
-    documents = view.model.vectors.collection.documents
+def document_picture(annotated: AnnotatedModel) -> Picture:
+    trained, regions = annotated.model.document_map, annotated.model.regions.of_cell
+    documents = annotated.model.collection.documents
     return Picture(
         trained.lattice,
         trained.counts,
         "document",
         regions,
-        _region_labels(trained.lattice, regions, view.names),
-        contents=lambda cell: [documents[at].heading for at in trained.members(cell)[:4].tolist()],
+        _region_labels(trained.lattice, regions, annotated.names),
+        contents=lambda cell: [
+            each.heading for each in documents.take(trained.members(cell)[:4]).previews()
+        ],
     )
 
 
-def finer_labels(view: View) -> list[Label]:
+def finer_labels(annotated: AnnotatedModel) -> list[Label]:
     """Slow the first time: the finer regions have to be found."""
-    regions = view.model.finer_regions
-    names = names_from(regions.candidates, view.annotations.hidden_words)
-    return _region_labels(view.model.document_map.lattice, regions.of_cell, names)
+    regions = annotated.model.finer_regions
+    names = names_from(regions.candidates, annotated.work.hidden_from_names)
+    return _region_labels(annotated.model.document_map.lattice, regions.of_cell, names)
 
 
 def word_picture(model: Model) -> Picture:

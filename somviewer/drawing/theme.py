@@ -1,4 +1,4 @@
-"""Colours. Grey is density, orange overlay hits and the selection, and blue overlay structure."""
+"""Colours. Grey is density, orange marks hits and the selection, and blue marks structure."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

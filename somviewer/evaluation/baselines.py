@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from somviewer.evaluation.query_set import Ranking
-from somviewer.search import Index, Query
+from somviewer.model.index import Index, Query
 from somviewer.text.tf_idf import inverse_frequencies, tf_idf
 from somviewer.util.arrays import Floats, Sparse, unit_rows
 from somviewer.util.linalg import main_axes
@@ -14,10 +14,10 @@ _LSA_COMPONENTS = 128
 
 def baselines(index: Index) -> dict[str, Ranking]:
     """TF-IDF is sublinear, over the terms of at least two documents, and compared by cosine."""
-    counts = index.vectors.counts.every
+    counts = index.rows.counts[:].every
     frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
     shared = np.flatnonzero(frequencies >= min(2, frequencies.max()))
-    idf = inverse_frequencies(counts, len(index.vectors.placeable))[shared]
+    idf = inverse_frequencies(counts, len(index.rows.placeable))[shared]
     documents = tf_idf(counts[:, shared], idf)
     postings = documents.T.tocsr()
     axes, _ = main_axes(documents, _LSA_COMPONENTS, np.random.default_rng(0))
@@ -32,8 +32,9 @@ def baselines(index: Index) -> dict[str, Ranking]:
         scores: Floats = vector.data @ postings[vector.indices]
         return scores
 
+    best = index.rows.passages.best
     return {
-        "TF-IDF": cosine,
-        "BM25": lambda query: index.bm25(query.terms, query.uses),
-        "LSA": lambda query: reduced @ (weighted(query) @ axes)[0],
+        "TF-IDF": lambda query: best(cosine(query)),
+        "BM25": lambda query: best(index.bm25(query.terms, query.uses)),
+        "LSA": lambda query: best(reduced @ (weighted(query) @ axes)[0]),
     }

@@ -1,27 +1,34 @@
 """One or several maps of a collection, scored beside the baselines on the same queries."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from somviewer import corpus
 from somviewer.algorithms import ALGORITHMS
+from somviewer.corpus.collection import Collection
 from somviewer.corpus.groups import by_label
-from somviewer.documents import Collection, Document
 from somviewer.errors import SomviewerError
 from somviewer.evaluation import judgements, measures
 from somviewer.evaluation.baselines import baselines
 from somviewer.evaluation.label_judge import LabelJudge, sampled
 from somviewer.evaluation.query_set import QuerySet, Scores
-from somviewer.model import build as pipeline
+from somviewer.model import build
+from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.progress import Progress
-from somviewer.search import RANKERS, Index
-from somviewer.settings import Settings
+from somviewer.search import RANKERS, document_scores
+from somviewer.settings import Columns, Settings
 from somviewer.som import SOM
+from somviewer.store.documents import digest
+from somviewer.util.files import read_plain_text
 from somviewer.util.parallel import serial_blas
 from somviewer.util.strings import counted
 
@@ -40,6 +47,17 @@ class ExternalQueries:
 
     queries: Collection
     relevant: dict[str, set[str]] | None = None
+
+    @classmethod
+    def read(
+        cls, queries: corpus.Input | None, qrels: str | os.PathLike[str] | None, progress: Progress
+    ) -> "ExternalQueries | None":
+        if queries is None:
+            if qrels:
+                raise SomviewerError("Relevance judgements need the queries that they belong to.")
+            return None
+        relevant = judgements.parse(read_plain_text(Path(qrels))) if qrels else None
+        return cls(corpus.read(queries, Columns(), progress), relevant)
 
 
 @dataclass(frozen=True)
@@ -66,7 +84,7 @@ class Evaluation:
     def summary(self) -> dict[str, Any]:
         """The first run and the baselines, as plain values."""
         run, trained = self.runs[0], self.runs[0].model.document_map
-        own = run.scores[run.model.vectors.settings.ranking]
+        own = run.scores[run.model.settings.ranking]
         methods = {"Map": own, "Map alone": run.scores["neurons"]}
         methods |= {scores.name: scores for scores in self.baselines}
 
@@ -95,28 +113,30 @@ class Evaluation:
 
 
 def evaluate(
-    model: Model, questions: ExternalQueries | None, k: int, progress: Progress
+    model: Model, external: ExternalQueries | None, k: int, progress: Progress
 ) -> Evaluation:
     """Unless queries come from outside, a map of all documents is rebuilt without them."""
-    collection, settings = model.vectors.collection, model.vectors.settings
-    if not (questions or collection.labelled):
+    collection, settings = model.collection, model.settings
+    if not (external or collection.labelled):
         raise SomviewerError(_CANNOT_JUDGE)
-    if questions or (settings.split == "train" and _has_tests(collection)):
-        study = assess([model], questions, k, progress)
+    if external or (settings.split == "train" and _has_tests(collection)):
+        evaluation = assess([model], external, k, progress)
     else:
         training = _with_queries_held_out(collection, settings)
-        study = assess([pipeline.build(*training, progress)], None, k, progress)
-        study = replace(study, method=f"{study.method}, on a copy of the map trained without them")
-    if not study.baselines:
+        evaluation = assess([build.build(*training, progress)], None, k, progress)
+        evaluation = replace(
+            evaluation, method=f"{evaluation.method}, on a copy of the map trained without them"
+        )
+    if not evaluation.baselines:
         raise SomviewerError(_CANNOT_JUDGE)
-    return study
+    return evaluation
 
 
 def compare(
     collection: Collection,
     settings: Settings,
     algorithms: Sequence[str],
-    questions: ExternalQueries | None,
+    external: ExternalQueries | None,
     k: int,
     progress: Progress,
 ) -> Evaluation:
@@ -124,23 +144,22 @@ def compare(
     if not algorithms:
         raise SomviewerError("Choose at least one algorithm to compare.")
     settings = replace(settings, grow=False)
-    if settings.group_by_label:
-        collection = by_label(collection, settings.seed)
-    if collection.labelled and not questions:
+    collection = build.to_map(collection, settings)
+    if collection.labelled and not external:
         collection, settings = _with_queries_held_out(collection, settings)
-    prepared = pipeline.prepare(collection, settings, progress)
-    return assess(train_each(prepared, algorithms, progress), questions, k, progress)
+    prepared = build.prepare(collection, settings, progress)
+    return assess(train_each(prepared, algorithms, progress), external, k, progress)
 
 
 def train_each(
-    prepared: pipeline.Prepared, algorithms: Sequence[str], progress: Progress
+    prepared: build.Prepared, algorithms: Sequence[str], progress: Progress
 ) -> list[Model]:
     models = []
     for algorithm in algorithms:
         settings = prepared.stats.settings.with_algorithm(algorithm)
         progress.subject = ALGORITHMS[settings.algorithm].title
         _compile(settings, progress)
-        models.append(pipeline.train_maps(prepared.with_algorithm(algorithm), progress))
+        models.append(build.train_maps(prepared.with_algorithm(algorithm), progress))
     progress.subject = ""
     return models
 
@@ -148,64 +167,65 @@ def train_each(
 @serial_blas()
 def assess(
     models: Sequence[Model],
-    questions: ExternalQueries | None,
+    external: ExternalQueries | None,
     k: int,
     progress: Progress,
     depth: int = measures.DEPTH,
     rankings: Sequence[str] = tuple(RANKERS),
 ) -> Evaluation:
-    """Score maps of one collection. Without `questions`, its test documents are the queries."""
+    """Score maps of one collection. Without `external`, its test documents are the queries."""
     if k < 1:
         raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
     progress.begin("Scoring the baselines")
-    indexes = [Index(model.vectors) for model in models]
-    query_set, method = query_set_for(indexes[0], questions)
+    first = models[0].index
+    query_set, method = query_set_for(first, external)
     query_set = replace(query_set, k=k, depth=depth)
     texts = [case.text for case in query_set.cases]
-    queries, others = indexes[0].queries(texts), baselines(indexes[0]) if texts else {}
+    queries, others = first.queries(texts), baselines(first) if texts else {}
     progress.begin("Scoring", len(texts) * (len(others) + len(models) * len(rankings)))
     plain = [query_set.run(name, rank, queries, progress.advance) for name, rank in others.items()]
     plain = [scores for scores in plain if scores.labels]
-    labels = [document.labels for document in models[0].vectors.collection.documents]
+    labels = list(first.collection.documents.column("labels"))
     runs = []
-    for model, index in zip(models, indexes, strict=True):
-        name, trained = ALGORITHMS[model.vectors.settings.algorithm].title, model.document_map
-        queries = queries if index is indexes[0] else index.queries(texts)
+    for model in models:
+        name, trained = ALGORITHMS[model.settings.algorithm].title, model.row_map
+        queries = queries if model.index is first else model.index.queries(texts)
         scores = {
             ranking: query_set.run(
-                name, partial(RANKERS[ranking], index, trained), queries, progress.advance
+                name,
+                partial(document_scores, ranking, model.index, trained),
+                queries,
+                progress.advance,
             )
             for ranking in (rankings if plain else ())
         }
-        runs.append(Run(name, model, measures.purity(trained.cells, labels), scores))
+        runs.append(Run(name, model, measures.purity(model.document_map.cells, labels), scores))
     asked = counted(len(plain[0].labels) if plain else 0, "query")
-    caveat = " (too few to tell the rankings apart)" * bool(plain and len(plain[0].labels) < _FEW)
-    return Evaluation(f"{asked} {method}{caveat}", k, runs, plain)
+    if plain and len(plain[0].labels) < _FEW:
+        method += " (too few to tell the rankings apart)"
+    return Evaluation(f"{asked} {method}", k, runs, plain)
 
 
-def query_set_for(index: Index, questions: ExternalQueries | None) -> tuple[QuerySet, str]:
-    topics, vectors = LabelJudge(index), index.vectors
-    documents, judged = vectors.collection.documents, topics.judged
-    if questions is None:
-        cases = [topics.case(documents[at], [at]) for at in topics.test_documents]
-        method = "from the test documents"
+def query_set_for(index: Index, external: ExternalQueries | None) -> tuple[QuerySet, str]:
+    judge, collection, seed = LabelJudge(index), index.collection, index.encoder.settings.seed
+    most = max(100, _MOST_SCORES // len(index.rows.placeable))
+    if external is None:
+        cases = judge.cases(sampled(judge.test_documents, most, seed))
+        return QuerySet(cases, judge.judged), "from the test documents"
+    source, judged = external.queries, judge.judged
+    if external.relevant is not None:
+        pairs = judgements.cases(external.relevant, list(source.documents), collection.documents)
+        judged = index.has_words
     else:
-        source, method = questions.queries, f"from {questions.queries.name}"
-        if questions.relevant is not None:
-            pairs = judgements.cases(questions.relevant, source.documents, documents)
-            judged = np.diff(vectors.counts.every.indptr) > 0
-        else:
-            if vectors.collection.grouped:
-                source = by_label(source, vectors.settings.seed)
-            pairs = [(query, topics.case(query, ())) for query in source.documents if query.labels]
-        copies = defaultdict(list)
-        for at, document in enumerate(documents):
-            copies[document.content].append(at)
-        cases = [replace(case, itself=copies.get(query.content, ())) for query, case in pairs]
-    chosen = sampled(
-        range(len(cases)), max(100, _MOST_SCORES // len(vectors.placeable)), vectors.settings.seed
-    )
-    return QuerySet([cases[at] for at in chosen], judged), method
+        if collection.grouped:
+            source = by_label(source, seed)
+        pairs = [(query, judge.case(query, ())) for query in source.documents if query.labels]
+    copies = defaultdict(list)
+    for at, content in enumerate(collection.documents.contents()):
+        copies[digest(content)].append(at)
+    chosen = (pairs[at] for at in sampled(range(len(pairs)), most, seed))
+    cases = [replace(case, itself=copies.get(digest(query.content), ())) for query, case in chosen]
+    return QuerySet(cases, judged), f"from {external.queries.name}"
 
 
 def _compile(settings: Settings, progress: Progress) -> None:
@@ -215,7 +235,9 @@ def _compile(settings: Settings, progress: Progress) -> None:
 
 
 def _has_tests(collection: Collection) -> bool:
-    return {"train", "test"} <= {item.split for item in collection.documents if item.labels}
+    return {"train", "test"} <= set(
+        compress(collection.documents.column("split"), collection.documents.column("labels"))
+    )
 
 
 def _with_queries_held_out(
@@ -223,11 +245,10 @@ def _with_queries_held_out(
 ) -> tuple[Collection, Settings]:
     """The source's own split or, without one, a seeded fifth of the labelled documents."""
     if not _has_tests(collection):
-        labelled = [at for at, item in enumerate(collection.documents) if item.labels]
+        labelled = [at for at, own in enumerate(collection.documents.column("labels")) if own]
         held = set(sampled(labelled, round(_HELD_OUT * len(labelled)), settings.seed))
-        documents: list[Document] = [
+        collection = collection.holding(
             replace(item, split="test" if at in held else "train")
             for at, item in enumerate(collection.documents)
-        ]
-        collection = replace(collection, documents=documents)
+        )
     return collection, replace(settings, split="train")

@@ -10,6 +10,7 @@ import numpy as np
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
 from somviewer.evaluation.query_set import Case
+from somviewer.store.documents import Documents
 from somviewer.util.arrays import Flags
 
 
@@ -45,14 +46,14 @@ def parse(text: str) -> dict[str, set[str]]:
 
 
 def cases(
-    relevant: dict[str, set[str]], queries: Sequence[Document], documents: Sequence[Document]
+    relevant: dict[str, set[str]], queries: Sequence[Document], documents: Documents
 ) -> list[tuple[Document, Case]]:
     """Queries are matched by id or, as Cranfield needs, by their place in the file."""
     by_id = {_plain(query.id): query for query in queries}
     by_place = {str(place): query for place, query in enumerate(queries, 1)}
     if len(relevant.keys() & by_place) > len(relevant.keys() & by_id):
         by_id = by_place
-    positions = {_plain(document.id): at for at, document in enumerate(documents)}
+    positions = {_plain(id_): at for at, id_ in enumerate(documents.column("id"))}
 
     def flags(ids: set[str]) -> Flags:
         marked = np.zeros(len(documents), bool)

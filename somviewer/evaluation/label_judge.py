@@ -1,15 +1,18 @@
 """A collection's labels as the judge: a hit is relevant when it shares a label with the query."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 
 from somviewer.documents import Document
 from somviewer.evaluation.measures import precision_by_recall, ranks_of_relevant
 from somviewer.evaluation.query_set import Case, QuerySet
-from somviewer.search import RANKERS, Index, Query
+from somviewer.explore.fields import categories
+from somviewer.model.index import Index, Query
+from somviewer.search import document_scores
 from somviewer.som import TrainedMap
 from somviewer.util.arrays import Flags, Floats, Ints
 
@@ -22,13 +25,13 @@ class LabelJudge:
 
     def __init__(self, index: Index) -> None:
         self.index = index
-        self._documents = documents = index.vectors.collection.documents
-        members = defaultdict(list)
-        for position in index.vectors.placeable.tolist():
-            for label in documents[position].labels:
-                members[label].append(position)
-        by_size = sorted(members, key=lambda label: (-len(members[label]), label))
-        self.members: dict[str, Ints] = {label: np.array(members[label]) for label in by_size}
+        self._documents = index.collection.documents
+        self._labels = categories("Label", self._documents.column("labels"))
+        mapped = {label: own[index.has_words[own]] for label, own in self._labels.groups.items()}
+        by_size = sorted(mapped, key=lambda label: (-len(mapped[label]), label))
+        self.members: dict[str, Ints] = {
+            label: mapped[label] for label in by_size if len(mapped[label])
+        }
         self.judged = self.bearing(self.members)
 
     def bearing(self, labels: Iterable[str]) -> Flags:
@@ -41,8 +44,13 @@ class LabelJudge:
     def case(self, query: Document, itself: Sequence[int]) -> Case:
         return Case(query.content, query.labels, partial(self.bearing, query.labels), itself)
 
+    def cases(self, positions: Sequence[int]) -> list[Case]:
+        """With the collection's own documents as the queries."""
+        documents = self._documents.take(positions)
+        return [self.case(query, [at]) for at, query in zip(positions, documents, strict=True)]
+
     def commonest(self, positions: Sequence[int]) -> str | None:
-        labels = Counter(label for at in positions for label in self._documents[at].labels)
+        labels = Counter(chain.from_iterable(self._documents.take(positions).column("labels")))
         return labels.most_common(1)[0][0] if labels else None
 
     def curve(self, scores: Floats, label: str) -> Floats:
@@ -54,24 +62,26 @@ class LabelJudge:
     ) -> Floats | None:
         """Over `queries`, each left out of its own hits. None if none has a relevant document."""
         chosen = list(self.queries)[::every]
-        query_set = QuerySet([self.case(self._documents[at], [at]) for at in chosen], self.judged)
-        rank = partial(RANKERS[ranking], self.index, trained)
+        query_set = QuerySet(self.cases(chosen), self.judged)
+        rank = partial(document_scores, ranking, self.index, trained)
         scores = query_set.run(ranking, rank, [self.queries[at] for at in chosen], check)
         return scores.curve if scores.labels else None
 
     @cached_property
     def test_documents(self) -> list[int]:
-        return [
-            at for at, item in enumerate(self._documents) if item.split == "test" and item.labels
-        ]
+        tests = np.fromiter((split == "test" for split in self._documents.column("split")), bool)
+        found: list[int] = np.flatnonzero(
+            tests & self._labels.having(*self._labels.groups)
+        ).tolist()
+        return found
 
     @cached_property
     def queries(self) -> dict[int, Query]:
         """A seeded sample of the labelled test documents or, without any, of the mapped ones."""
         pool = self.test_documents or np.flatnonzero(self.judged).tolist()
         count = min(len(pool), _MOST_QUERIES, max(20, _MOST_SCORES // len(self._documents)))
-        chosen = sampled(pool, count, self.index.vectors.settings.seed)
-        queries = self.index.queries([self._documents[at].content for at in chosen])
+        chosen = sampled(pool, count, self.index.encoder.settings.seed)
+        queries = self.index.queries(list(self._documents.take(chosen).contents()))
         return dict(zip(chosen, queries, strict=True))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from somviewer.evaluation import measures
-from somviewer.search import Query
+from somviewer.model.index import Query
 from somviewer.util.arrays import Flags, Floats
 
 Ranking = Callable[[Query], Floats]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from somviewer.errors import SomviewerError
-from somviewer.explore.fields import Field
+from somviewer.explore.field import Field
 from somviewer.model.model import Model
 from somviewer.util.arrays import Flags, Floats, Ints
 
@@ -26,10 +26,9 @@ class Difference:
         """Those of the documents that are compared, the leading group's first, and its words."""
         own = [documents[group[documents]] for group in self.groups]
         ahead = int(len(own[1]) / self.groups[1].sum() > len(own[0]) / self.groups[0].sum())
-        salience = self.model.vectors.salience
-        words = salience.best(
-            salience.scores(own[ahead], np.flatnonzero(self.groups[1 - ahead])), count
-        )
+        salience, rows_of = self.model.index.salience, self.model.passages.rows_of
+        others = np.flatnonzero(self.groups[1 - ahead])
+        words = salience.best(salience.scores(rows_of(own[ahead]), rows_of(others)), count)
         compared = np.concatenate([own[ahead], own[1 - ahead]])
         return compared, f"{self.names[ahead]} ({len(own[ahead]):,}): {' · '.join(words)}"
 

@@ -25,7 +25,7 @@ class Explanation:
 
 
 def explain(model: Model, text: str) -> Explanation:
-    vocabulary, trained = model.vectors.vocabulary, model.word_map
+    vocabulary, trained = model.encoder.vocabulary, model.word_map
     words = split_words(text)
     distinct = list(set(words))
     stem_of = dict(zip(distinct, vocabulary.analyser.terms(distinct), strict=True))

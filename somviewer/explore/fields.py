@@ -2,48 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
-from somviewer.documents import Collection, Document
 from somviewer.errors import SomviewerError
-from somviewer.util.arrays import Flags, Floats, Ints, grouped
+from somviewer.explore import layers
+from somviewer.explore.field import Field
+from somviewer.model.index import Index
+from somviewer.store.documents import Documents
+from somviewer.util.arrays import Ints, grouped
 from somviewer.util.strings import values_in
 
 MOST_GROUPS = 300  # that are worth listing
 
+SOURCE_FILE = "Source file"
+
 _MOST_BINS = 120
-_RESERVED = "Tag", "Added", "density", "u-matrix", "fit"  # names of other fields and layers
-
-
-@dataclass(frozen=True, eq=False)
-class Field:
-    name: str
-    kind: Literal["categories", "numbers", "dates"]
-    documents: int
-    groups: Mapping[str, Ints]  # categories by size; ranges and calendar bins in order
-    values: Floats | None = None  # numbers, or dates as years; NaN where a document has none
-
-    def having(self, *groups: str) -> Flags:
-        flags = np.zeros(self.documents, bool)
-        for group in groups:
-            if group not in self.groups:
-                raise SomviewerError(
-                    f"{self.name} has no group '{group}'. "
-                    f"It has: {', '.join(list(self.groups)[:20])}."
-                )
-            flags[self.groups[group]] = True
-        return flags
+_RESERVED = "Tag", "Added", *layers.PLAIN  # names of other fields and layers
 
 
 class Fields(Mapping[str, Field]):
     """Those to filter, colour and compare documents by. Each is built on first use."""
 
-    def __init__(self, collection: Collection) -> None:
-        self._collection = collection
+    def __init__(self, index: Index) -> None:
+        self._collection = index.collection
         self._aliases: dict[str, str] = {}
         self._built: dict[str, Field] = {}
 
@@ -68,23 +51,22 @@ class Fields(Mapping[str, Field]):
         documents, some = self._collection.documents, self._collection.sample
         builders: dict[str, Callable[[], Field]] = {}
         if len({item.date for item in some} - {""}) > 1:
-            builders["Date"] = lambda: dates("Date", [item.date for item in documents])
+            builders["Date"] = lambda: dates("Date", list(documents.column("date")))
         if any(item.labels for item in some):
-            builders["Label"] = lambda: categories("Label", (item.labels for item in documents))
+            builders["Label"] = lambda: categories("Label", documents.column("labels"))
         for column in dict.fromkeys(name for item in some for name in item.fields):
-            cells = [item.fields.get(column, "") for item in some]
-            is_label = all(
-                values_in(cell) == item.labels for cell, item in zip(cells, some, strict=True)
-            )
-            is_date = all(
-                item.date[:4] in cell and bool(cell) == bool(item.date)
-                for cell, item in zip(cells, some, strict=True)
-            )
-            if is_label or is_date:
-                self._aliases[column] = "Label" if is_label else "Date"
-            elif build := _builder_for(cells):
+            pairs = [(item.fields.get(column, ""), item) for item in some]
+            if all(values_in(cell) == item.labels for cell, item in pairs):
+                self._aliases[column] = "Label"
+            elif all(
+                item.date[:4] in cell and bool(cell) == bool(item.date) for cell, item in pairs
+            ):
+                self._aliases[column] = "Date"
+            elif build := _builder_for([cell for cell, _ in pairs]):
                 name = f"{column} (source)" if column in (*builders, *_RESERVED) else column
                 builders[name] = _bound(build, name, column, documents)
+        if self._collection.files_tell:
+            builders.setdefault(SOURCE_FILE, lambda: files(documents))
         return builders
 
 
@@ -95,6 +77,10 @@ def categories(name: str, values: Iterable[Sequence[str]]) -> Field:
             members[value].append(count - 1)
     order = sorted(members, key=lambda value: (-len(members[value]), value))
     return Field(name, "categories", count, {value: np.array(members[value]) for value in order})
+
+
+def files(documents: Documents) -> Field:
+    return categories(SOURCE_FILE, ([name] if name else [] for name in documents.column("file")))
 
 
 def numbers(name: str, cells: Sequence[str]) -> Field:
@@ -148,7 +134,8 @@ def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | No
     if np.isfinite(list(map(_number, filled))).mean() > 0.9:
         return numbers
     parts = [part for cell in filled for part in values_in(cell)]
-    most_distinct = 0.95 if len(parts) > 1.5 * len(filled) else 0.7  # lists, such as of authors
+    # Groups need values that repeat and are short. Lists, such as of authors, repeat less.
+    most_distinct = 0.95 if len(parts) > 1.5 * len(filled) else 0.7
     if len(set(parts)) < most_distinct * len(parts) and sum(map(len, parts)) < 60 * len(parts):
         return lambda name, all_cells: categories(name, map(values_in, all_cells))
     return None
@@ -158,9 +145,9 @@ def _bound(
     build: Callable[[str, Sequence[str]], Field],
     name: str,
     column: str,
-    documents: Sequence[Document],
+    documents: Documents,
 ) -> Callable[[], Field]:
-    return lambda: build(name, [item.fields.get(column, "") for item in documents])
+    return lambda: build(name, [cells.get(column, "") for cells in documents.column("fields")])
 
 
 def _number(cell: str) -> float:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from somviewer.explore.difference import Difference
-from somviewer.explore.fields import Field
+from somviewer.explore.field import Field
 from somviewer.som import TrainedMap
 from somviewer.util.arrays import Flags, Floats, Ints, sizes_of, squared_norms, sums_by
 from somviewer.util.strings import counted
@@ -107,10 +107,10 @@ def of_difference(difference: Difference) -> Layer:
     )
 
 
-PLAIN: dict[str, Callable[[TrainedMap], Layer]] = {
-    "density": lambda trained: density(trained.counts, "document"),
-    "u-matrix": u_matrix,
-    "fit": fit,
+PLAIN: dict[str, tuple[str, Callable[[TrainedMap], Layer]]] = {
+    "density": ("Density", lambda trained: density(trained.counts, "document")),
+    "u-matrix": ("Gaps (U-matrix)", u_matrix),
+    "fit": ("Fit", fit),
 }
 
 

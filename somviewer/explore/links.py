@@ -2,26 +2,26 @@
 
 import numpy as np
 
+from somviewer.model.index import Query
 from somviewer.model.model import Model
-from somviewer.search import Index, Query
 from somviewer.util.arrays import Floats, Ints, sums_by
 
 
 def word_cells_of_documents(model: Model, documents: Ints) -> Floats:
     """How much each word cell's words set these documents apart."""
-    places = np.searchsorted(model.vectors.latent.terms, model.mapped_terms)
-    scores = np.maximum(model.vectors.salience.scores(documents)[places], 0)
+    places = np.searchsorted(model.encoder.latent.terms, model.mapped_terms)
+    scores = np.maximum(model.index.salience.scores(model.passages.rows_of(documents))[places], 0)
     return sums_by(model.word_map.cells, scores, model.word_map.lattice.cells)
 
 
-def word_cells_of_query(model: Model, index: Index, query: Query) -> Floats:
+def word_cells_of_query(model: Model, query: Query) -> Floats:
     _, asked, mapped = np.intersect1d(query.terms, model.mapped_terms, return_indices=True)
-    weights = query.uses[asked] * index.rarity[query.terms[asked]]
+    weights = query.uses[asked] * model.index.rarity[query.terms[asked]]
     return sums_by(model.word_map.cells[mapped], weights, model.word_map.lattice.cells)
 
 
-def document_cells_of_words(model: Model, index: Index, words: Ints) -> Floats:
+def document_cells_of_words(model: Model, words: Ints) -> Floats:
     """How much each document cell's documents use these items of the word map."""
-    trained = model.document_map
-    scores = index.bm25(model.mapped_terms[words], np.ones(len(words), np.float32))
+    trained = model.row_map
+    scores = model.index.bm25(model.mapped_terms[words], np.ones(len(words), np.float32))
     return sums_by(trained.cells, scores, trained.lattice.cells) / (trained.counts + 1)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from somviewer.drawing.system import needing_qt
 from somviewer.errors import SomviewerError
+from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.export.request import Request
 from somviewer.progress import Progress
 from somviewer.settings import FIGURES
@@ -52,9 +53,9 @@ Drawing = tuple[QSize, Callable[[QPainter, QRectF], None]]
 
 def _map(request: Request) -> Drawing:
     if request.figure == "words":
-        picture = map_pictures.word_picture(request.view.model)
+        picture = map_pictures.word_picture(request.annotated.model)
     else:
-        picture = replace(map_pictures.document_picture(request.view), layer=request.layer)
+        picture = replace(map_pictures.document_picture(request.annotated), layer=request.layer)
     width, height = (picture.lattice.positions.max(0) + 1.3).tolist()
     scale = 860 / max(width, height)
     size = QSize(
@@ -64,13 +65,13 @@ def _map(request: Request) -> Drawing:
 
 
 def _plot(request: Request, progress: Progress) -> Drawing:
-    model = request.view.model
+    model = request.annotated.model
     if request.figure == "errors":
         chart = Chart("epoch")
         series = curves.errors(model.document_map.curve, model.word_map.curve)
     else:
         chart = curves.recall_chart()
-        series = curves.averages(request.topics(), model.document_map, progress)
+        series = curves.averages(model.derived(LabelJudge), model.row_map, progress)
     if not series:
         raise SomviewerError("There is no average curve, because no two documents share a label.")
     chart.present(series)

@@ -19,16 +19,19 @@ _LENGTHS = {"none": 0, "opening": OPENING, "full": None}
 
 
 def write(request: Request, path: Path, progress: Progress) -> str:
-    view, length = request.view, _LENGTHS[request.text]
-    collection, trained = view.model.vectors.collection, view.model.document_map
+    annotated, length = request.annotated, _LENGTHS[request.text]
+    collection, trained = annotated.model.collection, annotated.model.document_map
     placed = request.positions[trained.cells[request.positions] >= 0]
     progress.begin("Exporting", len(placed))
     documents, size = [], 0
-    for at in placed[np.argsort(trained.distances[placed], kind="stable")].tolist():
-        document = collection.documents[at]
-        text = document.text[:length] + "…" * bool(length and len(document.text) > length)
+    placed = placed[np.argsort(trained.distances[placed], kind="stable")]
+    chosen = collection.documents.take(placed)
+    for at, key, document in zip(placed.tolist(), chosen.keys.tolist(), chosen, strict=True):
+        text = document.text[:length]
+        if length and len(document.text) > length:
+            text += "…"
         title = document.heading if length != 0 or document.title else document.id
-        details = [*document.labels, document.date, *view.annotations.tags_of(document.id)]
+        details = [*document.labels, document.date, *annotated.work.tags_of(key)]
         documents.append([int(trained.cells[at]), title, " · ".join(filter(None, details)), text])
         if (size := size + len(text) + len(title) + 30) > _MOST_CHARACTERS:
             raise SomviewerError(
@@ -43,8 +46,8 @@ def write(request: Request, path: Path, progress: Progress) -> str:
     data = {
         "rows": trained.lattice.rows,
         "columns": trained.lattice.columns,
-        "regionOfCell": view.model.regions.of_cell.tolist(),
-        "names": view.names,
+        "regionOfCell": annotated.model.regions.of_cell.tolist(),
+        "names": annotated.names,
         "documents": documents,
     }
     resources = files("somviewer.resources")

@@ -1,22 +1,19 @@
 """What to export."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from somviewer.errors import SomviewerError, check_choice
-from somviewer.evaluation.label_judge import LabelJudge
+from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.layers import Layer
-from somviewer.explore.view import View
 from somviewer.settings import FIGURES, PAGE_TEXTS
 from somviewer.util.arrays import Ints
 
 
 @dataclass(frozen=True)
 class Request:
-    view: View
+    annotated: AnnotatedModel
     positions: Ints  # the documents of a table, a page or a file of vectors
     layer: Layer
-    topics: Callable[[], LabelJudge]
     figure: str = "documents"  # of a picture
     text: str = "opening"  # of each document in a page
     force: bool = False

@@ -3,35 +3,38 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from somviewer.export.request import Request
 from somviewer.progress import Progress
 from somviewer.util.arrays import Matrix, dense
 from somviewer.util.parallel import chunks
 from somviewer.util.strings import counted
 
-SIGNATURE = "\n# written by somviewer\n"
+_CREDIT = "\n# written by somviewer\n"
 
 
 def write_codebook(request: Request, path: Path, progress: Progress) -> str:
-    model = request.view.model
+    model = request.annotated.model
     lattice, codebook = model.document_map.lattice, model.document_map.codebook
     header = f"{codebook.shape[1]} hexa {lattice.columns} {lattice.rows} gaussian"
     _write(
         path,
         header,
         codebook,
-        [request.view.names[region] for region in model.regions.of_cell],
+        np.array(request.annotated.names)[model.regions.of_cell].tolist(),
         progress,
     )
     return f"{counted(lattice.cells, 'neuron')}, each labelled with its region"
 
 
 def write_vectors(request: Request, path: Path, progress: Progress) -> str:
-    model = request.view.model
-    placed = request.positions[model.document_map.cells[request.positions] >= 0]
-    ids = [model.vectors.collection.documents[at].id for at in placed.tolist()]
+    model = request.annotated.model
+    rows = model.passages.rows_of(request.positions)
+    placed = rows[model.row_map.cells[rows] >= 0]
+    ids = list(model.documents.take(model.documents_of(placed)).column("id"))
     _write(
-        path, str(model.document_map.codebook.shape[1]), model.vectors.points[placed], ids, progress
+        path, str(model.document_map.codebook.shape[1]), model.index.points[placed], ids, progress
     )
     return f"{counted(len(ids), 'vector')}, each labelled with its document's id"
 
@@ -42,7 +45,7 @@ def _write(
     progress.begin("Exporting", len(labels))
     numbers = "%.6g " * rows.shape[1]
     with path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
-        file.write(header + SIGNATURE)
+        file.write(header + _CREDIT)
         for part in chunks(len(labels), 100):
             for row, label in zip(dense(rows[part]).tolist(), labels[part], strict=True):
                 file.write(numbers % tuple(row) + "_".join(label.split()) + "\n")

@@ -2,23 +2,22 @@
 
 import csv
 import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
+from somviewer.documents import Document
 from somviewer.errors import SomviewerError
 from somviewer.export.request import Request
 from somviewer.progress import Progress
 from somviewer.util.strings import counted
 
+_OWN_COLUMNS = ["id", "title", "text"]
 _MAP_COLUMNS = ["som_cell", "som_row", "som_column", "som_region", "som_distance"]
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
 _PLAIN_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CELL = 32_000  # characters, a little under Excel's limit
-
-CSV_SIGNATURE = ",".join(_MAP_COLUMNS).encode() + b"\r\n"
-XLSX_SIGNATURE = b"written by somviewer"  # the archive's comment, which saving in Excel drops
 
 
 def write_csv(request: Request, path: Path, progress: Progress) -> str:
@@ -59,8 +58,6 @@ def write_xlsx(request: Request, path: Path, progress: Progress) -> str:
             for number, row in enumerate([["id", "column", "continued"], *overflow]):
                 for column, cell in enumerate(row):
                     sheet.write_string(number, column, cell)
-    with zipfile.ZipFile(path, "a") as archive:
-        archive.comment = XLSX_SIGNATURE
     rows = counted(len(request.positions), "row")
     return (
         f"{rows}; the sheet 'Continued' has the rest of {counted(len(overflow), 'long cell')}"
@@ -70,40 +67,34 @@ def write_xlsx(request: Request, path: Path, progress: Progress) -> str:
 
 
 def _rows(request: Request, progress: Progress) -> Iterator[list[str]]:
-    view, positions = request.view, request.positions.tolist()
-    documents = view.model.vectors.collection.documents
-    trained = view.model.document_map
-    marks = view.annotations
-    progress.begin("Exporting", len(positions))
-    fields = list(dict.fromkeys(name for at in positions for name in documents[at].fields))
-    own = ["id", "title", "text"]
-    extra = ["som_tags"] * bool(marks.tags) + ["som_note"] * bool(marks.notes)
-    taken = own + extra + _MAP_COLUMNS
-    yield (
-        own
-        + [f"{name} (source)" if name.casefold() in taken else name for name in fields]
-        + extra
-        + _MAP_COLUMNS
-    )
-    for at in positions:
-        document, cell = documents[at], int(trained.cells[at])
-        row = [
-            document.id,
-            document.title,
-            document.text,
-            *(document.fields.get(name, "") for name in fields),
-        ]
-        row += ["; ".join(marks.tags_of(document.id))] * bool(marks.tags)
-        row += [marks.notes.get(document.id, "")] * bool(marks.notes)
-        place = [""] * len(_MAP_COLUMNS)
-        if cell >= 0:
-            region = view.names[view.model.regions.of_cell[cell]]
-            place = [
-                *map(str, (cell, *divmod(cell, trained.lattice.columns))),
-                region,
-                f"{trained.distances[at]:.4f}",
-            ]
-        yield row + place
+    annotated = request.annotated
+    documents, work = annotated.documents.take(request.positions), annotated.work
+    trained, names = annotated.document_map, annotated.names
+    region_of_cell = annotated.model.regions.of_cell
+    progress.begin("Exporting", len(documents))
+    extras: dict[str, Callable[[Document, int], str]] = {}
+    if annotated.collection.files_tell:
+        extras["som_source_file"] = lambda document, _: document.file
+    if work.tags:
+        extras["som_tags"] = lambda _, key: "; ".join(work.tags_of(key))
+    if work.notes:
+        extras["som_note"] = lambda _, key: work.note_on(key)
+    fields = list(dict.fromkeys(chain.from_iterable(documents.column("fields"))))
+    taken = {*_OWN_COLUMNS, *extras, *_MAP_COLUMNS}
+    shown = [f"{name} (source)" if name.casefold() in taken else name for name in fields]
+    yield [*_OWN_COLUMNS, *shown, *extras, *_MAP_COLUMNS]
+    for at, key, document in zip(
+        request.positions.tolist(), documents.keys.tolist(), documents, strict=True
+    ):
+        row = [document.id, document.title, document.text]
+        row += [document.fields.get(name, "") for name in fields]
+        row += [extra(document, key) for extra in extras.values()]
+        if (cell := int(trained.cells[at])) >= 0:
+            row += map(str, (cell, *divmod(cell, trained.lattice.columns)))
+            row += names[region_of_cell[cell]], f"{trained.distances[at]:.4f}"
+        else:
+            row += [""] * len(_MAP_COLUMNS)
+        yield row
         progress.advance()
 
 

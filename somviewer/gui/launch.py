@@ -42,9 +42,9 @@ def launch(paths: Sequence[Path]) -> int:
 
     share_the_interpreter()
     window = Window(QtCore.QSettings("somviewer", "somviewer"))
-    sys.excepthook = lambda _, error, __: window.session.report(error)
+    sys.excepthook = lambda _, error, __: window.state.report(error)
     window.show()
-    QtCore.QTimer.singleShot(0, lambda: window.session.open(paths))
+    QtCore.QTimer.singleShot(0, lambda: window.files.start(paths))
     return application.exec()
 
 

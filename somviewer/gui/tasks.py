@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
 from somviewer.errors import Cancelled
 from somviewer.progress import Progress
@@ -46,34 +47,35 @@ class LatestTaskRunner(QObject):
         super().__init__(parent)
         self._delay = delay
         self.progress: Progress | None = None  # of the task whose answer is awaited
-        self._thread = ThreadPoolExecutor(1, "somviewer-lane")
+        self._thread = ThreadPoolExecutor(1, "somviewer-task")
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
         return self.progress is not None
 
-    def run(
-        self,
-        work: Callable[[Progress], Result],
-        done: Callable[[Result], None],
-        progress: TaskProgress | None = None,
-    ) -> None:
+    def run(self, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
         self.cancel()
-        self.progress = ticket = progress or TaskProgress()
+        self.progress = progress = TaskProgress()
 
         def task() -> None:
             try:
-                ticket.check()
+                progress.check()
                 time.sleep(self._delay)
-                result = work(ticket)
-                self._returned.emit(ticket, lambda: done(result))
+                result = work(progress)
+                self._returned.emit(progress, lambda: done(result))
             except Cancelled:
                 pass
             except Exception as error:
-                self._returned.emit(ticket, lambda error=error: self.failed.emit(error))
+                self._returned.emit(progress, lambda error=error: self.failed.emit(error))
 
         self._thread.submit(task)
+
+    def finish(self) -> None:
+        """Wait for the task, and for any that its answer starts."""
+        while self.busy:
+            self._thread.submit(lambda: None).result()
+            QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     def cancel(self) -> None:
         if self.progress:
@@ -84,8 +86,73 @@ class LatestTaskRunner(QObject):
         self.cancel()
         self._thread.shutdown()
 
-    def _deliver(self, ticket: Progress, call: Callable[[], Any]) -> None:
-        if ticket is self.progress:
+    def _deliver(self, progress: Progress, call: Callable[[], Any]) -> None:
+        if progress is self.progress:
             self.progress = None
             with pause_workers():
                 call()
+
+
+@dataclass(frozen=True)
+class Job:
+    """`prepare` runs on the GUI thread when the job's turn comes, and gives what a worker does."""
+
+    prepare: Callable[[], Callable[[Progress], Any]]
+    done: Callable[[Any], object]
+    writes: bool = False  # then only the user's own Cancel stops it
+
+
+class JobQueue(QObject):
+    """The long jobs, one after another."""
+
+    changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs: list[Job] = []  # the first is running
+        self._runner = LatestTaskRunner(self)
+        self._runner.failed.connect(lambda error: self._end(lambda: self.failed.emit(error)))
+
+    @property
+    def progress(self) -> Progress | None:
+        return self._runner.progress
+
+    @property
+    def writing(self) -> bool:
+        return any(job.writes for job in self._jobs)
+
+    def submit(self, job: Job) -> None:
+        self._jobs.append(job)
+        self._start()
+
+    def cancel(self) -> None:
+        """The running job."""
+        if self._runner.busy:
+            self._runner.cancel()
+            self._end(lambda: None)
+
+    def make_way(self) -> None:
+        """Cancel all jobs but those that write."""
+        if self._runner.busy and not self._jobs[0].writes:
+            self._runner.cancel()
+        self._jobs = [job for job in self._jobs if job.writes]
+        self._start()
+
+    def close(self) -> None:
+        self.make_way()
+        self._runner.finish()
+        self._runner.close()
+
+    def _start(self) -> None:
+        if self._jobs and not self._runner.busy:
+            job = self._jobs[0]
+            self._runner.run(job.prepare(), lambda result: self._end(lambda: job.done(result)))
+        self.changed.emit()
+
+    def _end(self, tell: Callable[[], object]) -> None:
+        del self._jobs[0]
+        try:
+            tell()
+        finally:
+            self._start()

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings, Qt, QUrl
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
+    QDesktopServices,
     QDragEnterEvent,
     QDropEvent,
     QGuiApplication,
@@ -19,28 +20,28 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QSplitter,
     QStackedWidget,
+    QVBoxLayout,
+    QWidget,
 )
 
 from somviewer import __version__
-from somviewer.atlas import Atlas
 from somviewer.drawing import theme
-from somviewer.explore.explanation import Explanation
-from somviewer.gui.dialogs.evaluation.dialog import EvaluationDialog
-from somviewer.gui.dialogs.vector import VectorDialog
-from somviewer.gui.file_actions import FileActions
+from somviewer.gui.actions.commands import Commands
 from somviewer.gui.panels.error_plot import ErrorPlot
 from somviewer.gui.panels.filters import FilterPanel
 from somviewer.gui.panels.listing import ListingPanel
-from somviewer.gui.panels.maps import DocumentMapPanel, WordMapPanel
+from somviewer.gui.panels.maps.documents import DocumentMapPanel
+from somviewer.gui.panels.maps.words import WordMapPanel
+from somviewer.gui.panels.notices import Notices
 from somviewer.gui.panels.query import QueryPanel
 from somviewer.gui.panels.reader import ReaderPanel
 from somviewer.gui.panels.recall_plot import RecallPlot
 from somviewer.gui.panels.regions import RegionsPanel
-from somviewer.gui.panels.status import Status
+from somviewer.gui.panels.status import StatusBar
 from somviewer.gui.panels.toolbar import Toolbar
-from somviewer.gui.session import Writing
-from somviewer.gui.state import State
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import ACROSS, DOWN, GAP, action, local_paths, message, split
+from somviewer.util import log
 
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _HELP = """Each hexagon is a cell. Similar documents share a cell or lie close together, and so do \
@@ -58,17 +59,19 @@ class Window(QMainWindow):
         super().__init__()
         self._memory, self._may_close = memory, False
         self._apply_theme()
-        self.state = state = State(self)
-        self.session, self.focus = session, focus = state.session, state.focus
-        self.files = FileActions(state, memory, self)
-        self.toolbar, self.status = Toolbar(session, self.files, self._show_study), Status(session)
+        self.state = state = State(self, memory)
+        self.commands = commands = Commands(state, self)
+        self.session, self.files = state.session, commands.files
+        self.toolbar, self.status = Toolbar(state, commands), StatusBar(state, commands)
+        self.notices = Notices(state, commands)
         self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
-        self.regions = RegionsPanel(state)
-        self.listing = ListingPanel(state, self.files.export.trigger)
-        self.query, self.reader = QueryPanel(focus), ReaderPanel(state)
-        self.filters = FilterPanel(state)
-        self.errors = ErrorPlot(session)
-        self.recall = RecallPlot(focus)
+        self.regions, self.listing = RegionsPanel(state), ListingPanel(state, commands)
+        self.query, self.reader = QueryPanel(state, commands), ReaderPanel(state, commands)
+        self.filters, self.errors, self.recall = (
+            FilterPanel(state),
+            ErrorPlot(state),
+            RecallPlot(state),
+        )
         self._lists = QStackedWidget()
         self._lists.addWidget(self.regions)
         self._lists.addWidget(self.listing)
@@ -81,7 +84,12 @@ class Window(QMainWindow):
         whole.setContentsMargins(GAP, GAP, GAP, 0)
         self._splitters = [whole, *whole.findChildren(QSplitter)]
         self._default_layout = [splitter.saveState() for splitter in self._splitters]
-        self.setCentralWidget(whole)
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.notices)
+        column.addWidget(whole, 1)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self._add_menus()
@@ -90,12 +98,10 @@ class Window(QMainWindow):
         self._restore_layout()
         self.query.box.setFocus()
 
-        focus.explained.connect(self._show_vector)
-        for signal in (state.selection.changed, session.drafts_changed):
-            signal.connect(self._choose_list)
-        session.annotations_changed.connect(self._retitle)
-        session.job_changed.connect(self._retitle)
-        session.failed.connect(lambda text: message(self, text, QMessageBox.Icon.Warning).open())
+        state.watch(self, self._arrange, "listing", "draft", "model", "work.tags")
+        state.watch(self, self._retitle, "path", "collection", "needs_a_file")
+        state.failed.connect(lambda text: message(self, text, QMessageBox.Icon.Warning).open())
+        self._arrange()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._retitle()
 
@@ -109,57 +115,50 @@ class Window(QMainWindow):
         self.files.dropped(local_paths(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if (
-            self.session.unsaved or isinstance(self.session.progress, Writing)
-        ) and not self._may_close:
+        if self.state.view.needs_a_file and not self._may_close:
             event.ignore()
-            self.files.after_saving(self._close_anyway)
+            self.files.on_leaving(self._close_anyway)
             return
         self._memory.setValue("geometry", self.saveGeometry())
         for number, splitter in enumerate(self._splitters):
             self._memory.setValue(f"splitter{number}", splitter.saveState())
         self.hide()
         self.session.close()
+        self.state.memory.close()
 
     def _close_anyway(self) -> None:
         self._may_close = True
         self.close()
 
     def _add_menus(self) -> None:
-        files, toolbar, key = self.files, self.toolbar, QKeySequence.StandardKey
+        files, commands = self.files, self.commands
         menu = self.menuBar().addMenu("&File")
-        menu.addActions([files.open_files, files.open_folder, files.recent.menuAction(), files.add])
+        menu.addActions([files.open_files, files.open_folder, files.recent.menuAction()])
         menu.addMenu("Sa&mples").addActions([files.sample, files.reuters])
+        menu.addSeparator()
+        menu.addActions([files.add, files.refresh, files.report])
         menu.addSeparator()
         menu.addActions([files.save, files.save_as, files.export])
         menu.addSeparator()
         menu.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
 
-        self.undo = action(self, "&Undo", lambda: self.session.annotate(Atlas.undo), key.Undo)
-        self.redo = action(self, "&Redo", lambda: self.session.annotate(Atlas.redo), key.Redo)
-        self.menuBar().addMenu("&Edit").addActions(
-            [
-                self.undo,
-                self.redo,
-                action(
-                    self, "&Find words", partial(_start_typing, self.documents.search), key.Find
-                ),
-                action(self, "Find &similar", partial(_start_typing, self.query.box), "Ctrl+L"),
-                action(self, "&Tag the selection…", self.listing.tag.click, "Ctrl+T"),
-                action(self, "&Clear the selection", self.state.selection.clear, "Ctrl+D"),
-            ]
+        find = QKeySequence.StandardKey.Find
+        menu = self.menuBar().addMenu("&Edit")
+        menu.addActions([commands.undo, commands.redo])
+        menu.addSeparator()
+        menu.addAction(
+            action(self, "&Find words", partial(_start_typing, self.documents.search), find)
         )
+        menu.addAction(
+            action(self, "Find &similar", partial(_start_typing, self.query.box), "Ctrl+L")
+        )
+        menu.addSeparator()
+        menu.addActions([commands.tag, commands.remove, commands.clear])
 
-        self.menuBar().addMenu("&Map").addActions(
-            [
-                action(self, "&Train", toolbar.train.click, "F5"),
-                action(self, "&Cancel", self.session.cancel, "Ctrl+."),
-                action(self, "Training &settings…", toolbar.more.click, "Ctrl+,"),
-                action(self, "&Evaluate and compare…", toolbar.compare.click, "Ctrl+K"),
-                action(self, "&Map the selection", self.listing.zoom.click, "Ctrl+Return"),
-                action(self, "&Back to the whole map", self.session.go_back, "Alt+Left"),
-            ]
-        )
+        menu = self.menuBar().addMenu("&Map")
+        menu.addActions([commands.train, commands.cancel, commands.settings, commands.compare])
+        menu.addSeparator()
+        menu.addActions([commands.map_selection, commands.back])
 
         menu, themes = self.menuBar().addMenu("&View"), QActionGroup(self)
         for name, text in _THEMES.items():
@@ -173,31 +172,24 @@ class Window(QMainWindow):
         self.menuBar().addMenu("&Help").addActions(
             [
                 action(self, "&Reading the maps", partial(self._tell, _HELP), "F1"),
+                action(self, "Show the &log", _show_log),
                 action(self, "&About somviewer", partial(self._tell, about)),
             ]
         )
 
-    def _choose_list(self) -> None:
-        listed = self.session.shown and self.state.selection.listing
-        self._lists.setCurrentWidget(self.listing if listed else self.regions)
-
-    def _show_study(self) -> None:
-        (self.findChild(EvaluationDialog) or EvaluationDialog(self.session, self)).show()
-
-    def _show_vector(self, text: str, explanation: Explanation) -> None:
-        if self.session.atlas:
-            VectorDialog(self.session.atlas, text, explanation, self).show()
+    def _arrange(self) -> None:
+        view = self.state.view
+        self._lists.setCurrentWidget(self.listing if view.shown and view.listing else self.regions)
+        self.filters.setVisible(bool(view.annotated and view.annotated.field_names))
 
     def _tell(self, text: str) -> None:
         message(self, text, QMessageBox.Icon.NoIcon).open()
 
     def _retitle(self) -> None:
-        work, atlas = self.session.work, self.session.atlas
-        name = (work.path or work.collection).name if work else ""
-        self.undo.setEnabled(bool(atlas and atlas.history.can_step(-1)))
-        self.redo.setEnabled(bool(atlas and atlas.history.can_step(1)))
-        self.setWindowTitle(f"{name}[*] – somviewer" if name else "somviewer[*]")
-        self.setWindowModified(self.session.unsaved)
+        view = self.state.view
+        named = view.path or view.collection
+        self.setWindowTitle(f"{named.name}[*] – somviewer" if named else "somviewer[*]")
+        self.setWindowModified(view.needs_a_file)
 
     def _choose_theme(self, name: str) -> None:
         self._memory.setValue("theme", name)
@@ -226,3 +218,8 @@ class Window(QMainWindow):
 def _start_typing(box: QLineEdit | QPlainTextEdit) -> None:
     box.setFocus()
     box.selectAll()
+
+
+def _show_log() -> None:
+    log.path().touch()
+    QDesktopServices.openUrl(QUrl.fromLocalFile(log.path().parent))

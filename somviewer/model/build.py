@@ -1,17 +1,22 @@
-"""Text to maps: documents, terms, word map, document vectors, document map, regions."""
+"""Text to maps: documents, terms, word map, row vectors, document map, regions."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from somviewer.corpus.collection import Collection
 from somviewer.corpus.groups import by_label
-from somviewer.documents import Collection
 from somviewer.errors import SomviewerError
-from somviewer.model.model import Bulk, Model, Vectors
+from somviewer.model import regions
+from somviewer.model.encoder import Encoder
+from somviewer.model.index import Index
+from somviewer.model.model import Model
 from somviewer.model.neighbours import Neighbours
+from somviewer.model.passages import Passages, RowTexts
+from somviewer.model.rows import Rows
 from somviewer.progress import Progress
 from somviewer.settings import Settings, size_for
 from somviewer.som import Lattice, Snapshot, TrainedMap
@@ -23,152 +28,183 @@ from somviewer.text import languages, sentence_model
 from somviewer.text.analyser import Analyser
 from somviewer.text.contexts import context_distributions
 from somviewer.text.features import KINDS
-from somviewer.text.latent import Latent
-from somviewer.text.semantic import Semantic, embed
 from somviewer.text.term_stats import TermStats
-from somviewer.text.vocabulary import Counts, TokenStream
-from somviewer.util.arrays import Floats, Ints, Matrix, squared_norms
-from somviewer.util.parallel import chunks, runner, serial_blas
+from somviewer.text.vocabulary import TokenStream
+from somviewer.util.arrays import Flags, Ints, Matrix, every_nth, squared_norms
+from somviewer.util.parallel import serial_blas
 
 _MOST_REGIONS = 20
-_PROJECTED_AT_ONCE = 4096
 _MOST_FRAMES = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """A map in training, as `Progress.preview` receives it."""
+    """The maps while they train: first the word map, and then the map of the index's rows."""
 
-    snapshot: Snapshot
-    vectors: Vectors | None  # None while it is the word map that trains
+    words: Snapshot
+    rows: Snapshot | None = None
+    index: Index | None = None
 
-    def document_map(self) -> TrainedMap:
-        """All documents placed on the map as it stands."""
-        assert self.vectors is not None
-        with serial_blas():
-            return _placed(self.snapshot, self.vectors.points, self.vectors.placeable)
+    @serial_blas()
+    def row_map(self) -> TrainedMap:
+        """All rows placed on the map as it stands."""
+        assert self.rows and self.index
+        return _placed(self.rows, self.index.points, self.index.rows.placeable)
+
+
+Watch = Callable[[Draft], None]
+Naming = Callable[[Index], Sequence[Ints]]  # gives the groups of rows that the user has named
 
 
 @dataclass(frozen=True)
 class Prepared:
     """A collection, read and counted. Any algorithm can train on it."""
 
-    vectors: Vectors
+    index: Index
     stats: TermStats
 
     def with_algorithm(self, algorithm: str) -> "Prepared":
         settings = self.stats.settings.with_algorithm(algorithm)
-        return Prepared(
-            replace(self.vectors, settings=settings), replace(self.stats, settings=settings)
-        )
+        index = replace(self.index, encoder=replace(self.index.encoder, settings=settings))
+        return Prepared(index, replace(self.stats, settings=settings))
 
 
-def build(collection: Collection, settings: Settings, progress: Progress) -> Model:
-    return train_maps(prepare(collection, settings, progress), progress)
+def build(
+    collection: Collection,
+    settings: Settings,
+    progress: Progress,
+    watch: Watch = lambda _: None,
+    named: Naming = lambda _: (),
+) -> Model:
+    return train_maps(prepare(collection, settings, progress), progress, watch, named)
+
+
+def to_map(collection: Collection, settings: Settings) -> Collection:
+    """The documents themselves, or their groups."""
+    if settings.group_by_label:
+        return by_label(collection, settings.seed)
+    return collection.ungrouped or collection
 
 
 @serial_blas()
 def prepare(collection: Collection, settings: Settings, progress: Progress) -> Prepared:
-    if settings.group_by_label:
-        collection = by_label(collection, settings.seed)
+    collection = to_map(collection, settings)
+    documents = collection.documents
     if settings.split is None:
-        has_split = settings.own_split and any(
-            item.split == "train" for item in collection.documents
-        )
+        has_split = settings.own_split and "train" in documents.column("split")
         settings = replace(settings, split="train" if has_split else "all")
     if settings.features == "semantic":
         if Path(settings.model).is_dir():
             settings = replace(settings, model=str(Path(settings.model).resolve()))
         sentence_model.load(settings.model, download=progress)
-    texts = _texts_to_map(collection, settings)
-    progress.begin("Finding the language")
-    language = settings.language or languages.detect(texts)
-    tokens = TokenStream.of(
-        texts,
-        Analyser(language, settings.stop_words, settings.porter_without_numbers),
-        progress,
-        settings.find_boilerplate,
-    )
-    if not tokens.vocabulary.terms:
+    texts = RowTexts(documents, Passages.of(documents), _mapped(collection, settings))
+    stats = _counted(texts, settings, progress)
+    if stats is None:
         raise SomviewerError(
             f"No document in {collection.name} has a usable word: they are empty, or hold only "
             "punctuation and words such as 'the'."
         )
-    counts = tokens.counts(progress)
-    stats, rng = TermStats(tokens, counts, settings), np.random.default_rng(settings.seed)
-    latent = Latent.fit(stats, rng, progress)
-    progress.begin("Projecting documents", len(texts))
-    topics = np.empty((len(texts), latent.axes.shape[1]), np.float32)
-    for wave in chunks(len(texts), 16 * _PROJECTED_AT_ONCE):  # so the counts are never copied whole
-        parts = [
-            counts[wave.start + part.start : wave.start + part.stop]
-            for part in chunks(wave.stop - wave.start, _PROJECTED_AT_ONCE)
-        ]
-        topics[wave] = np.vstack(list(runner().map(_project, parts, shared=latent)))
-        progress.advance(wave.stop - wave.start)
-    semantic = None
-    if settings.features == "semantic":
-        progress.begin("Reading for meaning", len(texts))
-        meanings = embed(settings.model, texts, counts, tokens.vocabulary, progress)
-        meanings *= (np.diff(counts.every.indptr) > 0)[:, None]
-        semantic = Semantic.fit(settings.model, meanings, rng)
-        topics = semantic.blend(topics, meanings)
-    bulk = Bulk(counts, topics, Neighbours.find(topics, settings.seed, progress))
-    return Prepared(
-        Vectors(collection, settings, tokens.vocabulary, latent, semantic, lambda: bulk), stats
+    encoder, embeddings = Encoder.fit(texts, stats, progress)
+    embeddings[~stats.counts.has_words] = 0
+    rows = Rows(
+        passages=texts.passages,
+        counts=stats.counts,
+        distinct_terms=np.diff(stats.counts.every.indptr),
+        embeddings=embeddings,
+        neighbours=Neighbours.find(embeddings, settings.seed, progress),
     )
+    return Prepared(Index(collection, encoder, lambda: rows), stats)
 
 
 @serial_blas()
-def train_maps(prepared: Prepared, progress: Progress) -> Model:
-    stats, latent, settings = prepared.stats, prepared.vectors.latent, prepared.stats.settings
+def train_maps(
+    prepared: Prepared,
+    progress: Progress,
+    watch: Watch = lambda _: None,
+    named: Naming = lambda _: (),
+) -> Model:
+    stats, encoder = prepared.stats, prepared.index.encoder
+    settings, latent = stats.settings, encoder.latent
     kind, rng = KINDS[settings.feature_kind], np.random.default_rng(settings.seed)
 
     progress.begin("Training the word map", settings.epochs)
-    zipf = settings.on_distributions
-    words = context_distributions(stats) if zipf else kind.word_vectors(stats, latent, rng)
-    word_map = _fit(
+    if settings.on_distributions:
+        words: Matrix = context_distributions(stats)
+    else:
+        words = kind.word_vectors(stats, latent, rng)
+    word_map, last = _fit(
         space_for(settings.algorithm).points(words),
         np.arange(len(stats.mapped)),
         Lattice(*(settings.word_size or size_for(len(stats.mapped), 3))),
         settings,
         progress,
-        lambda snapshot: Draft(snapshot, None),
+        lambda snapshot: watch(Draft(snapshot)),
     )
 
     progress.begin("Training the document map", settings.epochs)
     histogram = kind.histogram(stats, word_map.cells, word_map.lattice.cells)
-    vectors = replace(prepared.vectors, histogram=histogram)
-    document_map = _fit(
-        vectors.points,
-        vectors.placeable,
-        Lattice(*(settings.size or size_for(len(vectors.placeable), 6))),
+    index = replace(prepared.index, encoder=replace(encoder, histogram=histogram))
+    row_map, _ = _fit(
+        index.points,
+        index.rows.placeable,
+        Lattice(*(settings.size or size_for(len(index.rows.placeable), 6))),
         settings,
         progress,
-        lambda snapshot: Draft(snapshot, vectors),
+        lambda snapshot: watch(Draft(last, snapshot, index)),
     )
 
     progress.begin("Naming regions")
-    count = min(_MOST_REGIONS, round(document_map.lattice.cells**0.5))
-    regions, weights = vectors.regions(document_map, count, progress.check)
-    weights = weights[np.searchsorted(latent.terms, stats.mapped)]
-    return Model(vectors, stats.mapped, word_map, weights, document_map, regions)
+    count = min(_MOST_REGIONS, round(row_map.lattice.cells**0.5))
+    found, weights = regions.find(
+        row_map,
+        count,
+        index.texts,
+        index.rows.embeddings,
+        index.salience,
+        progress.check,
+        named(index),
+    )
+    return Model(
+        index=replace(index),  # without the points, which are large and seldom needed again
+        mapped_terms=stats.mapped,
+        word_map=word_map,
+        word_weights=weights[np.searchsorted(latent.terms, stats.mapped)],
+        row_map=row_map,
+        regions=found,
+    )
 
 
-def _project(counts: Counts, latent: Latent) -> Floats:
-    return latent.encode(counts.own)
-
-
-def _texts_to_map(collection: Collection, settings: Settings) -> list[str]:
-    documents = collection.documents
+def _mapped(collection: Collection, settings: Settings) -> Flags | None:
     if settings.split == "all":
-        return [document.content for document in documents]
-    if not any(document.split == "train" for document in documents):
+        return None
+    training = np.fromiter(
+        (split == "train" for split in collection.documents.column("split")), bool
+    )
+    if not training.any():
         raise SomviewerError(
             f"{collection.name} marks no document as 'train'. "
             "Give it a column called 'split', or map all documents."
         )
-    return [document.content if document.split == "train" else "" for document in documents]
+    return training
+
+
+def _counted(texts: RowTexts, settings: Settings, progress: Progress) -> TermStats | None:
+    """None if there is no usable word."""
+    progress.begin("Finding the language")
+    rows = (
+        np.arange(len(texts))
+        if texts.mapped is None
+        else texts.passages.rows_of(np.flatnonzero(texts.mapped))
+    )
+    filled = rows[(texts.passages.stops > texts.passages.starts)[rows]]
+    rows = filled if len(filled) else rows  # else they are titles alone
+    sample = texts.of(rows[every_nth(len(rows), languages.ENOUGH_TEXTS)])
+    language = settings.language or languages.detect(sample)
+    analyser = Analyser(language, settings.stop_words, settings.porter_without_numbers)
+    tokens = TokenStream.of(texts, analyser, progress, settings.find_boilerplate)
+    if not tokens.vocabulary.terms:
+        return None
+    return TermStats(tokens.sampled(), tokens.counts(progress), settings)
 
 
 def _fit(
@@ -177,8 +213,8 @@ def _fit(
     lattice: Lattice,
     settings: Settings,
     progress: Progress,
-    draft: Callable[[Snapshot], Draft],
-) -> TrainedMap:
+    watch: Callable[[Snapshot], None],
+) -> tuple[TrainedMap, Snapshot]:
     """Train and place `items`. One whose words are all too rare for a vector trains nothing."""
     training = np.flatnonzero(squared_norms(points))
     shown = points if len(training) == points.shape[0] else points[training]
@@ -188,11 +224,11 @@ def _fit(
         seconds += time.perf_counter() - resumed
         if epoch % stride == 0 or epoch == settings.epochs:
             frames.append(Frame(epoch, snapshot.lattice, snapshot.counts))
-        progress.preview(draft(snapshot))
-        progress.advance(epoch > 0)
+        watch(snapshot)
+        progress.advance(min(epoch, 1))
         resumed = time.perf_counter()
     trained = _placed(snapshot, points, items, training)
-    return replace(trained, seconds=seconds, replay=tuple(frames))
+    return replace(trained, seconds=seconds, replay=tuple(frames)), snapshot
 
 
 def _placed(

@@ -1,125 +1,113 @@
 """Everything that training produces. It never changes: training again makes a new one."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
-from somviewer.documents import Collection
-from somviewer.explore.fields import Fields
-from somviewer.model.neighbours import Neighbours
-from somviewer.model.regions import Regions, Salience, find
-from somviewer.progress import Progress
+from somviewer.corpus.collection import Collection
+from somviewer.model.encoder import Encoder
+from somviewer.model.index import Index
+from somviewer.model.passages import Passages
+from somviewer.model.regions import Regions, find
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
-from somviewer.som.spaces import space_for
-from somviewer.text.histograms import Histogram
-from somviewer.text.latent import Latent
-from somviewer.text.semantic import Semantic, embed
-from somviewer.text.vocabulary import Counts, Vocabulary
-from somviewer.util.arrays import Floats, Ints, Matrix
+from somviewer.store.documents import Documents
+from somviewer.util.arrays import Floats, Ints, sums_by
+
+Derived = TypeVar("Derived")
 
 
-@dataclass(frozen=True)
-class Bulk:
-    """One row for each document. Those held out as queries have empty rows."""
-
-    counts: Counts
-    topics: Floats  # in the latent space
-    neighbours: Neighbours
+def _no_documents() -> Ints:
+    return np.zeros(0, int)
 
 
-@dataclass(frozen=True)
-class Vectors:
-    """The documents as numbers, and how other texts become such numbers."""
-
-    collection: Collection
-    settings: Settings
-    vocabulary: Vocabulary
-    latent: Latent
-    semantic: Semantic | None  # if the topics are blended with a sentence model's meanings
-    bulk: Callable[[], Bulk]  # a large map's is read when it is first needed
-    histogram: Histogram | None = None  # how documents reach the map, unless by their topics
-
-    @cached_property
-    def _bulk(self) -> Bulk:
-        return self.bulk()
-
-    @property
-    def counts(self) -> Counts:
-        return self._bulk.counts
-
-    @property
-    def topics(self) -> Floats:
-        return self._bulk.topics
-
-    @property
-    def neighbours(self) -> Neighbours:
-        return self._bulk.neighbours
-
-    def read(self, texts: Sequence[str], progress: Progress | None = None) -> tuple[Counts, Floats]:
-        """The counts and topics of other texts."""
-        counts = self.vocabulary.count(texts)
-        topics = self.latent.encode(counts.own)
-        if self.semantic:
-            meanings = embed(
-                self.semantic.model, texts, counts, self.vocabulary, progress or Progress()
-            )
-            topics = self.semantic.blend(topics, meanings)
-        return counts, topics
-
-    def points_of(self, counts: Counts, topics: Floats) -> Matrix:
-        """Other texts in the document map's space."""
-        if self.histogram:
-            return space_for(self.settings.algorithm).points(self.histogram.encode(counts.own))
-        return self.neighbours.smoothed_like(topics, self.topics)
-
-    @cached_property
-    def points(self) -> Matrix:
-        if self.histogram:
-            return self.points_of(self.counts, self.topics)
-        return self.neighbours.smoothed(self.topics)
-
-    @cached_property
-    def placeable(self) -> Ints:
-        """The documents that have a usable word."""
-        return np.flatnonzero(np.diff(self.counts.every.indptr))
-
-    def regions(
-        self, trained: TrainedMap, count: int, check: Callable[[], None]
-    ) -> tuple[Regions, Floats]:
-        return find(trained, count, self.collection.documents, self.topics, self.salience, check)
-
-    @cached_property
-    def salience(self) -> Salience:
-        """Over the terms of the latent space."""
-        return Salience(self.counts, self.latent.terms, self.vocabulary.words)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
-    vectors: Vectors
+    index: Index
     mapped_terms: Ints  # the word map's items, ascending
     word_map: TrainedMap
     word_weights: Floats  # how telling each of them is
-    document_map: TrainedMap
+    row_map: TrainedMap
     regions: Regions
-    added: Ints = field(default_factory=lambda: np.zeros(0, int))  # documents, after training
-    novel: Ints = field(default_factory=lambda: np.zeros(0, int))  # those of them that fit nowhere
+    added: Ints = field(default_factory=_no_documents)  # after training
+    novel: Ints = field(default_factory=_no_documents)  # those of them that fit nowhere
+    _derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def collection(self) -> Collection:
+        return self.index.collection
+
+    @property
+    def documents(self) -> Documents:
+        return self.collection.documents
+
+    @property
+    def encoder(self) -> Encoder:
+        return self.index.encoder
+
+    @property
+    def settings(self) -> Settings:
+        return self.encoder.settings
+
+    @property
+    def passages(self) -> Passages:
+        return self.index.rows.passages
+
+    def documents_of(self, rows: Ints) -> Ints:
+        """Without reading the passages, where each document is one."""
+        return (
+            rows
+            if len(self.row_map.cells) == len(self.documents)
+            else self.passages.documents[rows]
+        )
+
+    def derived(self, make: Callable[[Index], Derived]) -> Derived:
+        """What a higher layer works out from the index, kept for as long as the model is."""
+        if make not in self._derived:
+            self._derived[make] = make(self.index)
+        result: Derived = self._derived[make]
+        return result
 
     @cached_property
-    def fields(self) -> Fields:
-        return Fields(self.vectors.collection)
+    def document_map(self) -> TrainedMap:
+        """The same map with whole documents on it, each in the cell that holds most of it."""
+        rows = self.row_map
+        if len(rows.cells) == len(self.documents):
+            return rows
+        owners, cells = self.passages.documents, rows.cells
+        sizes = (self.passages.stops - self.passages.starts + 1.0) * (cells >= 0)
+
+        def totals(groups: Ints) -> Floats:
+            pairs = np.unique(owners * (groups.max() + 2) + groups, return_inverse=True)[1]
+            return sums_by(pairs, sizes, len(pairs))[pairs]
+
+        order = np.lexsort(
+            (-totals(cells), -totals(self.regions.of_cell[cells]), cells < 0, owners)
+        )
+        placed = sums_by(owners, (cells >= 0) * 1.0, len(self.documents))
+        distances = sums_by(owners, rows.distances, len(self.documents)) / placed.clip(1)
+        return replace(rows, cells=cells[order[self.passages.first_rows[:-1]]], distances=distances)
+
+    @cached_property
+    def unplaced(self) -> Ints:
+        """The documents that were to be mapped, but have no usable word."""
+        without = np.flatnonzero(self.document_map.cells < 0)
+        if self.settings.split == "all":
+            return without
+        splits = self.documents.take(without).column("split")
+        return without.compress([split == "train" for split in splits])
 
     @cached_property
     def words(self) -> list[str]:
-        return [self.vectors.vocabulary.words[term] for term in self.mapped_terms.tolist()]
+        return [self.encoder.vocabulary.words[term] for term in self.mapped_terms.tolist()]
 
     @cached_property
     def finer_regions(self) -> Regions:
         """For a closer look at the map."""
-        count = min(
-            4 * len(self.regions.candidates), int(np.count_nonzero(self.document_map.counts)) // 2
-        )
-        return self.vectors.regions(self.document_map, max(1, count), lambda: None)[0]
+        occupied = int(np.count_nonzero(self.row_map.counts))
+        count = max(1, min(4 * len(self.regions.candidates), occupied // 2))
+        index = self.index
+        return find(self.row_map, count, index.texts, index.rows.embeddings, index.salience)[0]

@@ -1,4 +1,4 @@
-"""Each document's nearest documents, found through a coarse map instead of among all."""
+"""Each row's nearest rows, found through a coarse map instead of among all."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,20 +12,20 @@ from somviewer.progress import Progress
 from somviewer.som import Lattice
 from somviewer.som.matching import best_matches
 from somviewer.som.training import train
-from somviewer.util.arrays import Floats, Ints, every_nth, grouped, squared_norms, unit_rows
+from somviewer.util.arrays import Floats, Ints, Lookup, every_nth, grouped, squared_norms, unit_rows
 from somviewer.util.parallel import chunks, in_order
 
 _MOST_LINKS = 20
-_SEARCHED = 1000  # documents, for each one's neighbours
+_SEARCHED = 1000  # rows, for each one's neighbours
 _BUCKET_SIZE, _MOST_BUCKETS = 150, 2000
 
 
 @dataclass(frozen=True)
 class Neighbours:
     centres: Floats  # the coarse map's neurons
-    buckets: Ints  # each document's coarse cell; -1 if it has no vector
-    links: Ints  # (document, link): the nearest documents, itself among them
-    similarities: Floats  # their cosines, and no less than 0
+    buckets: Ints  # each row's coarse cell; -1 if it has no vector
+    links: Lookup[Ints]  # (row, link): the nearest rows, itself among them
+    similarities: Lookup[Floats]  # their cosines, and no less than 0
 
     @classmethod
     def find(cls, embeddings: Floats, seed: int, progress: Progress) -> "Neighbours":
@@ -57,23 +57,31 @@ class Neighbours:
         links, similarities = grown._nearest(new, buckets, embeddings, progress)
         return replace(
             grown,
-            links=np.vstack([self.links, links]),
-            similarities=np.vstack([self.similarities, similarities]),
+            links=np.vstack([self.links[:], links]),
+            similarities=np.vstack([self.similarities[:], similarities]),
         )
 
     def smoothed(self, embeddings: Floats) -> Floats:
-        """The documents, each halfway to the mean of its neighbours."""
-        return _halfway(embeddings, self.links, self.similarities, embeddings)
+        """The rows, each halfway to the mean of its neighbours."""
+        return _halfway(embeddings, self.links[:], self.similarities[:], embeddings)
 
-    def smoothed_like(self, vectors: Floats, embeddings: Floats) -> Floats:
-        """Other vectors, treated as the documents were."""
-        found = self._nearest(
-            vectors, self._buckets_of(vectors, lambda: None), embeddings, Progress()
-        )
-        return _halfway(vectors, *found, embeddings)
+    def smoothed_like(self, vectors: Floats, embeddings: Lookup[Floats]) -> Floats:
+        """Other vectors, treated as the rows were."""
+        buckets = self._buckets_of(vectors, lambda: None)
+        links, similarities = self._nearest(vectors, buckets, embeddings, Progress())
+        near, places = np.unique(links, return_inverse=True)
+        return _halfway(vectors, places.reshape(links.shape), similarities, embeddings[near])
+
+    def take(self, rows: Ints) -> "Neighbours":
+        """A link to a row that is left out becomes one without weight."""
+        places = np.full(len(self.buckets), -1, np.int32)
+        places[rows] = np.arange(len(rows))
+        links = places[self.links[:][rows]]
+        similarities = np.where(links < 0, 0, self.similarities[:][rows])
+        return Neighbours(self.centres, self.buckets[rows], links.clip(0), similarities)
 
     def around(self, vector: Floats, count: int) -> Ints:
-        """The documents of the buckets nearest to the vector, until there are `count` or more."""
+        """The rows of the buckets nearest to the vector, until there are `count` or more."""
         members, starts = self._grouped
         order = np.argsort(squared_norms(self.centres - vector), kind="stable")
         enough = np.searchsorted(np.cumsum(np.diff(starts)[order]), count) + 1
@@ -84,9 +92,9 @@ class Neighbours:
         return np.where(squared_norms(vectors) > 0, winners, -1)
 
     def _nearest(
-        self, vectors: Floats, buckets: Ints, embeddings: Floats, progress: Progress
+        self, vectors: Floats, buckets: Ints, embeddings: Lookup[Floats], progress: Progress
     ) -> tuple[Ints, Floats]:
-        width = self.links.shape[1]
+        width = self.links[:0].shape[1]
         links = np.zeros((len(vectors), width), np.int32)
         similarities = np.zeros((len(vectors), width), np.float16)
         rows, starts = grouped(buckets, len(self.centres))
@@ -96,9 +104,10 @@ class Neighbours:
             others = self.around(self.centres[bucket], _SEARCHED)
             others = others[:: max(1, len(others) // (3 * _SEARCHED))]  # past a crowd of copies
             cosines = vectors[own] @ embeddings[others].T
-            best = np.sort(np.argpartition(cosines, -width, axis=1)[:, -width:])
-            links[own] = others[best]
-            similarities[own] = np.take_along_axis(cosines, best, 1).clip(0)
+            found = min(width, len(others))
+            best = np.sort(np.argpartition(cosines, -found, axis=1)[:, -found:])
+            links[own, :found] = others[best]
+            similarities[own, :found] = np.take_along_axis(cosines, best, 1).clip(0)
             return len(own)
 
         tasks = [
@@ -115,13 +124,11 @@ class Neighbours:
         return grouped(self.buckets, len(self.centres))
 
 
-def averaging(
-    links: Ints, weights: Floats, documents: int
-) -> "csr_array[np.float32, tuple[int, int]]":
+def averaging(links: Ints, weights: Floats, rows: int) -> "csr_array[np.float32, tuple[int, int]]":
     """The matrix that takes each row's weighted mean over its links."""
     shares = (weights / (weights.sum(1, keepdims=True) + 1e-9)).astype(np.float32)
     starts = np.arange(0, links.size + 1, links.shape[1], dtype=links.dtype)
-    return csr_array((shares.ravel(), links.ravel(), starts), shape=(len(links), documents))
+    return csr_array((shares.ravel(), links.ravel(), starts), shape=(len(links), rows))
 
 
 def _halfway(vectors: Floats, links: Ints, similarities: Floats, embeddings: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """Text to hits."""
 
 from somviewer.search.answers import Answer, Hit, answer
-from somviewer.search.index import Index, Query
-from somviewer.search.ranking import RANKERS
+from somviewer.search.ranking import RANKERS, document_scores
 
-__all__ = ["RANKERS", "Answer", "Hit", "Index", "Query", "answer"]
+__all__ = ["RANKERS", "Answer", "Hit", "answer", "document_scores"]

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 
 from somviewer.documents import Document
-from somviewer.search.blend import copies
-from somviewer.search.index import Index, Query
+from somviewer.model.index import Index, Query
 from somviewer.search.ranking import RANKERS
 from somviewer.search.snippets import Highlighter
 from somviewer.som import TrainedMap
-from somviewer.util.arrays import Floats, Ints, largest, squared_norms
+from somviewer.store.documents import Documents
+from somviewer.util.arrays import Floats, Ints, largest
 
 _REASONS = 6
 
@@ -22,70 +23,74 @@ class Hit:
     title: str
     score: float  # 1 for the query's best hit, 0 for the least like it of all documents
     cell: int
-    position: int  # in the collection
+    position: int  # of the document
+    start: int  # of the passage, in the document's text
+    end: int
     words: tuple[str, ...]  # that earned its place, the most telling first
     highlighter: Highlighter = field(repr=False)  # finds them in a text
-    document: Document = field(repr=False)
+    documents: Documents = field(repr=False, compare=False)
+
+    @cached_property
+    def document(self) -> Document:
+        return self.documents[self.position]
 
     @cached_property
     def snippet(self) -> str:
-        return self.highlighter.snippet(self.document.text)
+        return self.highlighter.snippet(self.document.text[self.start : self.end])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Answer:
     query: Query
     hits: list[Hit]
     scores: Floats  # of every document
-    cell: int | None  # where the query itself falls
 
 
 def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answer:
-    vectors, vocabulary = index.vectors, index.vectors.vocabulary
-    scores = RANKERS[vectors.settings.ranking](index, trained, query)
+    """Each document comes once, with its best row."""
+    settings, passages = index.encoder.settings, index.rows.passages
+    scores = RANKERS[settings.ranking](index, trained, query)
     floor = scores.min()
     eligible = np.where(trained.cells >= 0, scores, -np.inf)
-    eligible[list(query.disliked)] = -np.inf
-    best = largest(eligible, count)
+    eligible[passages.rows_of(np.array(query.disliked, int))] = -np.inf
+    best = passages.best_rows(eligible, largest(passages.best(eligible), count))
     best = best[np.isfinite(eligible[best])]
-    related = vectors.topics[best] @ query.topic > 1e-3
-    if vectors.settings.ranking == "neurons":
+    related = index.rows.embeddings[best] @ query.embedding > 1e-3
+    if settings.ranking == "neurons":
         related[:] = query.point.any()
     best = best[related | (index.word_cosines(query, best) > 0)]
+    vocabulary, documents = index.encoder.vocabulary, index.collection.documents
+    counts, positions = index.rows.counts[best].every, passages.documents_of(best)
 
-    def hit(position: int) -> Hit:
-        reasons, document = _reasons(index, query, position), vectors.collection.documents[position]
+    def hit(rank: int, document: Document) -> Hit:
+        row, own = best[rank], slice(*counts.indptr[rank : rank + 2])
+        reasons = _reasons(index, query, counts.indices[own], counts.data[own])
         return Hit(
             id=document.id,
             title=document.heading,
-            score=float((scores[position] - floor + 1e-9) / (scores[best[0]] - floor + 1e-9)),
-            cell=int(trained.cells[position]),
-            position=position,
+            score=float((scores[row] - floor + 1e-9) / (scores[best[0]] - floor + 1e-9)),
+            cell=int(trained.cells[row]),
+            position=int(positions[rank]),
+            start=int(passages.starts[row]),
+            end=int(passages.stops[row]),
             words=tuple(vocabulary.words[term] for term in reasons),
             highlighter=Highlighter(
-                vocabulary.analyser, frozenset(vocabulary.terms[t] for t in reasons)
+                vocabulary.analyser, frozenset(vocabulary.terms[term] for term in reasons)
             ),
-            document=document,
+            documents=documents,
         )
 
-    cell = None
-    if copies(index, query, best[:1])[0].size:
-        cell = int(trained.cells[best[0]])
-    elif query.point.any():
-        cell = int(squared_norms(trained.codebook - query.point).argmin())
-    return Answer(query, list(map(hit, best.tolist())), scores, cell)
+    hits = list(starmap(hit, enumerate(documents.take(positions).previews())))
+    return Answer(query, hits, passages.best(scores))
 
 
-def _reasons(index: Index, query: Query, position: int) -> Ints:
-    """The terms shared with the query or, failing those, the ones that share its topics."""
-    counts, latent = index.vectors.counts.every, index.vectors.latent
-    row = slice(counts.indptr[position], counts.indptr[position + 1])
-    terms, uses = counts.indices[row], counts.data[row]
+def _reasons(index: Index, query: Query, terms: Ints, uses: Floats) -> Ints:
+    """Of a row's terms, those shared with the query or else those that share its subject."""
     shared, asked, used = np.intersect1d(query.terms, terms, True, True)
     if shared.size:
-        return shared[
-            largest(index.rarity[shared] * np.sqrt(query.uses[asked] * uses[used]), _REASONS)
-        ]
+        weights = index.rarity[shared] * np.sqrt(query.uses[asked] * uses[used])
+        return shared[largest(weights, _REASONS)]
+    latent = index.encoder.latent
     places = np.searchsorted(latent.terms, terms) % len(latent.terms)
-    pulls = latent.axes[places] @ query.topic[: latent.axes.shape[1]] * latent.weights[places]
+    pulls = latent.axes[places] @ query.embedding[: latent.axes.shape[1]] * latent.weights[places]
     return terms[largest(pulls * np.log1p(uses) * (latent.terms[places] == terms), _REASONS // 2)]

@@ -5,90 +5,84 @@ words; an article among articles is a search for its subject.
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Sequence
 
 import numpy as np
 
-from somviewer.search.index import Index, Query
+from somviewer.model.index import COPY, Index, Query
 from somviewer.som import TrainedMap
-from somviewer.util.arrays import Floats, Ints, largest, squared_norms
+from somviewer.util.arrays import Floats, largest, squared_norms
 
-# Each part's weight beside BM25's 1, for the narrowest query and for the broadest.
+# Each part's weight beside BM25's 1, for the narrowest query and for the broadest. These and the
+# constants below were chosen on the collections of the `retrieval` benchmark.
 WEIGHTS = {
     "topics": (0.3, 1.0),
     "feedback": (0.2, 1.5),
     "neighbours": (0.2, 0.7),
     "map": (0.0, 0.4),
 }
-_BROAD = 40  # distinct terms, in the query and in a typical document
+_BROAD = 40  # distinct terms, in the query and in a typical row
 _FEEDBACK_HITS = 10
 _SPREADING_STEPS = 2
-_COPY = 0.95  # the cosine over words from which a document is the query itself
-_CLOSE_LOOK = 15_000  # in a far larger collection, the rest are scored by their coarse cells
+_MARKED_WEIGHT = 1.5  # the user's feedback counts as much as the most that the best hits' does
+_COPY_CANDIDATES = 20  # BM25's best, which a copy of the query is sure to be among
+# In a far larger collection, only these get exact cosines. The rest take their coarse cell's.
+_CLOSE_LOOK, _CLOSE_BY_WORDS = 15_000, 2000
 
 
-def blend(
-    index: Index, trained: TrainedMap, query: Query, parts: Collection[str] = WEIGHTS
-) -> Floats:
-    vectors, words = index.vectors, index.bm25(query.terms, query.uses)
+def blend(index: Index, trained: TrainedMap, query: Query) -> Floats:
+    rows, words = index.rows, index.bm25(query.terms, query.uses)
     breadth = _breadth(index, query)
-    weight = {
-        part: (part in parts) * (low + breadth * (high - low))
-        for part, (low, high) in WEIGHTS.items()
-    }
+    weight = {part: low + breadth * (high - low) for part, (low, high) in WEIGHTS.items()}
     close = None
     if len(words) > 4 * _CLOSE_LOOK:
-        close = np.union1d(
-            vectors.neighbours.around(query.topic, _CLOSE_LOOK), largest(words, 2000)
-        )
-    topics = vectors.topics if close is None else vectors.topics[close]
+        by_words = largest(words, _CLOSE_BY_WORDS)
+        close = np.union1d(rows.neighbours.around(query.embedding, _CLOSE_LOOK), by_words)
+    chosen = slice(None) if close is None else close
+    embeddings = rows.embeddings[chosen]
 
     def likeness(vector: Floats) -> Floats:
         if close is None:
-            return _standardised(topics @ vector)
-        cosines = (vectors.neighbours.centres @ vector)[vectors.neighbours.buckets]
-        cosines[close] = topics @ vector
+            return _standardised(embeddings @ vector)
+        cosines = (rows.neighbours.centres @ vector)[rows.neighbours.buckets]
+        cosines[close] = embeddings @ vector
         return _standardised(cosines)
 
-    own = _standardised(_standardised(words) + weight["topics"] * likeness(query.topic))
-    own += weight["feedback"] * likeness(_mean_of_best(vectors.topics, own))
-    if query.liked or query.disliked:
-        marked = vectors.topics[list(query.liked)].sum(0) / max(1, len(query.liked))
-        marked -= vectors.topics[list(query.disliked)].sum(0) / max(1, len(query.disliked)) / 2
-        own += 1.5 * likeness(marked)
+    def mean_of(documents: Sequence[int], scores: Floats) -> Floats:
+        own = rows.embeddings[rows.passages.best_rows(scores, np.array(documents, int))]
+        return np.asarray(own.sum(0) / max(1, len(own)), np.float32)
 
-    rows = slice(None) if close is None else close
-    spreading, scores = index.spreading_all if close is None else index.spreading(close), own.copy()
+    own = _standardised(_standardised(words) + weight["topics"] * likeness(query.embedding))
+    best = largest(own, _FEEDBACK_HITS)
+    own += weight["feedback"] * likeness(np.maximum(own[best], 0) ** 2 @ rows.embeddings[best])
+    if query.liked or query.disliked:
+        own += _MARKED_WEIGHT * likeness(
+            mean_of(query.liked, own) - mean_of(query.disliked, own) / 2
+        )
+
+    spreading = index.spreading_all if close is None else index.spreading(close)
+    scores = own.copy()
     for _ in range(_SPREADING_STEPS):
-        scores[rows] = own[rows] + weight["neighbours"] * (spreading @ scores - own[rows])
+        scores[chosen] = own[chosen] + weight["neighbours"] * (spreading @ scores - own[chosen])
 
     best_cells = trained.cells[largest(scores, _FEEDBACK_HITS)]
     target = query.point + trained.codebook[best_cells].mean(0)
     nearness = trained.codebook @ target / np.sqrt(squared_norms(trained.codebook) + 1e-9)
     scores += weight["map"] * _standardised(nearness[trained.cells])
 
-    tied = np.flatnonzero(words >= max(words[largest(words, 20)[-1]], 1e-9))[:_CLOSE_LOOK]
-    found, cosines = copies(index, query, tied)
-    scores[found] = scores.max() + 1 + 10 * (cosines - _COPY)
+    bar = max(words[largest(words, _COPY_CANDIDATES)[-1]], 1e-9)
+    candidates = np.flatnonzero(words >= bar)[:_CLOSE_LOOK]
+    cosines = index.word_cosines(query, candidates)
+    copies = cosines >= COPY  # they go above all others, the most exact first
+    scores[candidates[copies]] = scores.max() + 1 + 10 * (cosines[copies] - COPY)
     return scores
 
 
-def copies(index: Index, query: Query, among: Ints) -> tuple[Ints, Floats]:
-    cosines = index.word_cosines(query, among)
-    return among[cosines >= _COPY], cosines[cosines >= _COPY]
-
-
 def _breadth(index: Index, query: Query) -> float:
-    if not query.topic.any():
+    if not query.embedding.any():
         return 0
     of_query = math.log(min(max(len(query.terms), 1), _BROAD), _BROAD) ** 2
     return of_query * min(1, index.typical_terms / _BROAD)
-
-
-def _mean_of_best(topics: Floats, scores: Floats) -> Floats:
-    best = largest(scores, _FEEDBACK_HITS)
-    mean: Floats = np.maximum(scores[best], 0) ** 2 @ topics[best]
-    return mean
 
 
 def _standardised(scores: Floats) -> Floats:

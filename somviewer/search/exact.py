@@ -4,53 +4,52 @@ import re
 import unicodedata
 
 import numpy as np
+import regex
 
-from somviewer.documents import Collection
-from somviewer.model.model import Vectors
+from somviewer.corpus.collection import Collection
+from somviewer.model.encoder import Encoder
+from somviewer.model.index import Index
 from somviewer.progress import Progress
-from somviewer.search import Index
-from somviewer.text.words import split_words
+from somviewer.text.words import LETTER, split_words
 from somviewer.util.arrays import Flags, Ints
+from somviewer.util.strings import UNSPACED
 
 _QUOTE = re.compile('["“”„«»]')
 
 
-def terms_in(vectors: Vectors, text: str) -> list[str]:
-    return list(filter(None, vectors.vocabulary.analyser.terms(split_words(text))))
+def terms_in(encoder: Encoder, text: str) -> list[str]:
+    return list(filter(None, encoder.vocabulary.analyser.terms(split_words(text))))
 
 
 def find(index: Index, text: str, progress: Progress) -> Flags:
     """Every word must be there, in any of its forms; a phrase must stand as it is typed."""
-    vectors, collection = index.vectors, index.vectors.collection
-    text, in_columns = _column_conditions(text, collection)
-    terms = terms_in(vectors, text)
-    phrases = [words for part in _QUOTE.split(text)[1::2] if (words := _words(part))]
-    found = np.zeros(len(vectors.topics), bool)
-    found[vectors.placeable] = bool(terms or phrases or in_columns)
+    documents = index.collection.documents
+    text, in_columns = _column_conditions(text, index.collection)
+    terms = terms_in(index.encoder, text)
+    phrases = [pattern for part in _QUOTE.split(text)[1::2] if (pattern := _pattern(part))]
+    if not (terms or phrases or in_columns):
+        return np.zeros(len(documents), bool)
+    found = index.has_words.copy()
     for term in terms:
-        found &= index.holding(term)
+        found &= index.rows.passages.any(index.holding(term))
     for columns, value in in_columns:
-        for position in np.flatnonzero(found).tolist():
+        left = np.flatnonzero(found)
+        for at, fields in zip(left.tolist(), documents.take(left).column("fields"), strict=True):
             progress.check()
-            fields = collection.documents[position].fields
-            found[position] = any(value in _folded(fields.get(name, "")) for name in columns)
-    for words in phrases:
-        pattern = re.compile(
-            _edge(words[0]) + r"\W+".join(map(re.escape, words)) + _edge(words[-1])
-        )
-        for position in np.flatnonzero(found).tolist():
-            progress.check()
-            found[position] = bool(
-                pattern.search(_folded(vectors.collection.documents[position].content))
-            )
+            found[at] = any(value in _folded(fields.get(name, "")) for name in columns)
+    left = np.flatnonzero(found) if phrases else np.zeros(0, int)
+    for at, content in zip(left.tolist(), documents.take(left).contents(), strict=True):
+        progress.check()
+        folded = _folded(content)
+        found[at] = all(pattern.search(folded) for pattern in phrases)
     return found
 
 
 def best_first(index: Index, text: str, documents: Ints) -> Ints:
     if not text.strip():
         return documents
-    counts = index.vectors.vocabulary.count([text]).every
-    scores = index.bm25(counts.indices, counts.data)
+    counts = index.encoder.vocabulary.count([text]).every
+    scores = index.rows.passages.best(index.bm25(counts.indices, counts.data))
     return documents[np.argsort(-scores[documents], kind="stable")]
 
 
@@ -69,14 +68,15 @@ def _column_conditions(
     return text, conditions
 
 
-def _words(phrase: str) -> list[str]:
-    return re.findall(r"[^\s!-/:-@\[-`{-~’]+", _folded(phrase))
+def _pattern(phrase: str) -> regex.Pattern[str] | None:
+    """Its words in their order, with anything but letters and digits between them."""
+    words = regex.findall(rf"(?:{LETTER}|[{UNSPACED}\p{{So}}])+", _folded(phrase), regex.V1)
+    if not words:
+        return None
+    start = rf"(?<!{LETTER})" if regex.match(LETTER, words[0][0], regex.V1) else ""
+    end = rf"(?!{LETTER})" if regex.match(LETTER, words[-1][-1], regex.V1) else ""
+    return regex.compile(start + r"[\W_]+".join(map(regex.escape, words)) + end, regex.V1)
 
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower()
-
-
-def _edge(word: str) -> str:
-    """Scripts without spaces have no word boundary to insist on."""
-    return r"\b" if word[0].isalnum() and word[-1].isalnum() and max(word) < "\u0900" else ""

@@ -45,4 +45,4 @@ class Highlighter:
         end = start + _SNIPPET
         if end < len(text):
             end = max(text.rfind(" ", start, end), end - _LEAD)
-        return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+        return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")

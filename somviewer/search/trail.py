@@ -1,15 +1,14 @@
 """A long text's way across the map, paragraph by paragraph."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.search import Index
+from somviewer.model.index import Index
 from somviewer.som import TrainedMap
+from somviewer.text import boundaries
 from somviewer.util.arrays import squared_norms
 
-_BREAK = re.compile(r"\n\s*\n|\n(?=[ \t])|(?<=[.!?\"”。])[ \t]*\n")
 _SHORTEST, _MOST_STOPS = 150, 20
 
 
@@ -22,7 +21,7 @@ class Stop:
 def trail(index: Index, trained: TrainedMap, text: str) -> list[Stop]:
     """Short paragraphs join the next. A text of one paragraph has no trail."""
     paragraphs = [""]
-    for part in _BREAK.split(text):
+    for part in boundaries.paragraphs(text):
         if len(paragraphs[-1]) >= max(_SHORTEST, len(text) / _MOST_STOPS):
             paragraphs.append("")
         paragraphs[-1] = f"{paragraphs[-1]} {part}".strip()

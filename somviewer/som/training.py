@@ -16,7 +16,7 @@ from somviewer.som.spaces import space_for
 from somviewer.util.arrays import Floats, Ints, Matrix
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     """The map after `len(curve) - 1` epochs. Only the last one is sure to match every row."""
 

@@ -1,7 +1,1 @@
-"""The map file: documents, named values and named arrays in one SQLite database."""
-
-from somviewer.store.layout import Contents, damaged
-from somviewer.store.reading import read
-from somviewer.store.writing import check_replaceable, write
-
-__all__ = ["Contents", "check_replaceable", "damaged", "read", "write"]
+"""Documents and arrays in SQLite, read as they are needed."""

@@ -15,7 +15,7 @@ from somviewer.util.arrays import Floats, Ints
 @dataclass(frozen=True)
 class Kind:
     word_vectors: Callable[[TermStats, Latent, np.random.Generator], Floats]
-    # From each mapped word's cell and the number of cells. None: documents use the latent space.
+    # From each mapped word's cell and the number of cells. None: documents use their embeddings.
     histogram: Callable[[TermStats, Ints, int], Histogram | None]
 
 

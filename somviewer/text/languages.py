@@ -1,22 +1,20 @@
 """A collection's language, and the stop words of each."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
 from somviewer.settings import LANGUAGES
 from somviewer.text.words import split_words
-from somviewer.util.arrays import every_nth
 
-_TEXTS, _CHARACTERS = 100, 400  # how much is looked at
+ENOUGH_TEXTS, _CHARACTERS = 100, 400  # how much is looked at
 _PLAINLY_ENGLISH = 0.2  # the share of English stop words at which the classifier is not needed
 
 
-def detect(texts: Sequence[str]) -> str:
-    """The code of the language that most of the text is in, or 'other'."""
-    filled = [text for text in texts if text]
-    sample = [text[:_CHARACTERS] for text in filled[every_nth(len(filled), _TEXTS)]]
+def detect(texts: Iterable[str]) -> str:
+    """The code of the language that most of a sample is in, or 'other'."""
+    sample = [text[:_CHARACTERS] for text in texts if text]
     words = split_words(" ".join(sample))
     english = [word for word in words if word in stop_words("en")]
     too_little = len(words) < 200 and all(map(str.isascii, words))

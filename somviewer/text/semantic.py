@@ -1,6 +1,5 @@
-"""Meanings from a sentence model, blended with the embeddings of the collection's own words."""
+"""Meanings from a sentence model, blended with the latent vectors of the collection's own words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ import numpy as np
 from somviewer.documents import ASIDES_FOLLOW
 from somviewer.progress import Progress
 from somviewer.text import sentence_model
+from somviewer.text.boundaries import sentences
 from somviewer.text.latent import centred, common_part
 from somviewer.text.vocabulary import Counts, Vocabulary
 from somviewer.text.words import split_words
@@ -16,8 +16,7 @@ from somviewer.util.arrays import Floats, unit_rows
 from somviewer.util.linalg import main_axes
 
 _COMPONENTS = 128
-_SHARE = 0.35  # of the squared length; the embeddings have the rest
-_PASSAGE_END = re.compile(r"(?<=[.!?])\s+|\n\s*")
+_SHARE = 0.35  # of the squared length; the latent vector has the rest
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,9 @@ class Semantic:
         centre = common_part(meanings)
         return cls(model, centre, main_axes(centred(meanings, centre), _COMPONENTS, rng)[0])
 
-    def blend(self, embeddings: Floats, meanings: Floats) -> Floats:
+    def blend(self, latent: Floats, meanings: Floats) -> Floats:
         reduced = unit_rows(centred(meanings, self.centre) @ self.axes)
-        return unit_rows(np.hstack([embeddings * (1 - _SHARE) ** 0.5, reduced * _SHARE**0.5]))
+        return unit_rows(np.hstack([latent * (1 - _SHARE) ** 0.5, reduced * _SHARE**0.5]))
 
 
 def embed(
@@ -48,10 +47,9 @@ def embed(
             vocabulary.terms[term] for term in own.indices[own.indptr[row] : own.indptr[row + 1]]
         }
         kept[row] = (
-            " ".join(p for p in _PASSAGE_END.split(kept[row]) if _is_own(p, terms, vocabulary))
-            or kept[row]
+            " ".join(p for p in sentences(kept[row]) if _is_own(p, terms, vocabulary)) or kept[row]
         )
-    usable = np.diff(counts.every.indptr) > 0
+    usable = counts.has_words
     for row in np.flatnonzero(~usable).tolist():
         words = split_words(kept[row][:1000])
         stems = vocabulary.analyser.terms(words)
@@ -59,7 +57,7 @@ def embed(
             stem and encoder.knows(word) for word, stem in zip(words, stems, strict=True)
         )
     meanings = encoder.embed(
-        [text * bool(use) for text, use in zip(kept, usable, strict=True)], progress
+        [text if use else "" for text, use in zip(kept, usable, strict=True)], progress
     )
     return np.asarray(meanings * usable[:, None], np.float32)
 

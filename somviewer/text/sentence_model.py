@@ -36,7 +36,7 @@ class SentenceModel:
         """Whether the word is one token, as no made-up word is."""
         return len(self._ids(word)) == 1
 
-    def embed(self, texts: Sequence[str], progress: Progress, whole: bool = True) -> Floats:
+    def embed(self, texts: Sequence[str], progress: Progress) -> Floats:
         """The mean over all tokens of each text, read a window at a time, at unit length.
 
         Windows run singly: a quantised network's output depends on what shares its batch.
@@ -45,7 +45,7 @@ class SentenceModel:
         def of_text(text: str) -> Floats:
             body, size = self._ids(text), _WINDOW - len(self._frame)
             total: Floats = np.zeros(1, np.float32)
-            for start in range(0, max(1, len(body) * whole), size):
+            for start in range(0, max(1, len(body)), size):
                 progress.check()
                 ids = np.array(
                     [[*self._frame[:-1], *body[start : start + size], *self._frame[-1:]]], np.int64

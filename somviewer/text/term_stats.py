@@ -25,12 +25,12 @@ class TermStats:
 
     @cached_property
     def documents(self) -> int:
-        return int(np.count_nonzero(np.diff(self.counts.every.indptr)))
+        return int(self.counts.has_words.sum())
 
     @cached_property
     def sample(self) -> Sparse:
         """Enough documents to learn the collection's topics from, without their boilerplate."""
-        rows = np.flatnonzero(np.diff(self.counts.every.indptr))
+        rows = np.flatnonzero(self.counts.has_words)
         enough = max(_FEWEST_SAMPLED, len(rows) * _ENOUGH_PAIRS // self.counts.every.nnz)
         if len(rows) > enough and self.settings.sample_terms:
             rows = np.sort(np.random.default_rng(self.settings.seed).choice(rows, enough, False))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from somviewer.documents import ASIDES_FOLLOW
 from somviewer.progress import Progress
 from somviewer.text import whitespace
+from somviewer.text.boundaries import SENTENCE_ENDS
 from somviewer.text.words import split_words
 from somviewer.util.arrays import Flags, Ints, offsets
 from somviewer.util.parallel import runner
 
 _BLOCK_CHARACTERS = 1_500_000
-_SENTENCE_ENDS = tuple(mark + close for mark in ".!?。" for close in ("", '"', "'", ")", "”"))
 _ENDS_SENTENCE, _MARKS_ASIDES = 1, 2
 
 
@@ -52,9 +52,9 @@ class Tokens:
     blocks: list[TokenBlock]
 
 
-def tokenise(texts: Sequence[str], progress: Progress) -> Tokens:
+def tokenise(texts: Iterable[str], progress: Progress) -> Tokens:
     lexicon, blocks = _Lexicon(), []
-    for split in runner().map(whitespace.split, list(_batches(texts))):
+    for split in runner().map(whitespace.split, _batches(texts)):
         blocks.append(lexicon.block(split))
         progress.advance(blocks[-1].size)
     words = list(lexicon.word_numbers)
@@ -62,13 +62,16 @@ def tokenise(texts: Sequence[str], progress: Progress) -> Tokens:
     return Tokens(words, hashes, blocks)
 
 
-def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    start = characters = 0
-    for stop, text in enumerate(texts, 1):
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch, characters = [], 0
+    for text in texts:
+        batch.append(text)
         characters += len(text) + 2
-        if characters >= _BLOCK_CHARACTERS or stop == len(texts):
-            yield texts[start:stop]
-            start, characters = stop, 0
+        if characters >= _BLOCK_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 class _Lexicon:
@@ -124,7 +127,7 @@ class _Lexicon:
         found = [split_words(piece) for piece in new]
         words = [self.word_numbers[word] for own in found for word in own]
         roles = [
-            _MARKS_ASIDES if piece == ASIDES_FOLLOW else piece.endswith(_SENTENCE_ENDS)
+            _MARKS_ASIDES if piece == ASIDES_FOLLOW else piece.endswith(SENTENCE_ENDS)
             for piece in new
         ]
         self._bounds = np.append(

@@ -1,8 +1,10 @@
 """Texts to counts of terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -17,6 +19,13 @@ from somviewer.util.parallel import chunks, in_order
 _BLOCKS_FOR_CONTEXT = 40
 
 
+class Texts(Protocol):
+    """They may be read from disk each time that they are gone through."""
+
+    def __iter__(self) -> Iterator[str]: ...
+    def __len__(self) -> int: ...
+
+
 @dataclass(frozen=True)
 class Counts:
     """Texts by terms."""
@@ -29,7 +38,13 @@ class Counts:
         """What shapes the maps."""
         return self.every - self.repeated if self.repeated.nnz else self.every
 
+    @property
+    def has_words(self) -> Flags:
+        return np.diff(self.every.indptr) > 0
+
     def __getitem__(self, rows: slice | Ints) -> "Counts":
+        if isinstance(rows, slice) and rows == slice(None):
+            return self
         return Counts(self.every[rows], self.repeated[rows])
 
     def widened(self, terms: int) -> "Counts":
@@ -55,14 +70,14 @@ class Vocabulary:
     def numbers(self) -> dict[str, int]:
         return {term: number for number, term in enumerate(self.terms)}
 
-    def extended(self, texts: Sequence[str], progress: Progress) -> "Vocabulary":
+    def extended(self, texts: Texts, progress: Progress) -> "Vocabulary":
         """With the terms of these texts that it lacks, at the end."""
         theirs = TokenStream.of(texts, self.analyser, progress, boilerplate=False).vocabulary
         new = [at for at, term in enumerate(theirs.terms) if term not in self.numbers]
         terms, words = [theirs.terms[at] for at in new], [theirs.words[at] for at in new]
         return replace(self, terms=self.terms + terms, words=self.words + words)
 
-    def count(self, texts: Sequence[str]) -> Counts:
+    def count(self, texts: Texts) -> Counts:
         """Count new texts as the collection was counted. Unknown terms are left out."""
         tokens = tokenise(texts, Progress())
         return TokenStream(self, tokens, self.analyser.terms(tokens.words)).counts(Progress())
@@ -78,7 +93,7 @@ class TokenStream:
 
     @classmethod
     def of(
-        cls, texts: Sequence[str], analyser: Analyser, progress: Progress, boilerplate: bool = True
+        cls, texts: Texts, analyser: Analyser, progress: Progress, boilerplate: bool = True
     ) -> "TokenStream":
         """Learn a vocabulary from the texts."""
         progress.begin("Finding words", len(texts))
@@ -94,8 +109,6 @@ class TokenStream:
         return cls(Vocabulary(analyser, terms, words, repeated), tokens, stems)
 
     def counts(self, progress: Progress) -> Counts:
-        """Call it once: of a large collection, only enough for `successions` is then kept."""
-
         def of_block(block: TokenBlock) -> Counts:
             shape, terms = (block.size, len(self.vocabulary.terms)), self._term_of_word[block.word]
             (known, own), texts = self._kept(block), block.texts()
@@ -106,9 +119,15 @@ class TokenStream:
         for part in in_order(of_block, self._tokens.blocks):
             parts.append(part)
             progress.advance()
-        blocks = self._tokens.blocks
-        blocks[:] = blocks[every_nth(len(blocks), _BLOCKS_FOR_CONTEXT)]
         return Counts.joined(parts)
+
+    def sampled(self) -> "TokenStream":
+        """Of a large collection, only enough for `successions`."""
+        blocks, sample = self._tokens.blocks, copy(self)
+        sample._tokens = replace(
+            self._tokens, blocks=blocks[every_nth(len(blocks), _BLOCKS_FOR_CONTEXT)]
+        )
+        return sample
 
     def successions(self, terms: Ints) -> Sparse:
         """How often each of `terms` is followed by each other one, within a sentence."""

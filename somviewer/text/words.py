@@ -8,11 +8,11 @@ import regex
 
 from somviewer.util.strings import UNSPACED
 
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
+LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _ADDRESS_OR_MARKUP = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]+|</\w+>|&#?\w+;"
 _JOINER = r"['’](?=\p{L})|(?<=\d)[.,](?=\d)"
 _WORD = regex.compile(
-    rf"{_ADDRESS_OR_MARKUP}|([{UNSPACED}]+)|({_LETTER}+(?:(?:{_JOINER}){_LETTER}+)*)", regex.V1
+    rf"{_ADDRESS_OR_MARKUP}|([{UNSPACED}]+)|({LETTER}+(?:(?:{_JOINER}){LETTER}+)*)", regex.V1
 )
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu|[dn]ell|[ad]ll?|un)'(?=...)")  # l'école, dell'arte
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)+")

@@ -1,6 +1,6 @@
 """Names for the kinds of arrays that the packages pass around, and ragged-array helpers."""
 
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,25 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = "csr_array[Any, tuple[int, int]]"
 Matrix: TypeAlias = "Floats | Sparse"
+
+
+_Rows = TypeVar("_Rows", covariant=True)
+
+FIXED_POINT = 2**15  # values within ±1 are kept to 1 / FIXED_POINT, and so fit in two bytes
+
+
+class Lookup(Protocol[_Rows]):
+    """Rows that may lie on disk. `[:]` gives all of them."""
+
+    def __getitem__(self, rows: slice | Ints, /) -> _Rows: ...
+
+
+def round_to_fixed_point(values: Floats) -> Floats:
+    """In place, so that a map behaves the same before and after it is saved."""
+    values *= FIXED_POINT
+    np.rint(values, out=values).clip(-FIXED_POINT, FIXED_POINT - 1, out=values)
+    values /= FIXED_POINT
+    return values
 
 
 def dense(x: Matrix) -> Floats:
@@ -58,6 +77,12 @@ def offsets(lengths: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def ranges(starts: Ints, stops: Ints) -> Ints:
+    """The numbers of all these ranges, end to end."""
+    bounds = offsets(stops - starts)
+    return np.repeat(starts - bounds[:-1], stops - starts) + np.arange(bounds[-1])
+
+
 def sizes_of(groups: Ints, count: int) -> Ints:
     """How many items each of `count` groups has. Group -1 is left out."""
     return np.bincount(groups + 1, minlength=count + 1)[1:]
@@ -89,7 +114,12 @@ def every_nth(count: int, most: int) -> slice:
 
 def largest(values: Floats, count: int) -> Ints:
     """Indices of the largest values, largest first; of equal values the earliest comes first."""
-    candidates = np.arange(len(values))
-    if 0 < count < len(values):
-        candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    if not 0 < count < len(values):
+        return np.argsort(-values, kind="stable")[:count]
+    # The bar of a sample is no higher than that of all, and much quicker to find.
+    sample = values[:: max(1, min(16, len(values) // (8 * count)))]
+    bar = np.sort(sample)[-count]
+    candidates = np.flatnonzero(values > bar)
+    if len(candidates) < count:
+        candidates = np.append(candidates, np.flatnonzero(values == bar)[:count])
     return candidates[np.argsort(-values[candidates], kind="stable")[:count]]

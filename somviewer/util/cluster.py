@@ -1,6 +1,6 @@
 """A Dask cluster as the runner. Part of the optional `cluster` extra."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any, cast
@@ -21,7 +21,7 @@ class _Cluster(Runner):
         return [self._client.submit(_itself, shard, pure=False) for shard in shards]
 
     def map(
-        self, work: Callable[..., Result], *arguments: Sequence[Any], shared: Any = None
+        self, work: Callable[..., Result], *arguments: Iterable[Any], shared: Any = None
     ) -> Iterator[Result]:
         common = [] if shared is None else self.place([shared])
         futures = [

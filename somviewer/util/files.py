@@ -1,13 +1,21 @@
 """Reading text, and writing so that a crash or a full disk leaves the earlier file whole."""
 
+import math
 import os
 import secrets
 import shutil
+import sys
+import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import platformdirs
+
 from somviewer.errors import SomviewerError
+
+_ABANDONED_SECONDS = 3600  # a draft that nobody has written to for so long was left by a crash
 
 
 def encoding_of(data: bytes) -> str | None:
@@ -30,21 +38,58 @@ def read_plain_text(path: Path) -> str:
     return data.decode(encoding, "replace")
 
 
+def own_folder(name: str) -> Path:
+    """A folder among the user's application data that only they can enter."""
+    home = os.environ.get("SOMVIEWER_HOME") or platformdirs.user_data_dir("somviewer", False)
+    folder = Path(home, name)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    return folder
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft beside `path`, which takes its place only if the block succeeds."""
+def drafting(path: Path) -> Iterator[Path]:
+    """Yield an empty file beside `path`, which is deleted unless it is moved."""
     target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    draft = target.with_name(f"{_draft_stem(target)}{secrets.token_hex(4)}.part")
     try:
+        discard_drafts(target, _ABANDONED_SECONDS)
         draft.touch(exist_ok=False)
         try:
             if target.exists():
                 shutil.copymode(target, draft)
             yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise SomviewerError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def discard_drafts(target: Path, older_than: float = -math.inf) -> None:
+    for draft in target.parent.glob(f"{_draft_stem(target)}*.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > older_than:
+                draft.unlink()
+
+
+def _draft_stem(target: Path) -> str:
+    return f".{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def flush(path: Path) -> None:
+    """Wait until the file, or a folder's list of names, is on the disk."""
+    if path.is_dir() and sys.platform == "win32":
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft beside `path`, which takes its place only if the block succeeds."""
+    with drafting(path) as draft:
+        yield draft
+        flush(draft)
+        draft.replace(path.resolve())

@@ -12,6 +12,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -60,8 +61,9 @@ def chunks(length: int, size: int) -> list[slice]:
 
 def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on threads. Only a few results wait at a time, so memory stays bounded."""
-    todo = list(items)
-    threads = min(thread_count(), len(todo))
+    rest = iter(items)
+    first = list(islice(rest, thread_count()))
+    todo, threads = chain(first, rest), len(first)
     if threads <= 1 or threading.current_thread().name.startswith(_THREAD_NAME):
         yield from map(work, todo)
         return
@@ -85,7 +87,7 @@ class Runner:
         return shards
 
     def map(
-        self, work: Callable[..., Result], *arguments: Sequence[Any], shared: Any = None
+        self, work: Callable[..., Result], *arguments: Iterable[Any], shared: Any = None
     ) -> Iterator[Result]:
         """Like the built-in `map`. If `shared` is given, it is the last argument of every call."""
         common = () if shared is None else (shared,)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from somviewer import Progress, SomviewerError, corpus
 from somviewer.corpus import dates, formats
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Unreadable, guarded
+from somviewer.corpus.findings import FAULT, Unreadable, guarded
 from somviewer.corpus.formats import replies
 from somviewer.documents import Document
 from somviewer.settings import Columns
@@ -82,7 +82,8 @@ def test_json_of_any_shape(value):
 @given(st.data())
 def test_office_files(suffix, choices):
     file = File("a", choices.draw(damaged(OFFICE[suffix])))
-    assert len(list(guarded("a", formats.BY_SUFFIX[suffix].read(file)))) == 1
+    (finding,) = guarded("a", formats.BY_SUFFIX[suffix].read(file))
+    assert isinstance(finding, Document) or finding.reason != FAULT
 
 
 @pytest.mark.parametrize("name", PACKED)
@@ -91,8 +92,11 @@ def test_archives(tmp_path_factory, name, choices):
     folder = makers.fill(
         tmp_path_factory.getbasetemp(), {name: choices.draw(damaged(PACKED[name]))}
     )
-    with suppress(SomviewerError):
-        corpus.read(folder / name, Columns(), Progress())
+    try:
+        report = str(corpus.read(folder / name, Columns(), Progress()).skipped)
+    except SomviewerError as refusal:
+        report = str(refusal)
+    assert FAULT not in report
 
 
 @given(st.lists(st.sampled_from(["1", "13", "2024", "0", "-", "/", ".", " ", ":", "may", "²"])))

@@ -1,6 +1,7 @@
 import pytest
 
 from somviewer import SomviewerError
+from somviewer.corpus import recasting
 from tests.corpus.makers import noted, texts
 
 LIKED = "What did you like?"
@@ -18,7 +19,11 @@ def test_roles_are_found_from_contents_and_previewed(read_files):
     assert first.link == "https://example.org/0"
     assert list(first.fields) == ["Sent", "Page", "Team", "And not?"]
     assert first.fields["Sent"] == "10/02/2024"
-    assert (table.source, len(table.columns), len(table.rows)) == ("t.csv", 6, 8)
+    assert (table.name, len(table.columns), len(recasting.previews(collection, 1)[0][1])) == (
+        "t.csv",
+        6,
+        8,
+    )
     assert table.roles["text"] == (LIKED,)
     assert noted(collection, f"text from '{LIKED}'")
     assert noted(collection, "not mapped: 'And not?'")
@@ -54,4 +59,4 @@ def test_a_bibliographic_table_uses_title_abstract_and_keywords(read_files):
     assert first.content == "On tea\n\nIt is hot.\n\nleaves"
     assert (first.link, first.date) == ("https://doi.org/10.1000/t1", "2019")
     assert second.content.strip() == "On milk"
-    assert len(collection.tables[0].rows[0][2]) == 200
+    assert len(recasting.previews(collection, 1)[0][1][0][2]) == 200

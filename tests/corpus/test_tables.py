@@ -84,7 +84,7 @@ def test_every_sheet_is_read_or_named(read_files):
     collection = read_files({"t.xlsx": book})
     assert texts(collection) == ["Tea", "Milk"]
     assert (collection.documents[0].id, collection.documents[0].date) == ("12", "2024-05-01")
-    assert [table.source for table in collection.tables] == ["t.xlsx, May", "t.xlsx, June"]
+    assert [table.name for table in collection.tables] == ["t.xlsx, May", "t.xlsx, June"]
     assert noted(collection, "not read: Cover, Sums")
 
 

@@ -7,6 +7,7 @@ import pytest
 from somviewer import Atlas, Document, SomviewerError
 from somviewer.cli import main
 from somviewer.evaluation import judgements
+from somviewer.evaluation.label_judge import LabelJudge
 from tests.samples import themed_documents
 
 TWINS = [
@@ -19,17 +20,20 @@ TWINS = [
 
 def test_a_document_is_not_its_own_hit():
     atlas = Atlas.build(TWINS)
-    assert atlas.topics.average_curve(atlas.document_map, "blend", lambda: None).max() < 0.51
+    assert (
+        LabelJudge(atlas.model.index).average_curve(atlas.document_map, "blend", lambda: None).max()
+        < 0.51
+    )
     assert {
         row["precision"] for row in atlas.evaluate(TWINS, k=1).summary()["rankings"].values()
     } == {0}
 
 
 def test_a_labelled_map_is_scored_on_a_seeded_hold_out(atlas):
-    study = atlas.evaluate()
-    facts = study.summary()
+    evaluation = atlas.evaluate()
+    facts = evaluation.summary()
     assert facts == atlas.evaluate().summary()
-    assert facts["queries"] == 32 and study.runs[0].model.document_map.counts.sum() == 128
+    assert facts["queries"] == 32 and evaluation.runs[0].model.document_map.counts.sum() == 128
     assert atlas.info()["mapped"] == 160
     assert list(facts["rankings"]) == ["Map", "Map alone", "TF-IDF", "BM25", "LSA"]
     for row in facts["rankings"].values():
@@ -44,8 +48,8 @@ def test_the_sources_own_split_is_used():
         replace(d, split="test" if n < 12 else "train") for n, d in enumerate(themed_documents())
     ]
     atlas = Atlas.build(documents, split="train")
-    study = atlas.evaluate()
-    assert study.runs[0].model is atlas.model and study.summary()["queries"] == 12
+    evaluation = atlas.evaluate()
+    assert evaluation.runs[0].model is atlas.model and evaluation.summary()["queries"] == 12
 
 
 def test_without_labels_or_judgements_there_is_a_message():

@@ -3,6 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from somviewer.gui.window import Window
 from tests.gui.user import User
@@ -15,18 +16,27 @@ def notes(tmp_path):
 
 
 @pytest.fixture
-def user(qtbot, tmp_path):
-    """Someone at a fresh window. Fails a test that meets an error or leaves a thread behind."""
+def new_user(qtbot, tmp_path):
+    """Gives someone at a fresh window. Fails a test that meets an error or leaves a thread."""
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    threads = set(threading.enumerate())
-    window = Window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
-    window.resize(1366, 768)
-    with qtbot.waitActive(window):
-        window.show()
-    person = User(qtbot, window)
-    yield person
-    window.session.works.clear()  # so that closing does not ask
-    window.close()
-    window.deleteLater()
-    assert person.errors == []
+    threads, people = set(threading.enumerate()), []
+
+    def start():
+        window = Window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+        window.resize(1366, 768)
+        with qtbot.waitActive(window):
+            window.show()
+        people.append(User(qtbot, window))
+        return people[-1]
+
+    yield start
+    for person in people:
+        if isValid(person.window) and person.window.isVisible():
+            person.leave()
+    assert [error for person in people for error in person.errors] == []
     assert {thread for thread in threading.enumerate() if "somviewer" in thread.name} <= threads
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from somviewer.explore.summary import summary
 from tests.samples import themed_documents, write_table
 
 
@@ -25,7 +26,7 @@ def test_a_preset_and_the_printed_rules(user, notes):
     user.click(dialog.as_printed, QPoint(6, 8))
     user.click(dialog.confirm)
     user.wait()
-    facts = user.session.atlas.info()
+    facts = summary(user.view.annotated)
     assert [facts[k] for k in ("algorithm", "rows", "word_rows", "as_printed")] == [
         "mmwq",
         9,
@@ -53,9 +54,9 @@ def test_comparing_switching_and_replaying(user, notes):
         "LSA",
     ]
     assert [series.name for series in dialog.errors.chart.series] == [*names[:4], "1/e"]
-    assert "F = " in dialog.anova.caption.text() and user.session.shown is atlas
+    assert "F = " in dialog.anova.caption.text() and user.view.shown is atlas
 
-    run = dialog.study.runs[1]
+    run = dialog.evaluation.runs[1]
     user.choose(dialog.topic, "space")
     assert np.array_equal(
         dialog.recall.chart.series[1].y, run.scores["neurons"].about("space").curve
@@ -85,10 +86,11 @@ def test_evaluating_with_ones_own_judgements(user, notes, tmp_path):
 
 
 def test_a_texts_way_to_a_vector(user, notes):
-    user.session.settings = user.session.settings.with_algorithm("zipf")
+    user.set(algorithm="zipf")
     atlas = user.open(notes)
     user.ask("The sails, the sails and a violin")
     user.click(user.window.query.vector)
+    user.wait()
     dialog = user.dialog()
     assert dialog.stems.toPlainText() == "sail sail violin"
     counts = dialog.map.picture.counts
@@ -109,6 +111,7 @@ def test_the_import_report_and_changing_columns(user, tmp_path):
     (folder / "empty.pdf").touch()
     assert not user.open(folder).query("zebra")
     user.click(user.window.status.details)
+    user.wait()
     dialog = user.dialog()
     assert (
         "empty.pdf: it is empty" in dialog.report.toPlainText()
@@ -117,7 +120,7 @@ def test_the_import_report_and_changing_columns(user, tmp_path):
     user.choose(dialog.roles["remark"], "text")
     user.click(dialog.confirm)
     user.wait()
-    assert user.session.atlas.query("zebra") and user.session.atlas.query("violin")
+    assert user.view.annotated.query("zebra") and user.view.annotated.query("violin")
 
 
 @pytest.fixture
@@ -167,7 +170,7 @@ def test_reuters_is_downloaded_once_and_only_on_request(user, nltk_index):
         user.window.files.reuters.trigger()
         user.wait()
     assert nltk_index == ["/index.xml", "/reuters.zip"]
-    first = user.session.atlas.documents[0]
+    first = user.view.annotated.documents[0]
     assert (first.id, first.title, first.labels, first.split) == (
         "test/0",
         "Note 0 <X>",

@@ -17,12 +17,7 @@ def atlas(user, tmp_path):
 
 
 def selected(user):
-    return [user.session.atlas.documents[at] for at in user.window.state.selection.documents]
-
-
-def find(user, text):
-    user.type(user.window.documents.search, text)
-    user.wait()
+    return [user.view.annotated.documents[at] for at in user.view.selected]
 
 
 def test_names_get_finer_on_zooming_in_and_never_overlap(user, atlas):
@@ -48,13 +43,10 @@ def test_selecting_renaming_and_undoing_a_region(user, atlas):
     user.click(window.listing.rename)
     user.type(user.dialog().name, "<b>Mine</b>")
     user.click(user.dialog().confirm)
-    assert (
-        "<b>Mine</b>" in [label.text for label in window.documents.map.picture.labels]
-        and user.session.unsaved
-    )
+    assert "<b>Mine</b>" in [label.text for label in window.documents.map.picture.labels]
     window.documents.map.setFocus()
     user.shortcut(Key.Key_Z)
-    assert atlas.view.names[region.number] == region.name and not user.session.unsaved
+    assert user.view.annotated.names[region.number] == region.name
 
 
 def test_a_lasso(user, atlas):
@@ -68,7 +60,7 @@ def test_a_lasso(user, atlas):
 
 def test_finding_filtering_sorting_and_exporting(user, atlas, tmp_path):
     window = user.window
-    find(user, "morning")
+    user.find("morning")
     assert window.documents.map.overlay.glow.sum() == sum(
         "morning" in d.text for d in atlas.documents
     )
@@ -88,9 +80,7 @@ def test_finding_filtering_sorting_and_exporting(user, atlas, tmp_path):
     user.wait()
     assert [row["id"] for row in read_table(tmp_path / "part.csv")] == [d.id for d in wanted]
     user.drag(bars, bars.slot(0).center().toPoint(), bars.slot(3).center().toPoint())
-    assert window.state.selection.choice.filters == {
-        "Date": ("2020-03", "2020-04", "2020-05", "2020-06")
-    }
+    assert user.view.choice.filters == {"Date": ("2020-03", "2020-04", "2020-05", "2020-06")}
 
 
 def test_layers_and_a_picture_of_one(user, atlas, tmp_path):
@@ -127,7 +117,7 @@ def test_a_trail_and_more_like_this(user, atlas):
     user.ask("\n\n".join(f"{words} {words} again and again." for words in THEMES.values()))
     assert len(set(window.documents.map.overlay.trail)) == 4
     user.click_row(window.query.hits, 2)
-    position = window.focus.document
+    position = user.view.position
     user.click(window.reader.similar)
     user.wait()
     assert window.query.hits.rows[0].hit.position == position
@@ -139,11 +129,11 @@ def test_a_trail_and_more_like_this(user, atlas):
 
 def test_tags_and_notes_made_in_a_finer_map_last(user, atlas, tmp_path):
     window = user.window
-    find(user, "violin")
+    user.find("violin")
     count = len(selected(user))
     user.click(window.listing.zoom)
     user.wait()
-    assert len(user.session.atlas.documents) == count
+    assert len(user.view.annotated.documents) == count
     user.press(window.documents.map, Key.Key_A, CONTROL)
     user.wait()
     user.click(window.listing.tag)
@@ -153,15 +143,13 @@ def test_tags_and_notes_made_in_a_finer_map_last(user, atlas, tmp_path):
     user.click_row(window.listing.table, 0)
     user.type(window.reader.note, "Read this one")
     user.click(window.toolbar.back)
-    assert user.session.atlas is atlas
+    assert user.view.model is atlas.model
 
     user.click(window.toolbar.train)
     user.wait()
-    user.click(window.toolbar.save)
-    user.wait()
     kept = Atlas.open(tmp_path / "made.somv")
     assert set(kept.find(where={"Tag": "strings"})) == set(kept.find("violin"))
-    assert list(kept.annotations.notes.values()) == ["Read this one"]
+    assert list(kept.work.notes.values()) == [{"Read this one"}]
 
 
 def test_a_drop_adds_documents_and_lists_the_new(user, atlas, tmp_path):
@@ -170,5 +158,7 @@ def test_a_drop_adds_documents_and_lists_the_new(user, atlas, tmp_path):
     )
     user.click(next(each for each in user.dialog().buttons() if "Add" in each.text()))
     user.wait()
-    assert listed(user.window) == ["Tax"] and user.session.unsaved
-    assert np.array_equal(user.session.atlas.document_map.cells[:-1], atlas.document_map.cells)
+    assert (
+        listed(user.window) == ["Tax"] and len(Atlas.open(tmp_path / "made.somv").documents) == 401
+    )
+    assert np.array_equal(user.view.annotated.document_map.cells[:-1], atlas.document_map.cells)

@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+import re
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from somviewer import Atlas
 from somviewer.model.model import Model
+from somviewer.util.strings import one_line
 from tests.gui.user import CONTROL, LEFT, PLAIN, SHIFT
 from tests.samples import THEMES, dated_documents, themed_documents, write_folder
 
@@ -30,6 +32,22 @@ KEYS = [
     Key.Key_Space,
     Key.Key_Delete,
 ]
+
+
+# What a user who clicks at random is rightly told.
+EXPECTED = re.compile(
+    "nothing to score|at least one algorithm|leave no document|Another map has been opened|"
+    "does not know of any files|Zipf p|This preset keeps|marks no document|have scattered|"
+    "usable word|would have no column|holds no documents"
+)
+
+
+def check_tags(annotated):
+    for tag, keys in annotated.work.tags.items():
+        tagged = annotated.documents.take(annotated.documents.positions_of(keys))
+        assert not tag.startswith("is ") or {one_line(f"is {each.text}") for each in tagged} <= {
+            tag
+        }
 
 
 def actions(user, folder, rng):
@@ -81,6 +99,13 @@ def actions(user, folder, rng):
             ):
                 dialog.reject()
 
+    def tag():
+        """With the document's own text, so that a tag on another would show."""
+        annotated = user.view.annotated
+        position = rng.randrange(len(annotated.documents))
+        name = f"is {annotated.documents[position].text}"
+        session.edit("tagging", annotated.work.tagged(annotated.keys(position), name))
+
     words = " ".join(THEMES.values()).split()
     return {
         on_any(
@@ -115,13 +140,11 @@ def actions(user, folder, rng):
             pick,
         ): 10,
         on_any([window.toolbar.open], lambda _: session.open([rng.choice(sources)])): 2,
-        on_any([window.toolbar.save], lambda _: session.add([rng.choice(sources[::2])])): 1,
-        on_any([window.toolbar.save], lambda _: session.save(folder / "saved.somv")): 1,
-        on_any(
-            [window.toolbar.save],
-            lambda _: session.annotate(lambda atlas: atlas.tag([0], rng.choice("ab"))),
-        ): 2,
-        lambda: rng.choice([window.undo, window.redo]).trigger(): 2,
+        on_any([window.toolbar.export], lambda _: session.add([rng.choice(sources[::2])])): 1,
+        on_any([window.toolbar.export], lambda _: session.save_as(folder / "saved.somv")): 1,
+        on_any([window.toolbar.export], lambda _: session.refresh()): 1,
+        on_any([window.toolbar.export], lambda _: tag()): 6,
+        lambda: rng.choice([window.commands.undo, window.commands.redo]).trigger(): 2,
         session.cancel: 1,
         close_a_dialog: 14,
         lambda: qtbot.wait(rng.choice([5, 30, 150])): 12,
@@ -146,11 +169,15 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     for act in rng.choices(list(weighted), list(weighted.values()), k=length):
         act()
         QApplication.processEvents()
+        if project := user.session.project:
+            check_tags(project.whole)
 
     for dialog in user.window.findChildren(QDialog):
         dialog.reject()
+    user.wait()
+    assert Atlas.open(user.view.kept_in).work == user.view.work
     user.session.open([tmp_path / "dated.somv"])
     user.wait()
     assert models() - before <= 6 and len(QApplication.allWidgets()) < widgets + 20
-    user.errors[:] = [message for message in user.errors if "Something went wrong" in message]
+    user.errors[:] = [message for message in user.errors if not EXPECTED.search(message)]
     user.session.train()  # the window closes during this

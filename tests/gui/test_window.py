@@ -34,29 +34,29 @@ def train_slowly(user):
     dialog = user.dialog()
     user.type(dialog.epochs, "9000")
     user.click(dialog.confirm)
-    user.until(lambda: user.session.word_draft)
+    user.until(lambda: user.view.draft)
 
 
 def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_path):
-    window, session = user.window, user.session
+    window = user.window
     user.shortcut(Key.Key_O, CONTROL | SHIFT)
     user.name_file(notes)
-    user.until(lambda: session.atlas)
-    first = session.atlas
-    assert session.work.sources == [notes]
+    user.until(lambda: user.view.annotated)
+    first = user.view.annotated
+    assert [source.path for source in first.collection.sources] == [notes]
 
     user.choose(window.toolbar.algorithm, "mmq")
     train_slowly(user)
     assert window.toolbar.job.stage.text() == "Training the word map"
     user.click(window.toolbar.job.cancel)
     user.wait()
-    assert session.shown is first and window.documents.map.picture.regions is not None
+    assert user.view.shown is first and window.documents.map.picture.regions is not None
 
     user.click(window.toolbar.more)
     user.type(user.dialog().epochs, "15")
     user.press(user.dialog(), Key.Key_Return)
     user.wait()
-    atlas = session.atlas
+    atlas = user.view.annotated
     assert (atlas.settings.algorithm, atlas.settings.epochs) == ("mmq", 15)
     assert curves(window.errors)["Documents"] == list(atlas.document_map.curve)
     assert curves(window.errors)["Last run"] == list(first.document_map.curve)
@@ -78,11 +78,12 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
 
     user.click(window.toolbar.save)
     user.name_file(tmp_path / "kept")
-    user.until(lambda: not session.unsaved)
+    user.until(lambda: not user.view.needs_a_file)
     shutil.rmtree(notes)
     user.shortcut(Key.Key_O)
     user.name_file(tmp_path / "kept.somv")
-    user.until(lambda: session.atlas is not atlas)
+    user.wait()
+    assert user.view.annotated is not atlas
     user.ask("The violin and the piano played a sonata")
     assert [row.hit for row in window.query.hits.rows] == hits
     assert window.toolbar.algorithm.currentData() == "mmq"
@@ -90,15 +91,15 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
 
 def test_maps_and_plots_move_during_training(user, notes):
     window, lengths, averages = user.window, set(), []
-    user.session.settings = replace(user.session.settings, epochs=300)
+    user.set(epochs=300)
 
     def look():
-        if user.session.document_draft:
+        if user.view.draft and user.view.draft.rows:
             lengths.add(len(curves(window.errors)["Documents"]))
             averages.append(curves(window.recall).get("Map alone"))
             assert "epoch" in window.documents.caption.text()
 
-    user.session.drafts_changed.connect(look)
+    user.state.watch(window, look, "draft")
     user.open(notes)
     assert len(lengths) > 1 and averages[0] is None and any(averages)
 
@@ -106,7 +107,7 @@ def test_maps_and_plots_move_during_training(user, notes):
 def test_the_sample_offers_examples_and_a_way_to_ones_own_documents(user):
     user.window.files.sample.trigger()
     user.wait()
-    assert user.window.toolbar.own.isVisible() and not user.session.unsaved
+    assert user.window.toolbar.own.isVisible() and not user.view.needs_a_file
     user.click_row(user.window.query.examples, 2)
     assert user.window.query.hits.rows[0].hit.document.labels == ("sparse",)
 
@@ -143,7 +144,7 @@ def test_clicks_with_nothing_to_show_give_hints(user, notes, tmp_path):
     assert "Once the maps are ready" in window.regions.hint.text()
     user.qtbot.keyClicks(window.query.box, " anchor")
     user.until(lambda: window.query.hits.rows)
-    assert user.session.progress, "queries do not wait for training"
+    assert user.view.job, "queries do not wait for training"
 
 
 def test_zoom_pan_and_keys(user, notes):
@@ -169,7 +170,7 @@ def test_zoom_pan_and_keys(user, notes):
 
 def test_typing_is_answered_and_stale_answers_are_dropped(user, notes):
     atlas, shown = user.open(notes), []
-    user.window.focus.reply_changed.connect(lambda: shown.append(user.window.focus.reply))
+    user.state.watch(user.window, lambda: shown.append(user.view.reply), "reply")
     user.qtbot.keyClicks(user.window.query.box, "anchor telescope galaxy")
     user.wait()
     assert [reply.answer.hits for reply in shown] == [atlas.query("anchor telescope galaxy", 30)]
@@ -225,7 +226,7 @@ def test_a_failure_is_a_message_and_the_map_stays(user, notes, tmp_path):
     (tmp_path / "bad.somv").write_text("<b>no</b>")
     user.open(tmp_path / "bad.somv")
     assert user.dialog(QMessageBox).text() == user.errors.pop()
-    assert user.session.shown is atlas
+    assert user.view.shown is atlas
 
 
 def test_closing_with_unsaved_work_asks_first(user, notes, tmp_path):

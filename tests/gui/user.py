@@ -2,7 +2,14 @@
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+)
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -12,7 +19,34 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.session = qtbot, window, window.session
         self.errors = []
-        self.session.failed.connect(self.errors.append)
+        self.state = window.state
+        self.state.failed.connect(self.errors.append)
+
+    @property
+    def view(self):
+        return self.state.view
+
+    def set(self, **settings):
+        self.state.update(settings=self.view.settings.changed(**settings))
+
+    def answer(self, text):
+        """Press that button of the message on the screen."""
+        buttons = self.dialog(QMessageBox).buttons()
+        self.click(next(each for each in buttons if text in each.text().replace("&", "")))
+
+    def tag(self, name, button=None):
+        self.click(button or self.window.listing.tag)
+        self.type(self.dialog().name.lineEdit(), name)
+        self.click(self.dialog().confirm)
+
+    def find(self, words):
+        self.type(self.window.documents.search, words)
+        self.wait()
+
+    def leave(self):
+        self.window._may_close = True
+        self.window.close()
+        self.window.deleteLater()
 
     def wait(self):
         self.until(lambda: self.session.idle)
@@ -93,7 +127,7 @@ class User:
     def open(self, path):
         self.drop(path)
         self.wait()
-        return self.session.atlas
+        return self.view.annotated
 
     def dialog(self, kind=QDialog):
         def shown():

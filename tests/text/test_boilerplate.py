@@ -39,7 +39,8 @@ def test_asides_do_not_shape_the_map_but_can_be_found():
     ]
     atlas = Atlas.build(quoting)
     assert (
-        atlas.model.vectors.counts.own.sum(1) == Atlas.build(plain).model.vectors.counts.own.sum(1)
+        atlas.model.index.rows.counts.own.sum(1)
+        == Atlas.build(plain).model.index.rows.counts.own.sum(1)
     ).all()
     assert [hit.id for hit in atlas.query("quoth7")] == ["d7"]
 

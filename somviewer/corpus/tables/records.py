@@ -3,28 +3,27 @@
 import json
 import re
 import sys
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import chain
 from typing import Any, TypeAlias
 
 from somviewer.corpus import dates
+from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import LINES_SHARE, File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
-from somviewer.corpus.tables.roles import RoleGuesser
-from somviewer.documents import Document, Skipped, TableLayout
+from somviewer.corpus.tables.roles import RoleGuesser, matching, named
+from somviewer.documents import Document, Skipped
+from somviewer.settings import Columns
+from somviewer.util.spool import Spool
 from somviewer.util.strings import values_in
 
 Record: TypeAlias = dict[str, str]
 Row: TypeAlias = Record | Skipped | Remark
 
-NO_FIELDS: Mapping[str, str] = {}
-
-_SAMPLE_ROWS = 1000
-_PREVIEW_ROWS = 8
-_PREVIEW_CHARACTERS = 200
 _REPORT_EVERY = 2000  # rows
 _MOST_NESTED_COLUMNS = 30  # an object with more keys is a look-up table, and stays one cell
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
@@ -34,29 +33,88 @@ _labels = lru_cache(1 << 12)(values_in)
 
 
 def to_documents(rows: Iterable[Row], file: File) -> Iterator[Finding]:
-    """Roles depend on all the rows, so these are held, and each is let go as it is used."""
-    records: deque[Record] = deque()
-    columns: Record = {}
-    for row in rows:
-        if isinstance(row, dict):
-            records.append(row)
-            columns.update(row)
-        else:
-            yield row
-    if not records:
-        raise Unreadable("it has no rows")
+    """Roles depend on all the rows, so these wait in a spool until the last has been seen."""
+    with Spool[Record]() as records:
+        columns: Record = {}
+        for row in rows:
+            if isinstance(row, dict):
+                records.append(row, sum(map(len, row.values())))
+                columns.update(row)
+            else:
+                yield row
+        if not records:
+            raise Unreadable("it has no rows")
 
-    guesser = _guesser(records, columns)
-    roles = guesser.cast(file.columns)
-    yield _preview(file.name, list(columns), records, roles)
-    if "text" not in roles and "title" not in roles:
-        raise Unreadable("none of its columns holds text")
-    chosen = (f"{role} from {' + '.join(map(_quoted, group))}" for role, group in roles.items())
-    yield Remark(file.name, ", ".join(chosen))
-    if others := guesser.other_prose():
-        text = "further columns of text are kept, but not mapped"
-        yield Remark(file.name, text, list(map(_quoted, others)))
-    yield from _documents(records, roles, file)
+        guesser, earlier = _guesser(records.sample, columns), _fitting(file, columns)
+        roles = guesser.cast(_wishes(file.columns, earlier))
+        layout = with_roles(TableLayout(file.name, tuple(columns), {}), roles, records, earlier)
+        yield layout
+        if not (roles.get("text") or roles.get("title")):
+            raise Unreadable("none of its columns holds text")
+        yield Remark(file.name, described(layout))
+        if others := guesser.other_prose():
+            text = "further columns of text are kept, but not mapped"
+            yield Remark(file.name, text, list(map(_quoted, others)))
+        yield from _documents(records, layout, file)
+
+
+def with_roles(
+    layout: TableLayout,
+    roles: Mapping[str, Sequence[str]],
+    records: Iterable[Record],
+    earlier: TableLayout | None,
+) -> TableLayout:
+    """Where the dates do not show whether the day comes first, an earlier table may have."""
+    day_first = None
+    for date in roles.get("date", ()):
+        day_first = dates.day_comes_first(record.get(date, "") for record in records)
+    if day_first is None and earlier:
+        day_first = earlier.day_first
+    return replace(layout, roles={r: tuple(own) for r, own in roles.items()}, day_first=day_first)
+
+
+def described(layout: TableLayout) -> str:
+    played = ((role, group) for role, group in layout.roles.items() if group)
+    return ", ".join(f"{role} from {' + '.join(map(_quoted, group))}" for role, group in played)
+
+
+def maker(layout: TableLayout) -> Callable[[Record], Document]:
+    """From a record to its document."""
+    texts = layout.roles.get("text", ())
+    title, label, id_, date, link, split = (
+        (layout.roles.get(role) or ["\0"])[0]
+        for role in ("title", "label", "id", "date", "link", "split")
+    )
+    used = {*texts, title, id_} - {label, date, link}
+
+    def document(record: Record) -> Document:
+        cell = record.get
+        parts = ["" if (text := cell(name, "")) == _NO_ABSTRACT else text for name in texts]
+        return Document(
+            text="\n\n".join(filter(None, parts)),
+            title=cell(title, ""),
+            id=cell(id_, ""),
+            labels=_labels(cell(label, "")),
+            split=_SPLITS.get(cell(split, "").casefold(), ""),
+            fields={name: value for name, value in record.items() if name not in used},
+            date=dates.normalise(record[date], layout.day_first) if date in record else "",
+            link=_link(record[link]) if link in record else "",
+            text_cells=tuple(map(len, parts)) if parts[1:] else (),
+        )
+
+    return document
+
+
+def record_of(document: Document, given_id: str, layout: TableLayout) -> Record:
+    """The inverse of `maker`, so that roles can change without the table's file."""
+    record, start = dict(document.fields), 0
+    lengths = document.text_cells or (len(document.text),)
+    for name, length in zip(layout.roles.get("text", ()), lengths, strict=False):
+        record[name] = document.text[start : start + length]
+        start += length + 2 if length else 0
+    record |= dict.fromkeys(layout.roles.get("title", ()), document.title)
+    record |= dict.fromkeys(layout.roles.get("id", ()), given_id)
+    return {name: record[name] for name in layout.columns if name in record} | record
 
 
 def flattened(value: Mapping[Any, Any], prefix: str = "") -> Record:
@@ -87,8 +145,7 @@ def _quoted(name: str) -> str:
     return f"'{name}'"
 
 
-def _guesser(records: deque[Record], columns: Iterable[str]) -> RoleGuesser:
-    sample = list(islice(records, 0, None, 1 + len(records) // _SAMPLE_ROWS))
+def _guesser(sample: Sequence[Record], columns: Iterable[str]) -> RoleGuesser:
     values: dict[str, list[str]] = {name: [] for name in columns}
     for record in sample:
         for name, cell in record.items():
@@ -97,47 +154,45 @@ def _guesser(records: deque[Record], columns: Iterable[str]) -> RoleGuesser:
     return RoleGuesser(values, len(sample))
 
 
-def _preview(
-    source: str, columns: list[str], records: Iterable[Record], roles: Mapping[str, Sequence[str]]
-) -> TableLayout:
-    rows = [
-        [record.get(name, "")[:_PREVIEW_CHARACTERS] for name in columns]
-        for record in islice(records, _PREVIEW_ROWS)
-    ]
-    shown = {role: tuple(group) for role, group in roles.items() if role != "split"}
-    return TableLayout(source, columns, rows, shown)
-
-
-def _documents(
-    records: deque[Record], roles: Mapping[str, list[str]], file: File
-) -> Iterator[Finding]:
-    texts = roles.get("text", [])
-    title, label, id_, date, link, split = (
-        roles.get(role, ["\0"])[0] for role in ("title", "label", "id", "date", "link", "split")
-    )
-    used = {*texts, title, id_} - {label, date, link}
-    day_first = dates.day_comes_first(row.get(date, "") for row in records if "date" in roles)
-    undated: dict[bool, list[str]] = defaultdict(list)  # by whether they are ambiguous
-    total = len(records)
-    for number in range(total):
-        if not number % _REPORT_EVERY:
-            file.report(LINES_SHARE + (1 - LINES_SHARE) * number / total)
-        record = records.popleft()
-        cell = record.get
-        if when := cell(date, ""):
-            when = dates.normalise(when, day_first)
-            if not when and len(examples := undated[dates.is_ambiguous(record[date])]) < 3:
-                examples.append(record[date][:40])
-        yield Document(
-            "\n\n".join([text for name in texts if (text := cell(name)) and text != _NO_ABSTRACT]),
-            cell(title, ""),
-            cell(id_, ""),
-            _labels(cell(label, "")),
-            _SPLITS.get(cell(split, "").casefold(), ""),
-            {name: value for name, value in record.items() if name not in used} or NO_FIELDS,
-            when,
-            _link(record[link]) if link in record else "",
+def _fitting(file: File, columns: Iterable[str]) -> TableLayout | None:
+    """This table's own earlier layout, or that of a table with the same columns of text."""
+    fitting = [
+        layout
+        for layout in file.earlier
+        if all(
+            matching(name, columns)
+            for name in layout.roles.get("text") or layout.roles.get("title", ())
         )
+    ]
+    own = (layout for layout in fitting if layout.name == file.name)
+    return next(chain(own, fitting), None)
+
+
+def _wishes(columns: Columns, earlier: TableLayout | None) -> Columns:
+    """The roles that the user has settled, and then those that the columns had before."""
+    if not earlier:
+        return columns
+    settled = named(columns)
+    taken = {name for group in settled.values() for name in group}
+    before: dict[str, Any] = {
+        role: group
+        for role, group in earlier.roles.items()
+        if role != "split" and role not in settled and taken.isdisjoint(group)
+    }
+    return replace(columns, **before)
+
+
+def _documents(records: Spool[Record], layout: TableLayout, file: File) -> Iterator[Finding]:
+    make, date = maker(layout), "".join(layout.roles.get("date", ()))
+    undated: dict[bool, list[str]] = defaultdict(list)  # by whether they are ambiguous
+    for number, record in enumerate(records):
+        if not number % _REPORT_EVERY:
+            file.report(LINES_SHARE + (1 - LINES_SHARE) * number / len(records))
+        yield (document := make(record))
+        if date and not document.date and (cell := record.get(date)):
+            examples = undated[dates.is_ambiguous(cell)]
+            if len(examples) < 3:
+                examples.append(cell[:40])
     for ambiguous, examples in undated.items():
         cause = (
             "nothing shows whether the day or the month comes first (write YYYY-MM-DD)"

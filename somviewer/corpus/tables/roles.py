@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
 from somviewer.corpus import dates
+from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.tables import names
-from somviewer.documents import TableLayout
 from somviewer.errors import SomviewerError
 from somviewer.settings import Columns
 
@@ -36,8 +36,8 @@ def check_named(columns: Columns, tables: Sequence[TableLayout]) -> None:
     """Refuse a column that none of the tables has."""
     present = list(dict.fromkeys(name for table in tables for name in table.columns))
     for wanted in (name for group in named(columns).values() for name in group):
-        if _match(wanted, present) is None:
-            which = f"{tables[0].source} has no" if len(tables) == 1 else "No table has a"
+        if matching(wanted, present) is None:
+            which = f"{tables[0].name} has no" if len(tables) == 1 else "No table has a"
             whose = "Its" if len(tables) == 1 else "Their"
             listed = ", ".join(present[:100]) + (", …" if present[100:] else "")
             raise SomviewerError(f"{which} column '{wanted}'. {whose} columns are: {listed}.")
@@ -53,12 +53,12 @@ class RoleGuesser:
 
     def cast(self, columns: Columns) -> dict[str, list[str]]:
         for role, wanted in named(columns).items():
-            found = [name for each in wanted if (name := _match(each, self.values)) is not None]
+            found = [name for each in wanted if (name := matching(each, self.values)) is not None]
             if found or not wanted:
                 self._roles[role] = list(dict.fromkeys(found))
         self._from_header()
         self._from_contents()
-        return {role: self._roles[role] for role in _ORDER if self._roles.get(role)}
+        return {role: self._roles[role] for role in _ORDER if role in self._roles}
 
     def other_prose(self) -> list[str]:
         """The free-text columns that were given no role. A bibliography's are not of interest."""
@@ -139,7 +139,7 @@ class RoleGuesser:
         return coded and len(set(cells)) == self.rows
 
 
-def _match(wanted: str, present: Iterable[str]) -> str | None:
+def matching(wanted: str, present: Iterable[str]) -> str | None:
     alike = [name for name in present if names.plain(name) == names.plain(wanted)]
     return wanted if wanted in alike else next(iter(alike), None)
 

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from somviewer.atlas import Atlas
-from somviewer.gui.session import Session
+from somviewer.errors import SomviewerError
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Dialog, button
 from somviewer.util.strings import counted
+from somviewer.work import region_names
 
 
 class TagDialog(Dialog):
-    def __init__(self, session: Session, positions: Sequence[int], parent: QWidget) -> None:
-        super().__init__(f"Tag {counted(len(positions), 'document')}", parent)
-        assert session.atlas
-        self._session, self._positions = session, positions
+    def __init__(self, state: State, keys: Sequence[int], parent: QWidget) -> None:
+        super().__init__(f"Tag {counted(len(keys), 'document')}", parent)
+        self._state, self._keys = state, keys
         self.name = QComboBox(editable=True)
-        self.name.addItems(list(session.atlas.annotations.tags))
+        self.name.addItems(sorted(state.view.work.tags))
         self.name.setCurrentText("")
         self.name.setMinimumWidth(260)
         self.remove = button("Take this tag off them", lambda: self._apply(False), "link")
@@ -27,39 +27,47 @@ class TagDialog(Dialog):
         self.column.addLayout(form)
         self.column.addWidget(self.remove, 0, Qt.AlignmentFlag.AlignRight)
         self.add_buttons("Add", lambda: self._apply(True))
-        session.atlas_changed.connect(self.reject)
+        state.watch(self, self.reject, "opened")
 
     def _apply(self, present: bool) -> None:
         if tag := self.name.currentText().strip():
-            self._session.annotate(lambda atlas: atlas.tag(self._positions, tag, present))
+            self._state.session.edit(
+                "tagging", self._state.view.work.tagged(self._keys, tag, present)
+            )
             self.accept()
 
 
 class RegionDialog(Dialog):
-    def __init__(self, session: Session, region: int, parent: QWidget) -> None:
+    def __init__(self, state: State, region: int, parent: QWidget) -> None:
         super().__init__("Name of the region", parent)
-        assert session.atlas
-        self._session, self._region, annotations = session, region, session.atlas.annotations
+        assert state.view.annotated
+        self._state, self._region, self._seen = state, region, state.view.annotated
         self.name = QLineEdit(
-            annotations.names.get(region, ""), placeholderText=session.atlas.view.names[region]
+            self._seen.own_names.get(region, ""), placeholderText=self._seen.names[region]
         )
         self.name.setMinimumWidth(300)
         self.hidden_words = QLineEdit(
-            " ".join(sorted(annotations.hidden_words)), placeholderText="Words, separated by spaces"
+            " ".join(sorted(self._seen.work.hidden_from_names)),
+            placeholderText="Words, separated by spaces",
         )
         form = QFormLayout()
         form.addRow("&Name", self.name)
         form.addRow("&Hide from all names", self.hidden_words)
         self.column.addLayout(form)
         self.add_buttons("Apply", self._apply)
-        session.atlas_changed.connect(self.reject)
+        state.watch(self, self.reject, "opened")
 
     def _apply(self) -> None:
-        def change(atlas: Atlas) -> None:
-            atlas.rename_region(self._region, self.name.text())
-            wanted = set(self.hidden_words.text().lower().replace(",", " ").split())
-            for word in wanted ^ atlas.annotations.hidden_words:
-                atlas.hide_word(word, word in wanted)
-
-        self._session.annotate(change)
+        """The name is for the documents that the user saw, even if the map has changed since."""
+        seen, work = self._seen, self._state.view.work
+        wanted = set(self.hidden_words.text().lower().replace(",", " ").split())
+        for word in wanted ^ seen.work.hidden_from_names:
+            work = work.hiding(word, word in wanted)
         self.accept()
+        try:
+            work = region_names.renamed(
+                seen.model, work, seen.finer, self._region, self.name.text()
+            )
+        except SomviewerError as error:
+            self._state.report(error)
+        self._state.session.edit("renaming", work)

@@ -1,15 +1,15 @@
 """What to export, and in which format."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from somviewer.errors import SomviewerError
-from somviewer.export import FORMATS
-from somviewer.gui.session import Writing
-from somviewer.gui.state import State
+from somviewer.export import FORMATS, Request, export
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Dialog, choice
 from somviewer.progress import Progress
 from somviewer.settings import FIGURES, PAGE_TEXTS
@@ -23,17 +23,21 @@ _PICTURES = ".png", ".svg", ".pdf"
 class ExportDialog(Dialog):
     def __init__(self, state: State, ask_where: AskWhere, parent: QWidget) -> None:
         super().__init__("Export", parent)
-        assert state.session.atlas
-        self._state, self._ask_where, selected = state, ask_where, state.selection.documents
-        scopes = (
-            {}
-            if selected is None
-            else {"selection": f"The selection: {counted(len(selected), 'document')}"}
+        view = state.view
+        assert view.annotated
+        self._state, self._ask_where, self._view, self._annotated = (
+            state,
+            ask_where,
+            view,
+            view.annotated,
         )
+        scopes = {"all": f"All: {counted(len(view.annotated.documents), 'document')}"}
+        if view.selected is not None:
+            scopes = {
+                "selection": f"The selection: {counted(len(view.selected), 'document')}"
+            } | scopes
         self.format = choice({suffix: kind.name for suffix, kind in FORMATS.items()})
-        self.scope = choice(
-            scopes | {"all": f"All: {counted(len(state.session.atlas.documents), 'document')}"}
-        )
+        self.scope = choice(scopes)
         self.figure = choice(FIGURES)
         self.text = choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
         self._form = QFormLayout()
@@ -49,7 +53,6 @@ class ExportDialog(Dialog):
         self.column.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
         self.add_buttons("Export…", self._export)
         self.format.activated.connect(self._arrange)
-        state.session.atlas_changed.connect(self.reject)
         self._arrange()
 
     def _arrange(self) -> None:
@@ -59,28 +62,25 @@ class ExportDialog(Dialog):
         self._form.setRowVisible(self.text, suffix == ".html")
 
     def _export(self) -> None:
-        session, atlas = self._state.session, self._state.session.atlas
-        assert atlas
-        options: dict[str, Any] = {
-            "positions": self._state.selection.documents
-            if self.scope.currentData() == "selection"
-            else None,
-            "layer": self._state.colouring.layer or "density",
-            "figure": self.figure.currentData(),
-            "text": self.text.currentData(),
-        }
+        """What was on the screen when the dialog opened."""
+        state, view, annotated = self._state, self._view, self._annotated
+        positions = np.arange(len(annotated.documents))
+        if self.scope.currentData() == "selection" and view.selected is not None:
+            positions = np.sort(view.selected)
+        layer = (view.colouring and view.colouring.layer) or annotated.layer("density")
+        figure, text = self.figure.currentData(), self.text.currentData()
+        request = Request(
+            annotated, positions, layer, figure, text, force=True
+        )  # the file dialog asks
 
         def write(path: Path) -> None:
-            def work(progress: Progress) -> str:
-                return atlas.export(path, progress, force=True, **options)  # the file dialog asked
-
             if path.suffix.lower() not in _PICTURES:
-                session.run(work, session.noted.emit, Writing())
+                state.session.run(partial(export, request, path), state.announced.emit, writes=True)
                 return
             try:  # Qt draws widgets on this thread only
-                session.noted.emit(work(Progress()))
+                state.announced.emit(export(request, path, Progress()))
             except SomviewerError as error:
-                session.report(error)
+                state.report(error)
 
         self.accept()
         self._ask_where(self.format.currentData(), write)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBo
 
 from somviewer import algorithms, settings
 from somviewer.errors import SomviewerError
-from somviewer.gui.session import Session
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Dialog, choice
 from somviewer.settings import Settings
 
@@ -15,9 +15,9 @@ _AUTOMATIC = {"": "Automatic"}
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__("Training settings", parent)
-        self._session = session
+        self._state = state
         self.choices = {
             "preset": choice({"": "None", **settings.PRESETS}),
             "algorithm": choice({key: each.title for key, each in algorithms.ALGORITHMS.items()}),
@@ -66,7 +66,7 @@ class SettingsDialog(Dialog):
         self.column.addLayout(form)
         self.column.addWidget(self.problem)
         self.add_buttons("Train", self._train)
-        self._fill(session.settings)
+        self._fill(state.view.settings)
         self.choices["preset"].activated.connect(self._apply_preset)
 
     def _apply_preset(self) -> None:
@@ -99,10 +99,10 @@ class SettingsDialog(Dialog):
             "as_printed": self.as_printed.isChecked(),
         }
         try:
-            self._session.settings = self._session.settings.changed(**changes)
+            self._state.update(settings=self._state.view.settings.changed(**changes))
         except SomviewerError as error:
             self.problem.setText(str(error))
             self.problem.show()
             return
         self.accept()
-        self._session.train()
+        self._state.session.train()

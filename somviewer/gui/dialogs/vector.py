@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from somviewer.atlas import Atlas
 from somviewer.drawing.chart import Chart, Series
 from somviewer.drawing.map_pictures import word_picture
 from somviewer.drawing.picture import Label, Overlay
+from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.explanation import Explanation
 from somviewer.gui.widgets.basic import ACROSS, DOWN, Card, Dialog, split
 from somviewer.gui.widgets.hexmap import HexMap
@@ -19,7 +19,9 @@ _ROUND = np.outer(10.0 ** np.arange(-4, 2), [1, 2, 5]).ravel()  # ticks on the l
 
 
 class VectorDialog(Dialog):
-    def __init__(self, atlas: Atlas, text: str, explanation: Explanation, parent: QWidget) -> None:
+    def __init__(
+        self, annotated: AnnotatedModel, text: str, explanation: Explanation, parent: QWidget
+    ) -> None:
         super().__init__("From text to vector", parent)
         self.resize(1100, 640)
         stems, counts = explanation.stems, explanation.word_cells
@@ -32,17 +34,19 @@ class VectorDialog(Dialog):
         third.caption.setText(counted(int(np.count_nonzero(counts)), "cell"))
         self.map = HexMap(
             lambda cell: (
-                f"{counted(int(counts[cell]), 'use')} of: " + ", ".join(atlas.words_in(cell)[:6])
+                f"{counted(int(counts[cell]), 'use')} of: "
+                + ", ".join(annotated.words_in(cell)[:6])
             )
         )
         labels = [Label(word, [cell]) for cell, word in explanation.cell_words.items()]
         self.map.present(
-            replace(word_picture(atlas.model), counts=counts, unit="use", labels=labels), Overlay()
+            replace(word_picture(annotated.model), counts=counts, unit="use", labels=labels),
+            Overlay(),
         )
         third.body.addWidget(self.map)
         right: list[tuple[QWidget, int]] = [(third, 60)]
 
-        if atlas.settings.on_distributions and stems:
+        if annotated.settings.on_distributions and stems:
             self.chart = Chart("rank")
             fourth = Card("4. Frequency by rank")
             fourth.caption.setText(f"θ = {explanation.theta:.2f}, by maximum likelihood")
@@ -65,7 +69,7 @@ class VectorDialog(Dialog):
 def _text_card(title: str, caption: str, text: str) -> tuple[Card, QPlainTextEdit]:
     card, view = Card(title), QPlainTextEdit(readOnly=True)
     view.setObjectName("reader")
-    view.setPlainText(text[:_MOST_SHOWN] + "…" * (len(text) > _MOST_SHOWN))
+    view.setPlainText(text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}…")
     card.caption.setText(caption)
     card.body.addWidget(view)
     return card, view

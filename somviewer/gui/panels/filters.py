@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from somviewer.explore.fields import MOST_GROUPS, Field
-from somviewer.gui.state import State
+from somviewer.explore.field import Field
+from somviewer.explore.fields import MOST_GROUPS
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card, choice, refill
 from somviewer.gui.widgets.group_chart import GroupChart
 from somviewer.util.arrays import Ints
@@ -14,7 +15,7 @@ from somviewer.util.arrays import Ints
 class FilterPanel(Card):
     def __init__(self, state: State) -> None:
         super().__init__("Filter")
-        self.session, self.selection = state.session, state.selection
+        self._state, self._filters = state, state.view.choice.filters
         self.field, self.bars = choice({}, "small"), GroupChart()
         self.field.setAccessibleName("Field")
         self.bars.setAccessibleName("Groups")
@@ -24,35 +25,41 @@ class FilterPanel(Card):
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(self.bars)
         self.body.addWidget(area)
-        self._lane = self.session.new_lane()
+        self._runner = state.new_runner()
         self.field.activated.connect(self._count)
         self.bars.picked.connect(
-            lambda groups: self.selection.filter(self.field.currentData(), groups)
+            lambda groups: state.selection.filter(self.field.currentData(), groups)
         )
-        self.selection.changed.connect(self._offer)
-        self.session.documents_added.connect(lambda: self.field.setCurrentText("Added"))
-        self.session.documents_added.connect(self._count)
-        self.hide()
+        state.watch(self, self._offer, "model", "work.tags", "listing", "choice.filters")
 
     def _offer(self) -> None:
-        names = self.session.atlas.field_names if self.session.atlas else []
-        refill(self.field, {name: name for name in names})
-        self.setVisible(bool(names))
+        view = self._state.view
+        refill(
+            self.field,
+            {name: name for name in (view.annotated.field_names if view.annotated else [])},
+        )
+        if (
+            view.choice.filters != self._filters
+            and self.field.currentData() not in view.choice.filters
+        ):
+            for name in view.choice.filters:
+                self.field.setCurrentText(name)
+        self._filters = view.choice.filters
         self._count()
 
     def _count(self) -> None:
-        atlas = self.session.atlas
-        name = self.field.currentData()
-        documents = self.selection.documents
-        if atlas and name:
-            self._lane.run(lambda _: _selected_in(atlas.field(name), documents), self._counted)
+        view, name = self._state.view, self.field.currentData()
+        if (annotated := view.annotated) and name:
+            self._runner.run(
+                lambda _: _selected_in(annotated.field(name), view.selected), self._counted
+            )
         else:
-            self._lane.cancel()
+            self._runner.cancel()
 
     def _counted(self, result: tuple[Field, list[int]]) -> None:
         field, selected = result
         names, ordered = list(field.groups)[: len(selected)], field.kind != "categories"
-        chosen = self.selection.choice.filters.get(field.name, ())
+        chosen = self._state.view.choice.filters.get(field.name, ())
         self.bars.present(
             names, [len(field.groups[name]) for name in names], selected, chosen, ordered
         )

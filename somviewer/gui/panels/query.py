@@ -5,10 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit
 
-from somviewer.gui.focus import Focus
+from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card, button, local_paths
 from somviewer.gui.widgets.hit_list import HitList, HitRow
 from somviewer.util.strings import counted
+from somviewer.work.work import STARRED
 
 _MOST_SHOWN = 10_000  # characters; all of a longer text is searched for, but the box stays quick
 _REST = " [… and the rest]"
@@ -38,11 +40,11 @@ class _QueryBox(QPlainTextEdit):
 
 
 class QueryPanel(Card):
-    def __init__(self, focus: Focus) -> None:
+    def __init__(self, state: State, commands: Commands) -> None:
         super().__init__("Find similar")
-        self.focus, self.session = focus, focus.session
+        self._state, search = state, state.search
         self.box, self.hits = _QueryBox(), HitList()
-        self._in_box = self._rest = ""
+        self._in_box = self._rest = self._asked = ""
         self.examples = QListWidget()
         self.examples.setWordWrap(True)
         self.examples.setObjectName("examples")
@@ -50,9 +52,12 @@ class QueryPanel(Card):
         self.examples.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.examples.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.examples.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.clear = button("Clear", lambda: focus.set_query(""), "link")
+        self.clear = button("Clear", lambda: search.ask(""), "link")
         self.vector = button(
-            "Vector", lambda: focus.explain(focus.query), "link", "How this text becomes numbers"
+            "Vector",
+            lambda: commands.explain(state.view.query),
+            "link",
+            "How this text becomes numbers",
         )
         self.header.addWidget(self.vector)
         self.header.addWidget(self.clear)
@@ -61,62 +66,64 @@ class QueryPanel(Card):
         self.body.addWidget(self.hits)
 
         self.box.textChanged.connect(self._typed)
-        self.box.file_given.connect(focus.ask_file)
-        self.box.long_text_given.connect(focus.set_query)
+        self.box.file_given.connect(search.ask_file)
+        self.box.long_text_given.connect(search.ask)
         for signal in (self.examples.itemClicked, self.examples.itemActivated):
-            signal.connect(lambda item: focus.set_query(item.text()))
+            signal.connect(lambda item: search.ask(item.text()))
         self.hits.itemSelectionChanged.connect(self._open)
         self.hits.clicked.connect(self._open)
-        self.hits.marked.connect(focus.mark)
-        focus.query_set.connect(self._fill)
-        focus.reply_changed.connect(self._refresh)
-        self.session.atlas_changed.connect(self._offer_examples)
+        self.hits.marked.connect(search.judge)
+        state.watch(self, self._fill, "query")
+        state.watch(self, self._refresh, "reply", "model", "has_query")
+        state.watch(self, self._offer_examples, "naming")
         self._refresh()
 
     def _typed(self) -> None:
         if (text := self.box.toPlainText()) != self._in_box:  # a drop signals without a change
             self._in_box = text
-            self.focus.ask(text.replace(_REST, self._rest))
+            self._asked = text.replace(_REST, self._rest)
+            self._state.search.ask(self._asked)
 
-    def _fill(self, text: str) -> None:
-        self._rest = text[_MOST_SHOWN:]
-        with QSignalBlocker(self.box):
-            self.box.setPlainText(text[:_MOST_SHOWN] + _REST * bool(self._rest))
-        self._in_box = self.box.toPlainText()
+    def _fill(self) -> None:
+        if (text := self._state.view.query) != self._asked:
+            self._asked, self._rest = text, text[_MOST_SHOWN:]
+            with QSignalBlocker(self.box):
+                self.box.setPlainText(text[:_MOST_SHOWN] + (_REST if self._rest else ""))
+            self._in_box = self.box.toPlainText()
 
     def _offer_examples(self) -> None:
         self.examples.clear()
-        if atlas := self.session.atlas:
+        if annotated := self._state.view.annotated:
             self.examples.addItems(
-                list(atlas.collection.examples or [region.name for region in atlas.regions[:5]])
+                list(
+                    annotated.collection.examples
+                    or [region.name for region in annotated.regions[:5]]
+                )
             )
 
     def _refresh(self) -> None:
-        reply, asked = self.focus.reply, bool(self.focus.query.strip())
-        rows = (
-            [
-                HitRow(hit, snippet, self.focus.marks.get(hit.position, False))
-                for hit, snippet in zip(reply.answer.hits, reply.snippets, strict=True)
-            ]
-            if reply
-            else []
-        )
+        view = self._state.view
+        reply, asked, rows = view.reply, view.has_query, []
+        if reply and view.model:
+            starred, keys = view.work.facts("tags", STARRED), view.model.documents.keys
+            for hit, snippet in zip(reply.answer.hits, reply.snippets, strict=True):
+                rows.append(HitRow(hit, snippet, keys[hit.position] in starred))
         self.hits.present(rows)
         self.hits.setVisible(asked)
         self.examples.setVisible(not asked)
         self.clear.setVisible(asked)
         self.vector.setVisible(bool(rows))
-        if not self.session.atlas:
+        if not view.annotated:
             self.show_hint("Hits appear here once the maps are ready.")
         elif reply and not rows:
             self.show_hint("The map knows none of these words. Try others, or check the spelling.")
         else:
             self.show_hint("")
-        offering = self.session.atlas and not asked
+        offering = view.annotated and not asked
         self.caption.setText(
             counted(len(rows), "hit") if rows else "or try an example" if offering else ""
         )
 
     def _open(self) -> None:
         for index in self.hits.selectedIndexes():
-            self.focus.read(self.hits.rows[index.row()].hit.position)
+            self._state.search.open_document(self.hits.rows[index.row()].hit.position)

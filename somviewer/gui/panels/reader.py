@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTextEdit
 
 from somviewer.documents import Document
 from somviewer.drawing import theme
-from somviewer.gui.dialogs.annotating import TagDialog
-from somviewer.gui.state import State
+from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card, Line, button, tooltip
 from somviewer.progress import Progress
 from somviewer.search.exact import terms_in
@@ -26,10 +26,9 @@ _LIST_ITEM = re.compile(r"\s*(?:[-*•#|>]|\d+[.)])")
 
 
 class ReaderPanel(Card):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, commands: Commands) -> None:
         super().__init__("Reader")
-        self.focus, self.session, self._selection = state.focus, state.session, state.selection
-        self._showing: tuple[str, Highlighter | None] | None = None
+        self._state = state
         self.details = Line("", "muted")
         self.note = QLineEdit(placeholderText="Add a note")
         self.note.setObjectName("small")
@@ -39,11 +38,19 @@ class ReaderPanel(Card):
         self.text.setObjectName("reader")
         self.text.setAccessibleName("Document")
         self.text.document().setDocumentMargin(0)
-        self.similar = button("More like this", self._ask_for_more, "link")
-        self.tag = button("Tag…", self._tag, "link")
+        self.similar = button(
+            "More like this", lambda: state.search.ask_like(self._position()), "link"
+        )
+        self.tag = button("Tag…", lambda: commands.tag_documents(state.view.position), "link")
+        self.remove = button(
+            "Remove",
+            lambda: commands.remove_documents(state.view.position),
+            "link",
+            "Take this document off the map",
+        )
         self.vector = button(
             "Vector",
-            lambda: self.focus.explain(self._document().content),
+            lambda: commands.explain(self._position()),
             "link",
             "How this text becomes numbers",
         )
@@ -52,72 +59,74 @@ class ReaderPanel(Card):
         )
         tools = QHBoxLayout()
         tools.setSpacing(0)
-        for widget in (self.similar, self.tag, self.vector, self.link):
+        for widget in (self.similar, self.tag, self.vector, self.link, self.remove):
             tools.addWidget(widget)
         tools.addStretch()
         self.body.addWidget(self.details)
         self.body.addWidget(self.text)
         self.body.addLayout(tools)
         self.body.addWidget(self.note)
-        self._lane = self.session.new_lane()
+        self._runner = state.new_runner()
         self._waiting: deque[Paragraph] = deque()
         self._feeder = QTimer(self, interval=5)
         self._feeder.timeout.connect(self._feed)
         self.note.textEdited.connect(self._keep_note)
-        for signal in (
-            self.focus.document_changed,
-            self.focus.reply_changed,
-            self._selection.changed,
-        ):
-            signal.connect(self._refresh)
-        self._refresh()
+        state.watch(self, self._describe, "model", "document", "work.tags", "work.notes")
+        state.watch(self, self._read, "model", "document", "choice.words", "highlighter")
+        self._describe()
+
+    def _position(self) -> int:
+        assert self._state.view.position is not None
+        return self._state.view.position
 
     def _document(self) -> Document:
-        assert self.session.atlas and self.focus.document is not None
-        return self.session.atlas.documents[self.focus.document]
+        assert self._state.view.model
+        return self._state.view.model.documents.preview(self._position())
 
-    def _refresh(self) -> None:
-        atlas = self.session.atlas
-        if not atlas or self.focus.document is None:
-            self._lane.cancel()
-            self._showing = None
-            self._present([])
+    def _describe(self) -> None:
+        view = self._state.view
+        if view.document is None or view.position is None:
             self.heading.setText("Reader")
             self.heading.setToolTip("")
             self.show_hint("Click a title or a hit to read it here.")
             return
-        document, annotations = self._document(), atlas.annotations
+        document = self._document()
         self.heading.setText(document.heading)
         self.heading.setToolTip(tooltip(document.heading))
-        tags = [f"#{tag}" for tag in annotations.tags_of(document.id)]
-        self.details.setText(
-            " · ".join(
-                filter(None, [*tags, ", ".join(document.labels), document.date, document.id])
-            )
-        )
+        facts = [f"#{tag}" for tag in view.work.tags_of(view.document)]
+        facts += [
+            ", ".join(document.labels),
+            document.date,
+            *dict.fromkeys([document.id, document.file]),
+        ]
+        self.details.setText(" · ".join(filter(None, facts)))
         self.link.setVisible(document.link.lower().startswith(("https://", "http://")))
         self.link.setToolTip(tooltip(document.link))
-        if self.note.text().strip() != (note := annotations.notes.get(document.id, "")):
+        if self.note.text().strip() != (note := view.work.note_on(view.document)):
             self.note.setText(note)
         self.show_hint("")
-        terms = frozenset(terms_in(atlas.model.vectors, self._selection.choice.words))
-        terms |= self.focus.reply.highlighter.terms if self.focus.reply else set()
-        text = _page(document)
-        highlighter = Highlighter(atlas.model.vectors.vocabulary.analyser, terms)
-        if (text, highlighter) != self._showing:
-            self._showing = text, highlighter
-            self._lane.run(lambda progress: _paragraphs(text, highlighter, progress), self._present)
+
+    def _read(self) -> None:
+        view = self._state.view
+        model, position = view.model, view.position
+        if not model or position is None:
+            self._runner.cancel()
+            self._present([])
+            return
+        terms = frozenset(terms_in(model.encoder, view.choice.words))
+        if view.highlighter:
+            terms |= view.highlighter.terms
+        highlighter = Highlighter(model.encoder.vocabulary.analyser, terms)
+        self._runner.run(
+            lambda progress: _paragraphs(_page(model.documents[position]), highlighter, progress),
+            self._present,
+        )
 
     def _keep_note(self, text: str) -> None:
-        if (position := self.focus.document) is not None:
-            self.session.annotate(lambda atlas: atlas.note(position, text))
-
-    def _ask_for_more(self) -> None:
-        self.focus.set_query(self._document().content)
-
-    def _tag(self) -> None:
-        if self.focus.document is not None:
-            TagDialog(self.session, [self.focus.document], self.window()).open()
+        view = self._state.view
+        self._state.session.edit(
+            "the note", view.work.with_text("notes", view.document, text), view.document
+        )
 
     def _present(self, paragraphs: list[Paragraph]) -> None:
         self.text.clear()
@@ -149,9 +158,8 @@ def _page(document: Document) -> str:
     is_cut = len(document.title) > _HEADING and not document.text.startswith(document.title)
     shown = "", "; ".join(document.labels), document.split, document.link
     facts = [f"{name}: {value}" for name, value in document.fields.items() if value not in shown]
-    return "\n\n".join(
-        filter(None, [document.title * (is_cut or not document.text), document.text, *facts])
-    )
+    title = document.title if is_cut or not document.text else ""
+    return "\n\n".join(filter(None, [title, document.text, *facts]))
 
 
 def _paragraphs(text: str, highlighter: Highlighter, progress: Progress) -> list[Paragraph]:

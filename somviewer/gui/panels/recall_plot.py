@@ -9,10 +9,9 @@ from somviewer.drawing import curves
 from somviewer.drawing.chart import Series
 from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.evaluation.measures import RECALLS, precision_by_recall, ranks_of_relevant
-from somviewer.gui.focus import Focus
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card, choice
-from somviewer.model.model import Vectors
-from somviewer.search import Index
+from somviewer.progress import Progress
 from somviewer.util.arrays import Floats
 
 _DRAFT_STRIDE = 6  # while the map trains, every sixth query keeps the curve moving
@@ -20,9 +19,9 @@ _MOST_TOPICS = 500
 
 
 class RecallPlot(Card):
-    def __init__(self, focus: Focus) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__("Precision by recall")
-        self.focus, self.session = focus, focus.session
+        self._state = state
         self.chart = curves.recall_chart()
         self.body.addWidget(self.chart)
         self.topic = choice({}, "small")
@@ -33,54 +32,44 @@ class RecallPlot(Card):
             "as more of the relevant documents are found (recall). Higher is better."
         )
         self._averages: list[Series] = []
-        self._topics: LabelJudge | None = None  # of the atlas, once a worker has made them
-        self._draft_topics: tuple[Vectors, Callable[[], LabelJudge]] | None = None
-        self._lane = self.session.new_lane(delay=0.12)
+        self._judge: LabelJudge | None = None  # of the annotated, once a worker has made them
+        self._draft_judge: Callable[[], LabelJudge] | None = None
+        self._runner = state.new_runner(delay=0.12)
         self.topic.activated.connect(self._redraw)
-        self.session.collection_changed.connect(lambda: self._drafted([]))
-        self.session.atlas_changed.connect(self._judge_atlas)
-        self.session.drafts_changed.connect(self._judge_draft)
-        focus.reply_changed.connect(self._guess_topic)
+        state.watch(self, lambda: self._drafted([]), "opened")
+        state.watch_part(self, self._judge_model, lambda view: (view.model, not view.draft))
+        state.watch(self, self._judge_draft, "draft")
+        state.watch(self, self._guess_topic, "reply")
         self._redraw()
 
-    def _judge_atlas(self) -> None:
-        self._lane.cancel()
-        self._topics = self._draft_topics = None
-        atlas = self.session.atlas
-        if atlas and atlas.collection.labelled:
-            self._lane.run(
-                lambda progress: (
-                    atlas.topics,
-                    curves.averages(atlas.topics, atlas.document_map, progress),
-                ),
-                self._judged,
-            )
+    def _judge_model(self) -> None:
+        self._runner.cancel()
+        self._judge = self._draft_judge = None
+        model = self._state.view.model
+
+        def work(progress: Progress) -> tuple[LabelJudge, list[Series]]:
+            assert model
+            judge = model.derived(LabelJudge)
+            return judge, curves.averages(judge, model.row_map, progress)
+
+        if not (model and model.collection.labelled):
+            self._averages = []
+        elif not self._state.view.draft:
+            self._runner.run(work, self._judged)
         self._redraw()
 
     def _judged(self, result: tuple[LabelJudge, list[Series]]) -> None:
-        self._topics, self._averages = result
+        self._judge, self._averages = result
         self.topic.clear()
-        self.topic.addItems(list(self._topics.members)[:_MOST_TOPICS])
+        self.topic.addItems(list(self._judge.members)[:_MOST_TOPICS])
         self._guess_topic()
 
     def _judge_draft(self) -> None:
-        draft = self.session.document_draft
-        if not self.session.word_draft:  # cancelled
-            self._averages = []
-            self._judge_atlas()
-        elif (
-            draft
-            and (vectors := draft.vectors)
-            and vectors.collection.labelled
-            and not self._lane.busy
-        ):
-            if not self._draft_topics or self._draft_topics[0] is not vectors:
-                self._draft_topics = vectors, cache(lambda: LabelJudge(Index(vectors)))
-            topics = self._draft_topics[1]
-            self._lane.run(
-                lambda progress: curves.averages(
-                    topics(), draft.document_map(), progress, _DRAFT_STRIDE
-                ),
+        draft = self._state.view.draft
+        if draft and (index := draft.index) and index.collection.labelled and not self._runner.busy:
+            judge = self._draft_judge = self._draft_judge or cache(lambda: LabelJudge(index))
+            self._runner.run(
+                lambda progress: curves.averages(judge(), draft.row_map(), progress, _DRAFT_STRIDE),
                 self._drafted,
             )
 
@@ -89,15 +78,15 @@ class RecallPlot(Card):
         self._redraw()
 
     def _guess_topic(self) -> None:
-        if self._topics and (reply := self.focus.reply):
-            label = self._topics.commonest([hit.position for hit in reply.answer.hits[:10]])
+        if self._judge and (reply := self._state.view.reply):
+            label = self._judge.commonest([hit.position for hit in reply.answer.hits[:10]])
             if label and self.topic.findText(label) < 0:
                 self.topic.addItem(label)
             self.topic.setCurrentText(label or "")
         self._redraw()
 
     def _redraw(self) -> None:
-        collection, own = self.session.collection, self._own_curve()
+        collection, own = self._state.view.collection, self._own_curve()
         labelled = bool(collection and collection.labelled)
         series = self._averages + (
             [] if own is None else [Series("This query", RECALLS, own, "accent")]
@@ -108,9 +97,9 @@ class RecallPlot(Card):
             caption = "from the hits you starred" if series else ""
         elif own is not None:
             caption = "topic"
-        elif self._topics and series:
-            kind = "test" if self._topics.test_documents else "sample"
-            caption = f"{len(self._topics.queries):,} {kind} queries"
+        elif self._judge and series:
+            kind = "test" if self._judge.test_documents else "sample"
+            caption = f"{len(self._judge.queries):,} {kind} queries"
         else:
             caption = ""
         self.caption.setText(caption)
@@ -121,20 +110,20 @@ class RecallPlot(Card):
                 "These documents have no labels. Search, "
                 "then star the relevant hits (☆) to draw the curve from them."
             )
-        elif self._topics:
+        elif self._judge:
             self.show_hint("No two documents share a label, so there is no average curve.")
         else:
             self.show_hint("How well the search finds documents on the same topic appears here.")
 
     def _own_curve(self) -> Floats | None:
-        reply, atlas = self.focus.reply, self.session.shown
-        if not (reply and reply.answer.hits and atlas):
+        reply, annotated = self._state.view.reply, self._state.view.shown
+        if not (reply and reply.answer.hits and annotated):
             return None
         scores = reply.unrefined
-        if self._topics and self.topic.currentText() in self._topics.members:
-            return self._topics.curve(scores, self.topic.currentText())
-        starred = [at for at, relevant in self.focus.marks.items() if relevant]
-        if atlas.collection.labelled or not starred:
+        if self._judge and self.topic.currentText() in self._judge.members:
+            return self._judge.curve(scores, self.topic.currentText())
+        starred = reply.starred
+        if annotated.collection.labelled or not starred:
             return None
         relevant = np.zeros(len(scores), bool)
         relevant[starred] = True

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from somviewer.drawing import theme
-from somviewer.gui.state import State
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card
 from somviewer.gui.widgets.lazy_table import LazyTable, ModelIndex
 
@@ -34,7 +34,7 @@ class _TwoLines(QStyledItemDelegate):
 class RegionsPanel(Card):
     def __init__(self, state: State) -> None:
         super().__init__("Regions")
-        self.session, self.selection = state.session, state.selection
+        self._state = state
         self.table = LazyTable("Regions")
         self.table.follows_keys = False
         self.table.horizontalHeader().hide()
@@ -42,35 +42,24 @@ class RegionsPanel(Card):
         self.table.setItemDelegateForColumn(0, _TwoLines(self.table))
         self.body.addWidget(self.table)
         self.table.chosen.connect(self._select)
-        for signal in (
-            self.session.atlas_changed,
-            self.session.annotations_changed,
-            self.session.drafts_changed,
-        ):
-            signal.connect(self._refresh)
+        state.watch_part(self, self._refresh, lambda view: (view.naming, not view.draft))
         self._refresh()
 
     def _refresh(self) -> None:
-        atlas = self.session.shown
-        rows = [
-            (
-                "\n".join(
-                    [
-                        region.name,
-                        *dict.fromkeys(atlas.documents[at].heading for at in region.typical),
-                    ]
-                ),
-                f"{region.size:,}",
-            )
-            for region in (atlas.regions if atlas else [])
-            if atlas
-        ]
+        annotated, rows = self._state.view.shown, []
+        for region in annotated.regions if annotated else []:
+            assert annotated
+            typical = annotated.documents.take(region.typical).previews()
+            lines = [region.name, *dict.fromkeys(document.heading for document in typical)]
+            rows.append(("\n".join(lines), f"{region.size:,}"))
         self.table.present(["Name", "Size"], len(rows), rows.__getitem__)
-        self.caption.setText("Click one, or a cell of either map" if atlas else "")
+        self.caption.setText("Click one, or a cell of either map" if annotated else "")
         self.show_hint(
-            "" if atlas else "Once the maps are ready, click a cell to see what it holds."
+            "" if annotated else "Once the maps are ready, click a cell to see what it holds."
         )
 
     def _select(self, row: int) -> None:
-        if atlas := self.session.shown:
-            self.selection.select("documents", frozenset(atlas.regions[row].cells.tolist()))
+        if annotated := self._state.view.shown:
+            self._state.selection.select(
+                "documents", frozenset(annotated.regions[row].cells.tolist())
+            )

@@ -1,53 +1,65 @@
-"""The status bar: what is open, and what was left out of it."""
+"""The status bar: what is open, what was left out of it, and whether it is saved."""
+
+from collections.abc import Iterator
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
-from somviewer.gui.dialogs.imported import ImportDialog
-from somviewer.gui.session import Session
-from somviewer.gui.widgets.basic import Line, button
+from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state.state import State
+from somviewer.gui.state.view import ViewState
+from somviewer.gui.widgets.basic import Line, button_for, tooltip
 from somviewer.settings import LANGUAGES
 from somviewer.util.strings import counted
 
 
-class Status(QStatusBar):
-    def __init__(self, session: Session) -> None:
+class StatusBar(QStatusBar):
+    def __init__(self, state: State, commands: Commands) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.session = session
-        self.summary, self.note = Line("", "muted"), Line()
-        self.details = button("Import report", self._show_report, "link")
+        self._state = state
+        self.summary, self.news, self.saved = Line("", "muted"), Line(), Line("", "muted")
+        self.details = button_for(commands.files.report, "Import report", "link")
         self.setContentsMargins(8, 0, 8, 2)
         self.addWidget(self.summary)
         self.addWidget(self.details)
-        self.addPermanentWidget(self.note)
+        self.addPermanentWidget(self.news)
+        self.addPermanentWidget(self.saved)
         self._fade = QTimer(self, singleShot=True, interval=10_000)
-        self._fade.timeout.connect(self.note.clear)
-        session.atlas_changed.connect(self._refresh)
-        session.noted.connect(self.note.setText)
-        session.noted.connect(lambda: self._fade.start())
-        self._refresh()
+        self._fade.timeout.connect(self.news.clear)
+        state.announced.connect(self.news.setText)
+        state.announced.connect(lambda: self._fade.start())
+        state.watch(self, self._redraw, "collection", "model", "kept_in", "is_stored", "is_sample")
+        self._redraw()
 
-    def _refresh(self) -> None:
-        collection, atlas = self.session.collection, self.session.atlas
-        parts = []
-        if collection:
-            parts = [collection.name, counted(len(collection.documents), "document")]
-            if atlas:
-                parts.append(LANGUAGES[atlas.model.vectors.vocabulary.analyser.language])
-                parts += [f"{atlas.settings.preset} preset"] * bool(atlas.settings.preset)
-                parts += [
-                    f"joined by topic into {len(atlas.documents):,} groups"
-                ] * atlas.collection.grouped
-                parts += ["rules as printed"] * atlas.settings.as_printed
-            if atlas and atlas.unplaced:
-                parts.append(f"{len(atlas.unplaced):,} with no usable word")
-            parts.append(
-                f"{len(collection.skipped):,} skipped" if collection.skipped else "nothing skipped"
-            )
-        self.summary.setText("  ·  ".join(parts))
-        self.details.setVisible(bool(collection) and not self.session.works[-1].is_sample)
-        has_tables = collection and collection.tables and self.session.works[-1].sources
+    def _redraw(self) -> None:
+        view = self._state.view
+        self.summary.setText("  ·  ".join(_facts(view)))
+        self.details.setVisible(bool(view.collection) and not view.is_sample)
+        has_tables = view.collection and view.collection.layouts
         self.details.setText("Columns and import report" if has_tables else "Import report")
+        if not view.is_stored:
+            self.saved.setText("Saving…")
+        elif view.path:
+            self.saved.setText("Saved")
+        else:
+            self.saved.setText("No file yet, but kept safe" if view.kept_in else "")
+        self.saved.setToolTip(tooltip(str(view.kept_in or "")))
 
-    def _show_report(self) -> None:
-        ImportDialog(self.session, self.window()).open()
+
+def _facts(view: ViewState) -> Iterator[str]:
+    collection, model = view.collection, view.model
+    if not collection:
+        return
+    yield collection.name
+    yield counted(len((collection.ungrouped or collection).documents), "document")
+    if model:
+        yield LANGUAGES[model.encoder.language]
+        if model.settings.preset:
+            yield f"{model.settings.preset} preset"
+        if collection.grouped:
+            yield f"joined by topic into {len(collection.documents):,} groups"
+        if model.settings.as_printed:
+            yield "rules as printed"
+        if len(model.unplaced):
+            yield f"{len(model.unplaced):,} with no usable word"
+    yield f"{len(collection.skipped):,} skipped" if collection.skipped else "nothing skipped"

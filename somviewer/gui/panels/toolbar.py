@@ -1,7 +1,5 @@
 """Open, choose an algorithm, train, and follow or cancel the running job."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -13,39 +11,35 @@ from PySide6.QtWidgets import (
 )
 
 from somviewer.algorithms import ALGORITHMS
-from somviewer.gui.dialogs.settings import SettingsDialog
-from somviewer.gui.file_actions import FileActions
-from somviewer.gui.session import Session
-from somviewer.gui.widgets.basic import JobBar, Line, button, choice
+from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state.state import State
+from somviewer.gui.widgets.basic import Line, button_for, choice
+from somviewer.gui.widgets.job_bar import JobBar
 
 
 class Toolbar(QToolBar):
-    def __init__(self, session: Session, files: FileActions, compare: Callable[[], object]) -> None:
+    def __init__(self, state: State, commands: Commands) -> None:
         super().__init__(movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.session = session
-        self.back = button(
-            "← Whole map", session.go_back, "primary", "Leave the map of the selection (Alt+Left)"
-        )
-        self._back = self.addWidget(self.back)
+        self._state, files = state, commands.files
+        self.back = button_for(commands.back, style="primary")
         self.open = QPushButton("Open")
         self.open.setObjectName("menu")
         self.open.setMenu(QMenu(self.open))
         self.open.menu().addActions([files.open_folder, files.open_files])
-        self.save = button("Save", files.save.trigger)
-        self.export = button("Export…", files.export.trigger)
+        self.save = button_for(files.save_as, "Save…")
+        self.refresh = button_for(files.refresh, "Refresh")
+        self.export = button_for(files.export)
         self.algorithm = choice({key: each.title for key, each in ALGORITHMS.items()})
         self.algorithm.setAccessibleName("Algorithm")
-        for index, key in enumerate(ALGORITHMS):
-            self.algorithm.setItemData(index, ALGORITHMS[key].tip, Qt.ItemDataRole.ToolTipRole)
-        self.more = button("More…", self.show_settings, tip="Features, map sizes, epochs and seed")
-        self.train = button(
-            "Train", session.train, "primary", "Make new maps with these settings (F5)"
-        )
-        self.compare = button("Compare…", compare, tip="Score this map, or all five algorithms")
-        self.job = JobBar(session)
+        for index, each in enumerate(ALGORITHMS.values()):
+            self.algorithm.setItemData(index, each.tip, Qt.ItemDataRole.ToolTipRole)
+        self.more = button_for(commands.settings, "More…")
+        self.train = button_for(commands.train, style="primary")
+        self.compare = button_for(commands.compare, "Compare…")
+        self.job = JobBar(state.session.cancel)
         self.invitation = Line("This is a sample. Drop your own documents here, or", "muted")
-        self.own = button("open a folder…", files.open_folder.trigger, "link")
+        self.own = button_for(files.open_folder, "open a folder…", "link")
 
         status = QWidget()
         status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -55,8 +49,10 @@ class Toolbar(QToolBar):
         widget: QWidget
         for widget in (self.invitation, self.own, self.job):
             row.addWidget(widget)
-        for widget in (self.open, self.save, self.export):
-            self.addWidget(widget)
+        self._places = {
+            widget: self.addWidget(widget)
+            for widget in (self.back, self.open, self.save, self.refresh, self.export)
+        }
         self.addSeparator()
         for widget in (
             Line("Algorithm", "muted"),
@@ -69,24 +65,24 @@ class Toolbar(QToolBar):
             self.addWidget(widget)
 
         self.algorithm.activated.connect(self._choose_algorithm)
-        session.job_changed.connect(self._refresh)
-        self._refresh()
-
-    def show_settings(self) -> None:
-        SettingsDialog(self.session, self.window()).open()
+        state.watch(
+            self, self._redraw, "job", "settings", "depth", "path", "collection", "is_sample"
+        )
+        self._redraw()
 
     def _choose_algorithm(self) -> None:
-        self.session.settings = self.session.settings.with_algorithm(self.algorithm.currentData())
+        self._state.update(
+            settings=self._state.view.settings.with_algorithm(self.algorithm.currentData())
+        )
 
-    def _refresh(self) -> None:
-        session, job = self.session, self.session.progress
-        self.algorithm.setCurrentIndex(self.algorithm.findData(session.settings.algorithm))
-        self._back.setVisible(bool(session.works[1:]))
-        self.back.setText("← Back" if session.works[2:] else "← Whole map")
-        self.algorithm.setEnabled(not job)
-        for widget in (self.save, self.export, self.compare):
-            widget.setEnabled(bool(session.atlas) and not job)
-        for widget in (self.more, self.train):
-            widget.setEnabled(bool(session.collection) and not job)
+    def _redraw(self) -> None:
+        view = self._state.view
+        self.algorithm.setCurrentIndex(self.algorithm.findData(view.settings.algorithm))
+        self.algorithm.setEnabled(not view.is_busy)
+        self.back.setText("← Back" if view.depth > 1 else "← Whole map")
+        self._places[self.back].setVisible(view.depth > 0)
+        self._places[self.save].setVisible(not view.path)
+        self._places[self.refresh].setVisible(bool(view.collection and view.collection.sources))
+        self.job.present(view.job)
         for offer in (self.invitation, self.own):
-            offer.setVisible(bool(session.work and session.work.is_sample) and not job)
+            offer.setVisible(view.is_sample and not view.is_busy)

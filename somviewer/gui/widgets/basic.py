@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QMessageBox,
-    QProgressBar,
     QPushButton,
     QSizePolicy,
     QSplitter,
@@ -23,8 +22,6 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
-
-from somviewer.gui.session import Session
 
 Table = TypeVar("Table", bound=QTableView)
 
@@ -116,31 +113,6 @@ class Dialog(QDialog):
         self.column.addWidget(buttons)
 
 
-class JobBar(QWidget):
-    """The running job's stage and progress, with Cancel. Hidden while there is none."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.stage, self.bar = Line("", "muted"), QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(160)
-        self.cancel = button("Cancel", session.cancel)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.stage, self.bar, self.cancel):
-            row.addWidget(widget)
-        session.job_changed.connect(self._refresh)
-        self.hide()
-
-    def _refresh(self) -> None:
-        job = self._session.progress
-        self.setVisible(bool(job))
-        if job:
-            self.stage.setText(job.stage)
-            self.bar.setRange(0, job.total)
-            self.bar.setValue(job.done)
-
-
 def button(text: str, pressed: Callable[[], object], style: str = "", tip: str = "") -> QPushButton:
     result = QPushButton(text)
     result.setObjectName(style)
@@ -155,10 +127,23 @@ def action(
     text: str,
     triggered: Callable[[], object],
     shortcut: str | QKeySequence.StandardKey = "",
+    tip: str = "",
 ) -> QAction:
     result = QAction(text, parent)
     result.setShortcut(QKeySequence(shortcut))
+    keys = result.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    result.setToolTip(f"{tip} ({keys})" if tip and keys else tip)
     result.triggered.connect(lambda: triggered())
+    return result
+
+
+def button_for(command: QAction, text: str = "", style: str = "") -> QPushButton:
+    """It does what the command does, and only when that can be done."""
+    result = button(
+        text or command.text().replace("&", ""), command.trigger, style, command.toolTip()
+    )
+    result.setEnabled(command.isEnabled())
+    command.enabledChanged.connect(result.setEnabled)
     return result
 
 

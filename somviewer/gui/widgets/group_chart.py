@@ -71,9 +71,9 @@ class GroupChart(QWidget):
 
     def _bar(self, slot: QRectF, share: float) -> QRectF:
         if self._ordered:
-            height, gap = max(share * slot.height(), 1.5 * (share > 0)), slot.width() * 0.08
+            height, gap = max(share * slot.height(), 1.5 if share else 0), slot.width() * 0.08
             return QRectF(slot.left() + gap, slot.bottom() - height, slot.width() - 2 * gap, height)
-        width = max(share * slot.width() * 0.36, 1.5 * (share > 0))
+        width = max(share * slot.width() * 0.36, 1.5 if share else 0)
         return QRectF(slot.width() * 0.46, slot.top() + 4, width, slot.height() - 8)
 
     def _name(self, painter: QPainter, number: int, slot: QRectF) -> None:

@@ -8,11 +8,11 @@ from itertools import product
 
 import numpy as np
 
-from somviewer.documents import Document
+from somviewer.model.passages import RowTexts
 from somviewer.model.regions.division import divide
 from somviewer.model.regions.salience import Salience
 from somviewer.som import TrainedMap
-from somviewer.util.arrays import Floats, Ints, every_nth, largest
+from somviewer.util.arrays import Floats, Ints, Lookup, every_nth, largest
 
 _CANDIDATES, _WORDS_IN_A_NAME = 10, 2
 _READ, _CHARACTERS = 30, 2000  # of a region's documents, to find its phrases
@@ -24,33 +24,37 @@ _WORD_AFTER = re.compile(r"[ \n](\w+)(?![\w'’-])")
 class Regions:
     of_cell: Ints
     candidates: list[list[str]]  # for each region, the most telling first
-    typical: list[list[int]]  # for each region, the documents nearest its centre
+    typical: list[list[int]]  # for each region, the rows nearest its centre
 
 
 def find(
     trained: TrainedMap,
     count: int,
-    documents: Sequence[Document],
-    embeddings: Floats,
+    texts: RowTexts,
+    embeddings: Lookup[Floats],
     salience: Salience,
-    check: Callable[[], None],
+    check: Callable[[], None] = lambda: None,
+    named: Sequence[Ints] = (),
 ) -> tuple[Regions, Floats]:
-    """The regions, and how telling each of salience's terms is for any of them."""
-    of_cell = divide(trained, count, check)
+    """The regions, and how telling each of salience's terms is for any of them.
+
+    Each group of rows in `named` is kept together, and apart from the rest, if the map allows.
+    """
+    of_cell = divide(trained, count, check, named)
     groups = np.append(of_cell, -1)[trained.cells]
     candidates, typical, weights = [], [], np.zeros(1, np.float32)
     for region in np.unique(of_cell):
         check()
         members = np.flatnonzero(groups == region)
         scores, some = salience.scores(members), members[every_nth(len(members), 2000)]
-        central = some[largest(embeddings[some] @ embeddings[some].sum(0), 3)].tolist()
-        texts = [
-            documents[at].content[:_CHARACTERS].lower()
-            for at in members[every_nth(len(members), _READ)].tolist()
+        vectors = embeddings[some]
+        central = some[largest(vectors @ vectors.sum(0), 3)].tolist()
+        read = [
+            text[:_CHARACTERS].lower() for text in texts.of(members[every_nth(len(members), _READ)])
         ]
         telling = salience.best(scores, 40)
         candidates.append(
-            [_phrase(word, texts, set(telling)) for word in telling[:3]] + telling[:_CANDIDATES]
+            [_phrase(word, read, set(telling)) for word in telling[:3]] + telling[:_CANDIDATES]
         )
         typical.append(central)
         weights = np.maximum(weights, scores)

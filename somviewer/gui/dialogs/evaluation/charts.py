@@ -108,7 +108,8 @@ class BoxCard(Card):
         self.chart.plot.getAxis("bottom").setTicks([list(enumerate(names))])
         self.chart.plot.setRange(xRange=(-0.5, len(scores) - 0.5), yRange=(0, 1.03), padding=0)
         test = measures.anova([each.curve for each in scores]) if scores else None
-        self.caption.setText(
-            f"F = {test[0]:.2f}, p = {test[1]:.2g}" if test else "no spread to test" * bool(scores)
-        )
+        if test:
+            self.caption.setText(f"F = {test[0]:.2f}, p = {test[1]:.2g}")
+        else:
+            self.caption.setText("no spread to test" if scores else "")
         self.show_hint("" if scores else "No scores to compare.")

@@ -16,28 +16,30 @@ from PySide6.QtWidgets import (
 )
 
 from somviewer.algorithms import ALGORITHMS
-from somviewer.atlas import Atlas
 from somviewer.drawing import theme
-from somviewer.evaluation.evaluate import Evaluation
+from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, compare, evaluate
 from somviewer.evaluation.query_set import Scores
+from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.dialogs.evaluation.charts import COLOURS, BoxCard, ErrorCard, RecallCard
 from somviewer.gui.dialogs.evaluation.replay import Replay
-from somviewer.gui.session import Session
+from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import (
     ACROSS,
     DOWN,
     Card,
     Dialog,
     Hint,
-    JobBar,
     Line,
     button,
     choice,
     plain_table,
     split,
 )
+from somviewer.gui.widgets.job_bar import JobBar
+from somviewer.model.model import Model
 from somviewer.progress import Progress
 
+_HITS = 10
 _COLUMNS = {
     "": "",
     "Time": "Seconds to train both maps",
@@ -50,11 +52,11 @@ _COLUMNS = {
 
 
 class EvaluationDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__("Evaluate and compare", parent, keep=True)
         self.resize(1260, 700)
-        self.session = session
-        self.study: Evaluation | None = None
+        self._state = state
+        self.evaluation: Evaluation | None = None
         self._files: dict[str, Path] = {}
         self.boxes = {key: QCheckBox(each.title) for key, each in ALGORITHMS.items()}
         self.compare = button("Compare", self._compare, "primary", "Train each from the same start")
@@ -71,7 +73,7 @@ class EvaluationDialog(Dialog):
             "link",
             "Which documents answer which of your queries",
         )
-        self.method, self.job = Line("", "muted"), JobBar(session)
+        self.method, self.job = Line("", "muted"), JobBar(state.session.cancel)
         self.topic = choice({}, "small")
         self.topic.setMinimumContentsLength(12)
         self.ranking = choice({"neurons": "Map alone", "blend": "Full search"}, "small")
@@ -127,49 +129,57 @@ class EvaluationDialog(Dialog):
         for each in (self.topic, self.ranking, self.errors.side):
             each.activated.connect(self._redraw)
         self.table.itemSelectionChanged.connect(self._switch_maps)
-        session.job_changed.connect(self._refresh)
-        session.collection_changed.connect(self._forget)
-        session.atlas_changed.connect(lambda: self.present(None))
+        state.watch(self, self._refresh, "job", "model")
+        state.watch(self, self._forget, "opened")
         self._forget()
 
     def _compare(self) -> None:
         chosen = [key for key, box in self.boxes.items() if box.isChecked()]
-        self._run(lambda atlas, files, progress: atlas.compare(chosen, *files, progress=progress))
+        self._run(
+            lambda model, asked, progress: compare(
+                model.collection, model.settings, chosen, asked, _HITS, progress
+            )
+        )
 
     def _evaluate(self) -> None:
-        self._run(lambda atlas, files, progress: atlas.evaluate(*files, progress=progress))
+        self._run(lambda model, asked, progress: evaluate(model, asked, _HITS, progress))
 
-    def _run(
-        self, work: Callable[[Atlas, tuple[Path | None, Path | None], Progress], Evaluation]
-    ) -> None:
-        files = self._files.get("queries"), self._files.get("qrels")
-        if atlas := self.session.atlas:
-            self.session.run(lambda progress: work(atlas, files, progress), self.present)
+    def _run(self, work: Callable[[Model, ExternalQueries | None, Progress], Evaluation]) -> None:
+        queries, qrels = self._files.get("queries"), self._files.get("qrels")
+        if model := self._state.view.model:
+            self._state.session.run(
+                lambda progress: work(
+                    model, ExternalQueries.read(queries, qrels, progress), progress
+                ),
+                self.present,
+            )
 
-    def present(self, study: Evaluation | None) -> None:
-        self.study = study
-        self.results.setVisible(bool(study))
-        self.hint.setVisible(not study)
-        self.method.setText(study.method if study and study.baselines else "")
-        if study:
+    def present(self, evaluation: Evaluation | None) -> None:
+        self.evaluation = evaluation
+        self.results.setVisible(bool(evaluation))
+        self.hint.setVisible(not evaluation)
+        self.method.setText(evaluation.method if evaluation and evaluation.baselines else "")
+        if evaluation:
             self.topic.clear()
             self.topic.addItem("All topics", None)
-            for topic in study.topics[:500]:
+            for topic in evaluation.topics[:500]:
                 self.topic.addItem(topic, topic)
-            self.ranking.setCurrentIndex(
-                int(
-                    len(study.runs) == 1 and study.runs[0].model.vectors.settings.ranking == "blend"
-                )
-            )
+            runs = evaluation.runs
+            ranking = runs[0].model.settings.ranking if len(runs) == 1 else "neurons"
+            self.ranking.setCurrentIndex(self.ranking.findData(ranking))
             self._redraw()
             self.table.selectRow(0)
             self._switch_maps()
 
     def _redraw(self) -> None:
-        assert self.study
-        runs, topic, ranking = self.study.runs, self.topic.currentData(), self.ranking.currentData()
+        assert self.evaluation
+        runs, topic, ranking = (
+            self.evaluation.runs,
+            self.topic.currentData(),
+            self.ranking.currentData(),
+        )
         own = [run.scores[ranking].about(topic) for run in runs if run.scores]
-        others = [scores.about(topic) for scores in self.study.baselines]
+        others = [scores.about(topic) for scores in self.evaluation.baselines]
         self.errors.present(runs)
         self.recall.present(own + others)
         self.anova.present(own if len(own) > 1 else own + others)
@@ -201,8 +211,10 @@ class EvaluationDialog(Dialog):
                 item.setToolTip(tip)
 
     def _switch_maps(self) -> None:
-        if self.study and 0 <= (row := self.table.currentRow()) < len(self.study.runs):
-            self.replay.present(self.study.runs[row].name, Atlas(self.study.runs[row].model))
+        if self.evaluation and 0 <= (row := self.table.currentRow()) < len(self.evaluation.runs):
+            self.replay.present(
+                self.evaluation.runs[row].name, AnnotatedModel(self.evaluation.runs[row].model)
+            )
 
     def _pick(self, kind: str, shown_on: QWidget) -> None:
         def picked(name: str) -> None:
@@ -224,7 +236,8 @@ class EvaluationDialog(Dialog):
 
     def _refresh(self) -> None:
         for each in (self.compare, self.evaluate):
-            each.setEnabled(bool(self.session.atlas) and not self.session.progress)
+            each.setEnabled(bool(self._state.view.model) and not self._state.view.is_busy)
+        self.job.present(self._state.view.job)
         for each, kind, name in (
             (self.queries, "queries", "Queries"),
             (self.qrels, "qrels", "Judgements"),

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSlider
 
-from somviewer.atlas import Atlas
 from somviewer.drawing.map_pictures import document_picture, word_picture
 from somviewer.drawing.picture import Overlay, Picture
+from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.widgets.basic import Card, button
 from somviewer.gui.widgets.hexmap import HexMap
 
@@ -15,7 +15,7 @@ _FRAME_MS = 150
 class Replay(Card):
     def __init__(self) -> None:
         super().__init__("Maps")
-        self._atlas: Atlas | None = None
+        self._annotated: AnnotatedModel | None = None
         self.documents, self.words = HexMap(self._describe_documents), HexMap(self._describe_words)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(0)
@@ -24,17 +24,17 @@ class Replay(Card):
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(lambda: self.slider.setValue(self.slider.value() + 1))
         self.slider.valueChanged.connect(self._redraw)
-        for widgets in ((self.documents, self.words), (self.play, self.slider)):
+        for widgets, stretch in (((self.documents, self.words), 1), ((self.play, self.slider), 0)):
             row = QHBoxLayout()
             for widget in widgets:
                 row.addWidget(widget)
-            self.body.addLayout(row, int(self.words in widgets))
+            self.body.addLayout(row, stretch)
 
-    def present(self, name: str, atlas: Atlas) -> None:
+    def present(self, name: str, annotated: AnnotatedModel) -> None:
         """Another run appears at the same epoch."""
-        self._atlas, at_end = atlas, self.slider.value() == self.slider.maximum()
+        self._annotated, at_end = annotated, self.slider.value() == self.slider.maximum()
         self.heading.setText(name)
-        self.slider.setMaximum(max(0, len(atlas.document_map.replay) - 1))
+        self.slider.setMaximum(max(0, len(annotated.document_map.replay) - 1))
         for widget in (self.play, self.slider):
             widget.setEnabled(self.slider.maximum() > 0)
         if at_end:
@@ -46,14 +46,16 @@ class Replay(Card):
         self._timer.start()
 
     def _redraw(self) -> None:
-        if not (atlas := self._atlas):
+        if not (annotated := self._annotated):
             return
         if self._finished():
             self._timer.stop()
-            epoch = atlas.settings.epochs
-            pictures = [document_picture(atlas.view), word_picture(atlas.model)]
+            epoch = annotated.settings.epochs
+            pictures = [document_picture(annotated), word_picture(annotated.model)]
         else:
-            frames = [m.replay[self.slider.value()] for m in (atlas.document_map, atlas.word_map)]
+            frames = [
+                m.replay[self.slider.value()] for m in (annotated.document_map, annotated.word_map)
+            ]
             epoch = frames[0].epoch
             pictures = [
                 Picture(f.lattice, f.counts, unit)
@@ -61,16 +63,20 @@ class Replay(Card):
             ]
         self.documents.present(pictures[0], Overlay())
         self.words.present(pictures[1], Overlay())
-        self.caption.setText(f"epoch {epoch} of {atlas.settings.epochs}")
+        self.caption.setText(f"epoch {epoch} of {annotated.settings.epochs}")
 
     def _finished(self) -> bool:
         return self.slider.value() == self.slider.maximum()
 
     def _describe_documents(self, cell: int) -> str:
-        documents = self._atlas.documents_in(cell) if self._atlas and self._finished() else []
+        documents = (
+            self._annotated.documents_in(cell) if self._annotated and self._finished() else []
+        )
         return "\n".join(document.heading[:70] for document in documents[:6])
 
     def _describe_words(self, cell: int) -> str:
         return (
-            "\n".join(self._atlas.words_in(cell)[:10]) if self._atlas and self._finished() else ""
+            "\n".join(self._annotated.words_in(cell)[:10])
+            if self._annotated and self._finished()
+            else ""
         )

@@ -1,0 +1,101 @@
+"""Giving a collection's columns other roles. The stored documents suffice for that."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from somviewer.corpus.collection import Collection, TableLayout
+from somviewer.corpus.revision import Revision, Version, rewritten
+from somviewer.corpus.tables import records
+from somviewer.corpus.tables.roles import check_named, matching, named
+from somviewer.errors import SomviewerError
+from somviewer.progress import Progress
+from somviewer.settings import Columns
+
+_ATTRIBUTES = {"label": "labels", "date": "date", "link": "link", "split": "split"}
+_PREVIEW_ROWS, _PREVIEW_CHARACTERS = 8, 200
+
+
+def recast(collection: Collection, columns: Columns, progress: Progress) -> Revision:
+    """In every table that has the named columns. The other roles stay as they are."""
+    if not collection.layouts:
+        raise SomviewerError(f"{collection.name} was not read from a table, so it has no columns.")
+    check_named(columns, collection.tables)
+    progress.begin("Changing the columns' roles")
+    layouts, changed = list(collection.layouts), {}
+    for number, rows in _rows_by_layout(collection).items():
+        old = layouts[number]
+        if (roles := _roles(old, columns)) != old.roles:
+            changed[number] = rows
+            layouts[number] = records.with_roles(old, roles, _records(collection, old, rows), old)
+
+    def versions() -> Iterator[Version]:
+        for number, rows in changed.items():
+            old, new = collection.layouts[number], layouts[number]
+            make, documents = records.maker(new), collection.documents.take(rows)
+            same = [
+                a
+                for role, a in _ATTRIBUTES.items()
+                if old.roles.get(role, ()) == new.roles.get(role, ())
+            ]
+            for at, document, origin in zip(rows, documents, documents.origins(), strict=True):
+                made = make(records.record_of(document, origin.given_id, old))
+                kept = {name: getattr(document, name) for name in [*same, "file"]}
+                if made.text == document.text:
+                    kept["asides"] = document.asides
+                yield at, replace(made, **kept), origin._replace(given_id=made.id)
+
+    remarks = list(collection.remarks)
+    for number in changed:
+        before = f": {records.described(collection.layouts[number])}"
+        remarks = [remark for remark in remarks if not remark.endswith(before)]
+        remarks.append(f"{layouts[number].name}: {records.described(layouts[number])}")
+    positions = [at for rows in changed.values() for at in rows]
+    recast = replace(collection, layouts=layouts, remarks=remarks)
+    return replace(rewritten(recast, positions, versions(), progress), updated=len(positions))
+
+
+def previews(collection: Collection, most: int) -> list[tuple[TableLayout, list[list[str]]]]:
+    """Some tables, each with the start of its first rows."""
+    found = []
+    for number, rows in islice(_rows_by_layout(collection).items(), most):
+        layout = collection.layouts[number]
+        cells = [
+            [record.get(name, "")[:_PREVIEW_CHARACTERS] for name in layout.columns]
+            for record in _records(collection, layout, rows[:_PREVIEW_ROWS])
+        ]
+        found.append((layout, cells))
+    return found
+
+
+def _rows_by_layout(collection: Collection) -> dict[int, list[int]]:
+    rows = defaultdict(list)
+    for at, number in enumerate(collection.documents.column("layout")):
+        if number >= 0:
+            rows[number].append(at)
+    return rows
+
+
+def _records(
+    collection: Collection, layout: TableLayout, rows: list[int]
+) -> Iterator[records.Record]:
+    documents = collection.documents.take(rows)
+    for document, origin in zip(documents, documents.origins(), strict=True):
+        yield records.record_of(document, origin.given_id, layout)
+
+
+def _roles(layout: TableLayout, columns: Columns) -> dict[str, tuple[str, ...]]:
+    wished = {}
+    for role, wanted in named(columns).items():
+        found = tuple(filter(None, (matching(name, layout.columns) for name in wanted)))
+        if found or (not wanted and layout.roles.get(role)):
+            wished[role] = found
+    taken = {name for group in wished.values() for name in group}
+    roles = {
+        role: wished.get(role, tuple(name for name in group if name not in taken))
+        for role, group in layout.roles.items()
+    } | wished
+    if not (roles.get("text") or roles.get("title")):
+        raise SomviewerError(f"{layout.name} would have no column for its text or its title.")
+    return roles

@@ -1,0 +1,46 @@
+"""A map's facts as plain values, as `info --json` prints them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from somviewer.explore.annotated import AnnotatedModel
+from somviewer.util.arrays import Ints
+
+
+def summary(annotated: AnnotatedModel) -> dict[str, Any]:
+    model, collection, settings = annotated.model, annotated.collection, annotated.settings
+    trained, mapped = model.document_map, int(model.document_map.counts.sum())
+
+    def ids(positions: Ints) -> list[str]:
+        return list(model.documents.take(positions).column("id"))
+
+    return {
+        "name": collection.name,
+        "documents": len(model.documents),
+        "passages": int(model.row_map.counts.sum()),
+        "mapped": mapped,
+        "unplaced": len(model.unplaced),
+        "held_out": len(model.documents) - mapped - len(model.unplaced),
+        "added": len(model.added),
+        "new": ids(model.novel),
+        "missing": ids(collection.missing),
+        "sources": [str(source.path) for source in collection.sources],
+        "skipped": [asdict(item) for item in collection.skipped],
+        "notes": list(collection.remarks),
+        "words": len(model.mapped_terms),
+        "rows": trained.lattice.rows,
+        "columns": trained.lattice.columns,
+        "word_rows": model.word_map.lattice.rows,
+        "word_columns": model.word_map.lattice.columns,
+        "features": settings.feature_kind,
+        "language": model.encoder.language,
+        **{
+            key: getattr(settings, key)
+            for key in ("algorithm", "preset", "as_printed", "epochs", "seed")
+        },
+        "mse": trained.curve[-1],
+        "topographic_error": trained.topographic_error,
+        "unplaced_ids": ids(model.unplaced),
+        "regions": [region.name for region in annotated.regions],
+        "lost_names": annotated.lost_names,
+    }

@@ -1,0 +1,1 @@
+"""The commands. Menus, buttons and shortcuts all trigger these."""

@@ -1,0 +1,164 @@
+"""The commands of the Edit and Map menus."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from somviewer.explore.explanation import Explanation
+from somviewer.gui.actions.files import FileActions
+from somviewer.gui.dialogs.annotating import TagDialog
+from somviewer.gui.dialogs.evaluation.dialog import EvaluationDialog
+from somviewer.gui.dialogs.settings import SettingsDialog
+from somviewer.gui.dialogs.vector import VectorDialog
+from somviewer.gui.state.state import State
+from somviewer.gui.widgets.basic import action, message
+from somviewer.util.arrays import Ints
+from somviewer.util.strings import counted
+from somviewer.work.work import Work
+
+
+class Commands(QObject):
+    def __init__(self, state: State, window: QWidget) -> None:
+        super().__init__(window)
+        self._state, self._window = state, window
+        self._explaining = state.new_runner()
+        session, key = state.session, QKeySequence.StandardKey
+        self.files = FileActions(state, window)
+        self.undo = action(window, "&Undo", session.undo, key.Undo)
+        self.redo = action(window, "&Redo", session.redo, key.Redo)
+        self.tag = action(
+            window,
+            "&Tag…",
+            lambda: self.tag_documents(self._chosen()),
+            "Ctrl+T",
+            "Tag these documents",
+        )
+        self.remove = action(
+            window,
+            "Re&move from the map",
+            lambda: self.remove_documents(self._chosen()),
+            tip="Take these documents off the map. Their files stay as they are",
+        )
+        self.clear = action(
+            window,
+            "&Clear the selection",
+            state.selection.clear,
+            "Ctrl+D",
+            "Back to the list of regions",
+        )
+        self.train = action(
+            window, "&Train", session.train, "F5", "Make new maps with these settings"
+        )
+        self.cancel = action(window, "&Cancel", session.cancel, "Ctrl+.")
+        self.settings = action(
+            window,
+            "Training &settings…",
+            lambda: SettingsDialog(state, window).open(),
+            "Ctrl+,",
+            "Features, map sizes, epochs and seed",
+        )
+        self.compare = action(
+            window,
+            "&Evaluate and compare…",
+            self._compare,
+            "Ctrl+K",
+            "Score this map, or all the algorithms",
+        )
+        self.map_selection = action(
+            window,
+            "&Map the selection",
+            self._map_selection,
+            "Ctrl+Return",
+            "Open a finer map of these documents",
+        )
+        self.back = action(
+            window,
+            "&Back to the whole map",
+            session.go_back,
+            "Alt+Left",
+            "Leave the map of the selection",
+        )
+        state.watch(
+            self,
+            self._enable,
+            "collection",
+            "model",
+            "is_busy",
+            "listing",
+            "choice",
+            "document",
+            "undo",
+            "redo",
+            "depth",
+        )
+        self._enable()
+
+    def tag_documents(self, positions: Ints | int | None) -> None:
+        if (annotated := self._state.view.annotated) and positions is not None:
+            TagDialog(self._state, annotated.keys(positions), self._window).open()
+
+    def remove_documents(self, positions: Ints | int | None) -> None:
+        """It can be undone, so it only asks if some work would go too."""
+        annotated, session = self._state.view.annotated, self._state.session
+        if not annotated or positions is None:
+            return
+        keys = annotated.keys(positions)
+        worked_on = len(set(annotated.work.documents_since(Work())).intersection(keys))
+        if not worked_on:
+            session.remove(keys)
+            return
+        text = (
+            f"Remove {counted(len(keys), 'document')}? "
+            f"Your tags and notes on {worked_on:,} of them go too."
+        )
+        box = message(self._window, text, QMessageBox.Icon.Question)
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.addButton("&Remove", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(
+            lambda: session.remove(keys)
+        )
+        box.open()
+
+    def explain(self, subject: str | int) -> None:
+        """A text, or the document at a position."""
+        if not (annotated := self._state.view.annotated):
+            return
+
+        def work(_: object) -> tuple[str, Explanation]:
+            text = subject if isinstance(subject, str) else annotated.documents[subject].content
+            return text, annotated.explain(text)
+
+        self._explaining.run(
+            work, lambda found: VectorDialog(annotated, found[0], found[1], self._window).show()
+        )
+
+    def _chosen(self) -> Ints | int | None:
+        """The listed documents or, without a list, the one in the reader."""
+        view = self._state.view
+        is_listing = view.choice.narrows or (view.choice.cells and view.choice.side == "documents")
+        return view.selected if is_listing else view.position
+
+    def _map_selection(self) -> None:
+        if (selected := self._state.view.selected) is not None:
+            self._state.session.map_selection(selected)
+
+    def _compare(self) -> None:
+        (
+            self._window.findChild(EvaluationDialog) or EvaluationDialog(self._state, self._window)
+        ).show()
+
+    def _enable(self) -> None:
+        view = self._state.view
+        for command, verb, label in (
+            (self.undo, "&Undo", view.undo),
+            (self.redo, "&Redo", view.redo),
+        ):
+            command.setText(f"{verb} {label}".strip())
+            command.setEnabled(bool(label))
+        for command in (self.tag, self.remove):
+            command.setEnabled(self._chosen() is not None)
+        for command in (self.train, self.settings):
+            command.setEnabled(bool(view.collection) and not view.is_busy)
+        self.map_selection.setEnabled(view.selected is not None and not view.is_busy)
+        self.compare.setEnabled(bool(view.model))
+        self.cancel.setEnabled(view.is_busy)
+        self.back.setEnabled(view.depth > 0)

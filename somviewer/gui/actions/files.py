@@ -1,0 +1,202 @@
+"""The File menu's commands and dialogs."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+
+from somviewer.corpus import READERS, nltk_reuters
+from somviewer.export import FORMATS
+from somviewer.gui.dialogs.export import ExportDialog
+from somviewer.gui.dialogs.imported import ImportDialog
+from somviewer.gui.state import recovery
+from somviewer.gui.state.session import is_map
+from somviewer.gui.state.state import State
+from somviewer.gui.widgets.basic import action, message
+from somviewer.settings import MAP_SUFFIX
+
+Button, Role = QMessageBox.StandardButton, QMessageBox.ButtonRole
+
+
+class FileActions(QObject):
+    def __init__(self, state: State, window: QWidget) -> None:
+        super().__init__(window)
+        self._state, self._session, self._window = state, state.session, window
+        session, key = state.session, QKeySequence.StandardKey
+        self.open_files = action(
+            window, "&Open files or a map…", lambda: self._choose_files("Open", self.open), key.Open
+        )
+        self.open_folder = action(window, "Open a &folder…", self._choose_folder, "Ctrl+Shift+O")
+        self.sample = action(window, "SciPy &reference", lambda: self.open([]))
+        self.reuters = action(
+            window,
+            "Reuters &news (downloads 6 MB through NLTK)",
+            lambda: self.on_leaving(lambda: session.read(nltk_reuters.read, is_sample=True)),
+        )
+        self.add = action(
+            window,
+            "A&dd documents to this map…",
+            lambda: self._choose_files("Add documents", session.add),
+        )
+        self.refresh = action(
+            window,
+            "Refres&h from the sources",
+            session.refresh,
+            "Ctrl+R",
+            "Take in what is new, changed or moved in the files that this map was made from",
+        )
+        self.report = action(
+            window, "&Columns and import report…", lambda: ImportDialog(state, window).open()
+        )
+        self.save = action(window, "&Save", self._save, key.Save)
+        self.save_as = action(window, "Save &as…", self._save_as, "Ctrl+Shift+S")
+        self.export = action(
+            window,
+            "&Export…",
+            lambda: ExportDialog(state, self._ask_where, window).open(),
+            "Ctrl+E",
+        )
+        self.recent = QMenu("Open &recent", window)
+        self.recent.aboutToShow.connect(self._list_recent)
+        state.watch(self, self._enable, "model", "collection")
+        self._enable()
+
+    def start(self, paths: Sequence[Path]) -> None:
+        """With these, or else where the user left off, or else with the sample."""
+        self._state.update(recoverable=recovery.unclaimed())
+        place = None if paths else self._state.memory.last_place()
+        if place and (
+            not recovery.is_inside(place.path) or place.path in self._state.view.recoverable
+        ):
+            self._session.open([place.path], place.asked)
+        else:
+            self.open(paths)
+
+    def open(self, paths: Sequence[Path]) -> None:
+        def proceed() -> None:
+            if len(paths) == 1 and not is_map(paths):
+                self._state.memory.remember(paths[0])
+            self._session.open(paths)
+
+        self.on_leaving(proceed)
+
+    def dropped(self, paths: Sequence[Path]) -> None:
+        view = self._state.view
+        if is_map(paths) or not view.annotated or view.is_sample:
+            self.open(paths)
+            return
+        box = self._question("Add these documents to the open map, or make a new map of them?")
+        box.addButton("&Add to this map", Role.AcceptRole).clicked.connect(
+            lambda: self._session.add(paths)
+        )
+        box.addButton("&New map", Role.AcceptRole).clicked.connect(lambda: self.open(paths))
+        box.open()
+
+    def on_leaving(self, proceed: Callable[[], object]) -> None:
+        """Go on at once if the map has a file, and otherwise as the user decides."""
+
+        def discard() -> None:
+            self._session.discard()
+            proceed()
+
+        if not self._state.view.needs_a_file:
+            proceed()
+            return
+        box = self._question("This map has no file yet. Save it?")
+        box.addButton(Button.Save).clicked.connect(lambda: self._save_as(proceed))
+        box.addButton(Button.Discard).clicked.connect(discard)
+        box.button(Button.Discard).setText("&Discard")
+        if self._state.view.kept_in:
+            box.addButton("&Keep for later", Role.ActionRole).clicked.connect(lambda: proceed())
+        box.open()
+
+    def discard(self, path: Path) -> None:
+        """A map in the recovery folder."""
+
+        def confirmed() -> None:
+            if path == self._state.view.kept_in:
+                self._session.discard()
+                self._session.open([])
+            elif (slot := recovery.Slot(path)).claim():
+                slot.discard()
+                self._state.update(recoverable=recovery.unclaimed())
+
+        box = self._question(
+            f"Delete the map of {recovery.name_of(path)}, with its tags and notes?"
+        )
+        box.addButton("&Delete", Role.DestructiveRole).clicked.connect(confirmed)
+        box.open()
+
+    def _question(self, text: str) -> QMessageBox:
+        box = message(self._window, text, QMessageBox.Icon.Question)
+        box.addButton(Button.Cancel)
+        return box
+
+    def _enable(self) -> None:
+        view = self._state.view
+        for each in (self.save, self.save_as, self.export, self.add, self.refresh):
+            each.setEnabled(bool(view.model))
+        self.report.setEnabled(bool(view.collection))
+
+    def _choose_files(self, title: str, chosen: Callable[[list[Path]], None]) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in [MAP_SUFFIX, *READERS])
+        dialog = self._dialog(title, f"Documents and maps ({patterns});;All files (*)", chosen)
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.open()
+
+    def _choose_folder(self) -> None:
+        dialog = self._dialog("Open a folder", "", self.open)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.open()
+
+    def _save(self) -> None:
+        if path := self._state.view.path:
+            self._session.save_as(path)
+        else:
+            self._save_as()
+
+    def _save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        self._ask_where(MAP_SUFFIX, lambda path: self._session.save_as(path, then))
+
+    def _ask_where(self, suffix: str, write: Callable[[Path], None]) -> None:
+        def chosen(paths: list[Path]) -> None:
+            path = paths[0]
+            lacks_suffix = saving and path.suffix.lower() != MAP_SUFFIX  # as in 'survey v1.2'
+            if lacks_suffix and (path := path.with_name(path.name + MAP_SUFFIX)).exists():
+                self._state.failed.emit(
+                    f"{path.name} exists. To replace it, choose it by its full name."
+                )
+            else:
+                write(path)
+
+        saving = suffix == MAP_SUFFIX
+        formats = f"{'Maps' if saving else FORMATS[suffix].name} (*{suffix})"
+        dialog = self._dialog("Save the map" if saving else "Export", formats, chosen)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        assert self._session.project
+        name = Path(self._session.project.whole.collection.name).stem
+        dialog.selectFile(name + ("" if saving else " mapped") + suffix)
+        dialog.open()
+
+    def _dialog(self, title: str, kinds: str, chosen: Callable[[list[Path]], None]) -> QFileDialog:
+        recent = self._state.memory.recent
+        dialog = QFileDialog(self._window, title, str(recent[0].parent) if recent else "", kinds)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.filesSelected.connect(lambda names: chosen(list(map(Path, names))))
+        return dialog
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        paths = self._state.memory.recent
+        entries = [
+            (f"{recovery.name_of(path)} (no file yet)", path) for path in recovery.unclaimed()
+        ]
+        for text, path in [*entries, *((str(path), path) for path in paths)]:
+            self.recent.addAction(text.replace("&", "&&"), partial(self.open, [path]))
+        self.recent.addSeparator()
+        self.recent.addAction("Clear this list", self._state.memory.forget).setEnabled(bool(paths))

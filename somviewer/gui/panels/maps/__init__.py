@@ -1,0 +1,1 @@
+"""The document map and the word map."""

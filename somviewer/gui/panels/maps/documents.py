@@ -1,0 +1,99 @@
+"""The document map."""
+
+from collections import Counter
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit
+
+from somviewer.drawing.map_pictures import document_picture, finer_labels
+from somviewer.drawing.picture import Label, Overlay, Picture
+from somviewer.explore.annotated import AnnotatedModel
+from somviewer.gui.panels.maps.base import MapPanel
+from somviewer.gui.panels.maps.layer_picker import LayerPicker
+from somviewer.gui.state.state import State
+from somviewer.gui.state.view import ViewState
+from somviewer.model.build import Draft
+from somviewer.som import Snapshot
+
+
+class DocumentMapPanel(MapPanel):
+    side, unit, delay = "documents", "document", 25
+
+    def __init__(self, state: State) -> None:
+        super().__init__("Document map", state)
+        self.search = QLineEdit(placeholderText='Find words or a "phrase"', clearButtonEnabled=True)
+        self.search.setObjectName("small")
+        self.search.setToolTip("Every word must be there. author:smith looks in a column.")
+        self.search.setAccessibleName("Find words")
+        self.search.setMaximumWidth(190)
+        self.layers = LayerPicker(state)
+        self.header.addWidget(self.search, 1)
+        self.header.addWidget(self.layers.box)
+        self.body.insertWidget(0, self.layers)
+        self._finer: tuple[object, list[Label]] = None, []  # with the naming that they are for
+        self._runner = state.new_runner()
+        self.search.textEdited.connect(lambda text: state.selection.update(words=text))
+        self.map.zoomed.connect(self._name_finer_regions)
+        state.watch(self, self._show_words, "choice.words")
+        state.watch(self, self._name_afresh, "naming")
+
+    def snapshot(self, draft: Draft) -> Snapshot | None:
+        return draft.rows
+
+    def needs(self, view: ViewState) -> object:
+        return view.naming, view.colouring
+
+    def picture(self, annotated: AnnotatedModel, view: ViewState) -> Picture:
+        return replace(
+            document_picture(annotated),
+            layer=view.colouring.layer if view.colouring else None,
+            finer_labels=self._finer[1] if self._finer[0] == view.naming else [],
+        )
+
+    def overlay(
+        self, annotated: AnnotatedModel, view: ViewState, selected: frozenset[int]
+    ) -> Overlay:
+        listing, reply = view.listing, view.reply
+        cell = -1 if view.position is None else int(annotated.document_map.cells[view.position])
+        overlay = Overlay(selected, ring=cell if cell >= 0 else None)
+        if reply and reply.answer.hits:
+            overlay = replace(
+                overlay,
+                dots=Counter(hit.cell for hit in reply.answer.hits),
+                trail=[stop.cell for stop in reply.trail],
+                key="hits; numbers are paragraphs" if reply.trail else "hits",
+            )
+        if listing and listing.side == "words":
+            return replace(overlay, glow=listing.linked_cells, key="use the selected words")
+        if listing and listing.found is not None and not view.difference:
+            key = f"{listing.found.sum():,.0f} found"
+            return replace(overlay, glow=listing.found, every_glow_counts=True, key=key)
+        return overlay
+
+    def describe(self, annotated: AnnotatedModel, cell: int) -> list[str]:
+        typical = annotated.documents.take(annotated.document_map.members(cell)[:4])
+        reply = self._state.view.reply
+        stops = enumerate(reply.trail if reply else [], 1)
+        return [
+            f"Region: {annotated.region_of(cell)}",
+            *(f"• {document.heading[:70]}" for document in typical.previews()),
+            *(f"Paragraph {n}: {stop.text[:60]}…" for n, stop in stops if stop.cell == cell),
+        ]
+
+    def _show_words(self) -> None:
+        if self.search.text() != (words := self._state.view.choice.words):
+            self.search.setText(words)
+
+    def _name_afresh(self) -> None:
+        self._runner.cancel()
+        self._finer = None, []
+        self._name_finer_regions(self.fit.isVisible())
+
+    def _name_finer_regions(self, zoomed: bool) -> None:
+        def named(labels: list[Label]) -> None:
+            self._finer = view.naming, labels
+            self.repicture()
+
+        view = self._state.view
+        if zoomed and (annotated := view.shown) and not self._finer[0] and not self._runner.busy:
+            self._runner.run(lambda _: finer_labels(annotated), named)

@@ -1,0 +1,94 @@
+"""A strip above the maps for the one thing that most needs the user's decision."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout
+
+from somviewer.explore.annotated import MISSING
+from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state import recovery
+from somviewer.gui.state.state import State
+from somviewer.gui.state.view import Choice
+from somviewer.gui.widgets.basic import Line, button
+from somviewer.util.strings import counted
+
+
+class _Notice(NamedTuple):
+    text: str
+    offers: dict[str, Callable[[], object]]
+
+
+class Notices(QFrame):
+    def __init__(self, state: State, commands: Commands) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self._state, self._commands = state, commands
+        self._dismissed: set[tuple[int, str]] = set()
+        self._offers: list[Callable[[], object]] = []
+        self.text = Line()
+        self.buttons = [button("", partial(self._take, number), "link") for number in range(2)]
+        self.dismiss = button("Not now", self._dismiss, "link")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 5, 8, 5)
+        for widget in (self.text, *self.buttons):
+            row.addWidget(widget)
+        row.addStretch()
+        row.addWidget(self.dismiss)
+        state.watch(
+            self,
+            self._redraw,
+            "collection",
+            "sources_changed",
+            "recoverable",
+            "is_recovered",
+            "kept_in",
+        )
+        self.hide()
+
+    def _notices(self) -> Iterator[_Notice]:
+        view, files = self._state.view, self._commands.files
+        if view.is_recovered and view.kept_in:
+            yield _Notice(
+                "This map was kept from last time, and has no file yet.",
+                {"Save…": files.save_as.trigger, "Discard": partial(files.discard, view.kept_in)},
+            )
+        for path in view.recoverable:
+            yield _Notice(
+                f"A map of {recovery.name_of(path)} was kept from last time, and has no file yet.",
+                {"Open it": partial(files.open, [path]), "Discard": partial(files.discard, path)},
+            )
+        if view.sources_changed:
+            yield _Notice(
+                "The files that this map was made from have changed.",
+                {"Refresh": files.refresh.trigger},
+            )
+        if view.collection and len(missing := view.collection.missing):
+            yield _Notice(
+                f"Gone from the sources, but still here: {counted(len(missing), 'document')}.",
+                {
+                    "List": lambda: self._state.update(
+                        choice=Choice(filters={MISSING: ("missing",)})
+                    ),
+                    "Remove": partial(self._commands.remove_documents, missing),
+                },
+            )
+
+    def _redraw(self) -> None:
+        opened = self._state.view.opened
+        notice = next((n for n in self._notices() if (opened, n.text) not in self._dismissed), None)
+        self.setVisible(bool(notice))
+        if notice:
+            self.text.setText(notice.text)
+            self._offers = list(notice.offers.values())
+            for each, name in zip(self.buttons, [*notice.offers, ""], strict=False):
+                each.setText(name)
+                each.setVisible(bool(name))
+
+    def _take(self, number: int) -> None:
+        self._offers[number]()
+
+    def _dismiss(self) -> None:
+        self._dismissed.add((self._state.view.opened, self.text.text()))
+        self._redraw()

@@ -1,0 +1,91 @@
+"""What the window remembers for its next start: recent files, and where the user left off."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QSettings, QTimer
+
+from somviewer.gui.state.store import Store
+from somviewer.gui.state.view import Choice
+from somviewer.model.model import Model
+from somviewer.store.documents import digest
+
+_RECENT = 8
+_LONGEST_QUERY = 10_000  # characters
+_GATHERING_MS = 300
+
+
+class Memory(QObject):
+    def __init__(self, store: Store, settings: QSettings) -> None:
+        super().__init__(store)
+        self._store, self.settings = store, settings
+        self._soon = QTimer(self, singleShot=True, interval=_GATHERING_MS)
+        self._soon.timeout.connect(self.note_place)
+        store.watch(self, self._soon.start, "kept_in", "model", "choice", "query", "document")
+        store.watch(self, lambda: self.remember(store.view.path), "path")
+
+    @property
+    def recent(self) -> list[Path]:
+        stored = self.settings.value("recent", [], list)
+        return [Path(str(path)) for path in stored] if isinstance(stored, list) else []
+
+    def remember(self, path: Path | None) -> None:
+        if path:
+            paths = dict.fromkeys([path.resolve(), *self.recent])
+            self.settings.setValue("recent", list(map(str, paths))[:_RECENT])
+
+    def forget(self) -> None:
+        self.settings.remove("recent")
+
+    def close(self) -> None:
+        """Call it last: a map that was discarded leaves no query behind."""
+        self.note_place()
+        if not self.last_place():
+            self.settings.remove("place")
+            self.settings.sync()
+
+    def note_place(self) -> None:
+        """Of a map that is kept nowhere, nothing is."""
+        view, place = self._store.view, {}
+        if view.kept_in and view.model:
+            place = {
+                "path": str(view.kept_in),
+                "map": _signature(view.model),
+                "choice": vars(view.choice) | {"cells": sorted(view.choice.cells)},
+                "query": view.query[:_LONGEST_QUERY],
+                "document": view.document,
+            }
+        self._soon.stop()
+        self.settings.setValue("place", json.dumps(place))
+        self.settings.sync()
+
+    def last_place(self) -> "Place | None":
+        with suppress(KeyError, TypeError, ValueError, OSError):
+            place = Place(json.loads(str(self.settings.value("place", "{}"))))
+            return place if place.path.is_file() else None
+        return None
+
+
+class Place:
+    """A map, with the selection, the query and the document that the user had there."""
+
+    def __init__(self, noted: dict[str, Any]) -> None:
+        self.path, self._map, choice = Path(noted["path"]), noted["map"], dict(noted["choice"])
+        filters = {name: tuple(groups) for name, groups in dict(choice["filters"]).items()}
+        self._choice = replace(Choice(**choice), cells=frozenset(choice["cells"]), filters=filters)
+        self._rest = {"query": str(noted["query"]), "document": noted["document"]}
+
+    def asked(self, model: Model) -> dict[str, Any]:
+        """Cells and groups mean nothing on a map that has changed since."""
+        same = self._map == _signature(model)
+        return self._rest | {"choice": self._choice if same else Choice(words=self._choice.words)}
+
+
+def _signature(model: Model) -> int:
+    sources = [source.fingerprint for source in model.collection.sources]
+    return digest(
+        f"{model.row_map.curve} {len(model.documents)} {sources} {model.collection.layouts}"
+    )

@@ -1,0 +1,404 @@
+"""The open project as the window sees it: the jobs that open, change and save it."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer
+
+from somviewer import corpus
+from somviewer.corpus import recasting, rereading
+from somviewer.corpus.collection import Collection
+from somviewer.errors import SomviewerError
+from somviewer.explore.annotated import ADDED, AnnotatedModel
+from somviewer.gui.state import recovery
+from somviewer.gui.state.autosave import Autosave
+from somviewer.gui.state.store import Store
+from somviewer.gui.state.view import Choice, ViewState
+from somviewer.gui.tasks import Job, JobQueue, LatestTaskRunner
+from somviewer.model.build import Draft, Watch, build
+from somviewer.model.model import Model
+from somviewer.progress import Progress
+from somviewer.project import remapping
+from somviewer.project.project import Project, Stored
+from somviewer.project.remapping import Remapping
+from somviewer.settings import MAP_SUFFIX, Columns
+from somviewer.util.arrays import Ints
+from somviewer.work.work import Work
+
+Result = TypeVar("Result")
+Asked = Callable[[Model], dict[str, Any]]  # what the view of a map that has just opened asks for
+
+_GLANCE_MS = 80
+_SHORTEST_SHOW = 0.4  # seconds; a small document map would otherwise train between two glances
+
+
+class Session(QObject):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._store, self.jobs = store, JobQueue(self)
+        self._autosave: Autosave | None = None
+        self._autosaves: list[Autosave] = []  # with those that are still writing their last
+        self._discarded: tuple[Model, Work] | None = None
+        self._draft: tuple[Progress, Draft] | None = None
+        self._checking = store.new_runner(delay=0.12)
+        self._glances = QTimer(self, interval=_GLANCE_MS)
+        self._glances.timeout.connect(self._glance)
+        self.jobs.changed.connect(self._glance)
+        self.jobs.failed.connect(store.report)
+
+    @property
+    def project(self) -> Project | None:
+        return self._autosave.project if self._autosave else None
+
+    @property
+    def idle(self) -> bool:
+        runners = self._store.findChildren(LatestTaskRunner)
+        return not any(each.busy for each in runners) and not any(
+            each.busy for each in self._autosaves
+        )
+
+    def run(
+        self,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        writes: bool = False,
+    ) -> None:
+        """A long job, after those that are waiting."""
+        self.jobs.submit(Job(lambda: work, done, writes))
+
+    def cancel(self) -> None:
+        if self.jobs.progress:
+            self.jobs.cancel()
+            self._store.announced.emit("Cancelled")
+
+    # Opening
+
+    def open(self, paths: Sequence[Path], asked: Asked = lambda _: {}) -> None:
+        """Open a saved map, or read and map documents. No paths: the built-in sample."""
+        if is_map(paths):
+            self._open_map(paths[0], asked)
+        elif paths:
+            self.read(lambda progress: corpus.read(paths, Columns(), progress))
+        else:
+            self.read(corpus.read_sample, is_sample=True)
+
+    def read(self, read: Callable[[Progress], Collection], is_sample: bool = False) -> None:
+        def done(collection: Collection) -> None:
+            settings = self._store.view.settings.for_another_collection()
+            self._turn_to(None, collection=collection, is_sample=is_sample, settings=settings)
+            self.train()
+
+        self.jobs.make_way()
+        self.run(read, done)
+
+    def discard(self) -> None:
+        """Delete the map as it is now when the window leaves it. Later work would be kept."""
+        if self.project:
+            self._discarded = self.project.whole.model, self.project.whole.work
+
+    def close(self) -> None:
+        self.jobs.close()
+        self._glances.stop()
+        self._leave()
+        for autosave in list(self._autosaves):
+            autosave.finish()
+        self._store.close()
+
+    def _open_map(self, path: Path, asked: Asked) -> None:
+        slot = recovery.Slot(path) if recovery.is_inside(path) else None
+
+        def read(progress: Progress) -> Project:
+            if slot and not slot.claim():
+                raise SomviewerError(f"{recovery.name_of(path)} is open in another window.")
+            project = Project.open(path, progress)
+            _ready(project.whole)
+            return project
+
+        def done(project: Project) -> None:
+            autosave = Autosave(self, project, None if slot else path.resolve(), slot)
+            self._turn_to(autosave, is_recovered=bool(slot))
+            self._store.update(**asked(project.whole.model))
+            # A map that someone else made must not lead us onto a network share.
+            sources = project.whole.collection.sources
+            if all(
+                not each.path.drive.startswith("\\\\") or each.path.drive == path.drive
+                for each in sources
+            ):
+                self._checking.run(
+                    lambda progress: rereading.have_changed(sources, progress),
+                    lambda changed: self._store.update(sources_changed=changed),
+                )
+
+        self.jobs.make_way()
+        self.run(read, done)
+
+    def _turn_to(self, autosave: Autosave | None, **changes: Any) -> None:
+        self._leave()
+        self._checking.cancel()
+        view = self._store.view
+        fresh = ViewState(opened=view.opened + 1, job=view.job, recoverable=recovery.unclaimed())
+        self._store.update(**vars(fresh) | changes)
+        if autosave:
+            self._keep(autosave)
+
+    def _keep(self, autosave: Autosave) -> None:
+        def closed() -> None:
+            self._autosaves.remove(autosave)
+            autosave.deleteLater()
+            self._store.update(recoverable=recovery.unclaimed())
+
+        self._autosave = autosave
+        self._autosaves.append(autosave)
+        autosave.changed.connect(self._show)
+        autosave.failed.connect(self._store.report)
+        autosave.closed.connect(closed)
+        self._changed()
+
+    def _leave(self) -> None:
+        autosave, discarded, self._autosave, self._discarded = (
+            self._autosave,
+            self._discarded,
+            None,
+            None,
+        )
+        if autosave:
+            autosave.leave(discarded == (autosave.project.whole.model, autosave.project.whole.work))
+
+    # Changing
+
+    def edit(self, label: str, work: Work, subject: object = None) -> None:
+        if self.project:
+            self.project.edit(label, work, subject)
+            self._changed()
+
+    def undo(self) -> None:
+        if self.project:
+            self.project.undo()
+            self._changed()
+
+    def redo(self) -> None:
+        if self.project:
+            self.project.redo()
+            self._changed()
+
+    def train(self) -> None:
+        view = self._store.view
+        settings, collection = view.settings, view.collection
+
+        def mapped(annotated: AnnotatedModel) -> None:
+            autosave = Autosave(self, Project(annotated.model), None, None)
+            autosave.is_sample = view.is_sample
+            self._keep(autosave)
+
+        if self.project:
+            self._remap(
+                lambda now, progress: remapping.trained(
+                    now, settings, progress, self._watch(progress)
+                ),
+                training=True,
+            )
+        elif collection and not self.jobs.progress:
+            self.run(
+                lambda progress: _ready(
+                    AnnotatedModel(build(collection, settings, progress, self._watch(progress)))
+                ),
+                mapped,
+            )
+
+    def add(self, paths: Sequence[Path]) -> None:
+        self._remap(lambda now, progress: remapping.added(now, paths, Columns(), progress))
+
+    def refresh(self, columns: Columns | None = None) -> None:
+        """With other roles for the columns, if they are given."""
+        roles, collection = columns or Columns(), self._store.view.collection
+
+        def recast(recast: Collection) -> None:
+            self._store.update(collection=recast)
+            self.train()
+
+        if self.project:
+            self._checking.cancel()
+            self._store.update(sources_changed=False)
+            self._remap(
+                lambda now, progress: remapping.refreshed(
+                    now, roles, progress, self._watch(progress)
+                )
+            )
+        elif collection:
+            self.jobs.make_way()
+            self.run(
+                lambda progress: recasting.recast(collection, roles, progress).collection, recast
+            )
+
+    def remove(self, keys: Sequence[int]) -> None:
+        self._remap(
+            lambda now, progress: remapping.removed(now, now.documents.positions_of(keys), progress)
+        )
+
+    def map_selection(self, positions: Ints) -> None:
+        if not (project := self.project):
+            return
+        now = project.now
+
+        def done(finer: AnnotatedModel) -> None:
+            if project is self.project and project.now.model is now.model:
+                project.go_into(finer.model)
+                self._show(choice=Choice())
+
+        self.run(
+            lambda progress: _ready(
+                AnnotatedModel(
+                    remapping.of_selection(now, positions, True, progress, self._watch(progress))
+                )
+            ),
+            done,
+        )
+
+    def go_back(self) -> None:
+        if self.project and self.project.depth:
+            self.jobs.make_way()
+            self.project.go_back()
+            self._show(choice=Choice())
+
+    def _remap(
+        self, change: Callable[[AnnotatedModel, Progress], Remapping], training: bool = False
+    ) -> None:
+        """Training is of the map on the screen. All else changes the whole map."""
+        if not (project := self.project):
+            return
+
+        def current() -> AnnotatedModel:
+            return project.now if training else project.whole
+
+        def prepare() -> Callable[[Progress], tuple[Model, Remapping]]:
+            now = current()
+
+            def work(progress: Progress) -> tuple[Model, Remapping]:
+                result = change(now, progress)
+                _ready(AnnotatedModel(result.model, now.work))
+                return now.model, result
+
+            return work
+
+        def done(ended: tuple[Model, Remapping]) -> None:
+            base, result = ended
+            if project is not self.project:
+                self._store.failed.emit("Another map has been opened, so that change was not made.")
+            elif base is not current().model:  # an undo, or another program, has changed the map
+                self._remap(change, training)
+            else:
+                project.remap(result)
+                self._remapped(base, result, training)
+
+        self.jobs.submit(Job(prepare, done, writes=not training))
+
+    def _remapped(self, base: Model, result: Remapping, training: bool) -> None:
+        assert self._autosave
+        changes: dict[str, Any] = {}
+        if training:
+            changes["earlier_curve"] = base.row_map.curve
+        else:
+            self._autosave.is_sample = changes["is_sample"] = False
+        if result.outcome.added and len(result.model.added):
+            new, placed = AnnotatedModel(result.model).field(ADDED).groups
+            changes["choice"] = Choice(filters={ADDED: (new if result.outcome.new else placed,)})
+        self._changed(**changes)
+        if result.outcome.lost_names:
+            self._store.failed.emit(
+                "The documents of these regions have scattered, so no region has their names now: "
+                f"{', '.join(result.outcome.lost_names)}. Undo brings back the earlier map."
+            )
+        elif str(result.outcome) or not training:
+            self._store.announced.emit(str(result.outcome) or "Nothing is new or changed")
+
+    # Saving
+
+    def save_as(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        """Always the whole map, also from within the map of a selection."""
+        if not (autosave := self._autosave):
+            return
+        target = path.resolve()
+
+        def done(stored: Stored) -> None:
+            autosave.project.stored(stored)
+            if autosave is self._autosave:
+                autosave.move_to(target)
+                self._show(is_sample=False, is_recovered=False)
+            if stored.problem:
+                self._store.failed.emit(stored.problem)
+            self._store.announced.emit(f"Saved {path.name}. From now on it saves itself")
+            then()
+
+        self.jobs.submit(
+            Job(
+                lambda: autosave.project.storing(target, anew=target != autosave.path).run,
+                done,
+                True,
+            )
+        )
+
+    # Showing
+
+    def _changed(self, **changes: Any) -> None:
+        assert self._autosave
+        self._autosave.touch()
+        self._show(**changes)
+
+    def _show(self, **changes: Any) -> None:
+        if not (autosave := self._autosave):
+            return
+        project, view = autosave.project, self._store.view
+        now, history = project.now, project.history
+        if now.model is not view.model:
+            changes = {"settings": now.settings, "earlier_curve": (), "draft": None} | changes
+        if now.model is not view.model or now.work is not view.work:
+            changes["annotated"] = now
+        self._store.update(
+            collection=now.collection,
+            depth=project.depth,
+            undo=history.done[-1].label if history.done else "",
+            redo=history.undone[-1].label if history.undone else "",
+            path=autosave.path,
+            kept_in=autosave.kept_in,
+            is_stored=autosave.is_stored,
+            **changes,
+        )
+
+    def _watch(self, progress: Progress) -> Watch:
+        due = 0.0
+
+        def keep(draft: Draft) -> None:
+            nonlocal due
+            self._draft = progress, draft
+            if draft.rows:
+                time.sleep(max(0, due - time.monotonic()))
+                due = time.monotonic() + _SHORTEST_SHOW / progress.total
+
+        return keep
+
+    def _glance(self) -> None:
+        progress, latest = self.jobs.progress, self._draft
+        if not progress:
+            self._draft = None
+            self._glances.stop()
+        elif not self._glances.isActive():
+            self._glances.start()
+        self._store.update(
+            job=progress.status if progress else None,
+            draft=latest[1] if latest and latest[0] is progress else None,
+        )
+
+
+def _ready(annotated: AnnotatedModel) -> AnnotatedModel:
+    """Work out, on the worker's thread, what the panels ask for as soon as they get the map."""
+    model = annotated.model
+    _ = model.unplaced, annotated.field_names, model.collection.labelled, annotated.regions
+    model.document_map.members()
+    model.documents.positions_of([])
+    return annotated
+
+
+def is_map(paths: Sequence[Path]) -> bool:
+    return len(paths) == 1 and paths[0].suffix.lower() == MAP_SUFFIX

@@ -1,0 +1,18 @@
+"""The store, with the means of changing what it holds."""
+
+from PySide6.QtCore import QObject, QSettings
+
+from somviewer.gui.state.colouring import keep_coloured
+from somviewer.gui.state.memory import Memory
+from somviewer.gui.state.search import Search
+from somviewer.gui.state.selection import Selection
+from somviewer.gui.state.session import Session
+from somviewer.gui.state.store import Store
+
+
+class State(Store):
+    def __init__(self, parent: QObject, settings: QSettings) -> None:
+        super().__init__(parent)
+        self.session, self.memory = Session(self), Memory(self, settings)
+        self.selection, self.search = Selection(self), Search(self, self.session)
+        keep_coloured(self)

@@ -1,0 +1,185 @@
+"""All that the window shows, as one frozen value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from somviewer.corpus.collection import Collection
+from somviewer.explore.annotated import TAG, AnnotatedModel
+from somviewer.explore.difference import Difference
+from somviewer.explore.layers import Layer
+from somviewer.model.build import Draft
+from somviewer.model.model import Model
+from somviewer.progress import Status
+from somviewer.search import Answer
+from somviewer.search.snippets import Highlighter
+from somviewer.search.trail import Stop
+from somviewer.settings import Settings
+from somviewer.util.arrays import Floats, Ints
+from somviewer.work.work import Work
+
+Side = Literal["documents", "words"]
+
+_NO_WORK = Work()
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the user has picked out: cells, words to find, and groups of fields. All must hold."""
+
+    side: Side = "documents"
+    cells: frozenset[int] = frozenset()
+    words: str = ""
+    filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    sort_by: str = ""  # a column of the list; otherwise the most typical come first
+    descending: bool = False
+
+    @property
+    def narrows(self) -> bool:
+        return bool(self.words.strip() or self.filters)
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """What a choice comes to."""
+
+    choice: Choice
+    side: Side
+    items: Ints  # documents or words
+    linked_cells: Floats  # how strongly each cell of the other map is involved
+    found: Floats | None = None  # in each document cell, by words and filters alone
+    keywords: str = ""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    field: str
+    first: tuple[str, ...]
+    second: tuple[str, ...]  # none: all the others
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    layer: Layer | None  # None: density
+    difference: Difference | None = None
+    problem: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Reply:
+    answer: Answer
+    terms: frozenset[str]  # the query's
+    starred: list[int]  # the documents that steered it
+    unrefined: Floats  # the scores without the user's feedback, which that can then judge
+    snippets: list[list[tuple[str, bool]]]
+    highlighter: Highlighter
+    word_cells: Floats  # how much of the query falls in each
+    trail: list[Stop]
+
+
+@dataclass(frozen=True, eq=False)
+class ViewState:
+    # What is open
+    opened: int = 0  # counts the collections
+    collection: Collection | None = None
+    annotated: AnnotatedModel | None = None  # None until the collection has been mapped
+    depth: int = 0  # of maps of selections
+    is_sample: bool = False
+    undo: str = ""  # what it would take back
+    redo: str = ""
+    earlier_curve: tuple[float, ...] = ()  # of the run before
+    # Its files
+    path: Path | None = None  # the map's own file
+    kept_in: Path | None = None  # that, or else its place in the recovery folder
+    is_stored: bool = True  # whether all is in there
+    is_recovered: bool = False
+    recoverable: tuple[Path, ...] = ()  # other maps in the recovery folder
+    sources_changed: bool = False
+    # What is being done
+    job: Status | None = None
+    draft: Draft | None = None
+    # What the user asks for
+    settings: Settings = field(default_factory=Settings)  # of the next training
+    choice: Choice = Choice()
+    colour_by: str | Comparison = "density"  # a name that `AnnotatedModel.layer` takes
+    query: str = ""
+    document: int | None = None  # the key of the one in the reader
+    # What workers have made of that
+    listing: Listing | None = None
+    colouring: Colouring | None = None
+    reply: Reply | None = None
+
+    @property
+    def model(self) -> Model | None:
+        return self.annotated.model if self.annotated else None
+
+    @property
+    def work(self) -> Work:
+        return self.annotated.work if self.annotated else _NO_WORK
+
+    @property
+    def naming(self) -> object:
+        """The regions' names change when this does."""
+        return self.model, self.work.region_edits, self.work.hidden_words
+
+    @property
+    def shown(self) -> AnnotatedModel | None:
+        """The map, unless one in training has taken its place on the screen."""
+        return None if self.draft else self.annotated
+
+    @property
+    def is_busy(self) -> bool:
+        return self.job is not None
+
+    @property
+    def has_query(self) -> bool:
+        return bool(self.query) and not self.query.isspace()
+
+    @property
+    def needs_a_file(self) -> bool:
+        is_mere_sample = self.is_sample and self.work == _NO_WORK
+        return bool(self.annotated) and not self.path and not is_mere_sample
+
+    @property
+    def difference(self) -> Difference | None:
+        return self.colouring.difference if self.colouring else None
+
+    @property
+    def highlighter(self) -> Highlighter | None:
+        return self.reply.highlighter if self.reply else None
+
+    @property
+    def position(self) -> int | None:
+        """Of the document in the reader."""
+        if not self.annotated or self.document is None:
+            return None
+        (position,) = self.annotated.documents.find(np.array([self.document])).tolist()
+        return position if position >= 0 else None
+
+    @property
+    def selected(self) -> Ints | None:
+        """The documents that are listed, unless the list is about to change."""
+        listing = self.listing
+        if listing and listing.choice == self.choice and listing.side == "documents":
+            return listing.items if len(listing.items) else None
+        return None
+
+
+def resolved(old: ViewState, new: ViewState) -> ViewState:
+    """Without what the change has made meaningless, so that no panel ever sees a mixture."""
+    choice = new.choice
+    if new.model is not old.model:
+        new = replace(new, listing=None, colouring=None, reply=None)
+        if choice is old.choice:
+            stays = (
+                new.model and old.model and new.model.row_map.codebook is old.model.row_map.codebook
+            )
+            choice = replace(choice, cells=choice.cells if stays else frozenset(), filters={})
+    tags = tuple(tag for tag in choice.filters.get(TAG, ()) if tag in new.work.tags)
+    filters = {name: groups for name, groups in {**choice.filters, TAG: tags}.items() if groups}
+    return replace(
+        new, choice=choice if filters == choice.filters else replace(choice, filters=filters)
+    )

@@ -1,0 +1,152 @@
+"""A model to the named values and arrays of a map file."""
+
+import os
+from contextlib import suppress
+from dataclasses import asdict, astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from somviewer.corpus.collection import Collection, Source
+from somviewer.model.encoder import Encoder
+from somviewer.model.model import Model
+from somviewer.model.rows import Rows
+from somviewer.store.documents import Documents
+from somviewer.util.arrays import FIXED_POINT, Floats, Ints, Sparse, grouped
+from somviewer.util.parallel import chunks, in_order
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Packed:
+    documents: Documents
+    properties: dict[str, Any]
+    arrays: Arrays
+
+
+def pack(model: Model, folder: Path) -> Packed:
+    """For a file in that folder."""
+    collection, encoder = model.collection, model.encoder
+    properties: dict[str, Any] = {
+        "collection": _about(collection, folder),
+        "settings": asdict(encoder.settings),
+        "language": encoder.language,
+        "terms": encoder.vocabulary.terms,
+        "words": encoder.vocabulary.words,
+        "regions.candidates": model.regions.candidates,
+        "regions.typical": model.regions.typical,
+    }
+    documents, own = collection.documents, collection.ungrouped or collection
+    if collection.ungrouped:
+        properties["ungrouped"] = _about(collection.ungrouped, folder)
+        documents = documents.followed_by(collection.ungrouped.documents)
+    arrays: Arrays = {
+        "documents.keys": documents.keys,
+        "documents.lengths": documents.lengths.astype(np.int32),
+        "documents.missing": own.missing,
+        "documents.removed": own.removed,
+        **_encoder_arrays(encoder),
+        **_row_arrays(model.index.rows),
+        "word_map.terms": model.mapped_terms,
+        "word_map.weights": model.word_weights,
+        "regions.of_cell": model.regions.of_cell,
+        "added": model.added,
+        "novel": model.novel,
+    }
+    if encoder.histogram:
+        properties["histogram.size"] = encoder.histogram.size
+        properties["histogram.scale"] = encoder.histogram.scale
+    for name, trained in (("word_map", model.word_map), ("document_map", model.row_map)):
+        properties[f"{name}.size"] = astuple(trained.lattice)
+        properties[f"{name}.curve"] = trained.curve
+        properties[f"{name}.topographic_error"] = trained.topographic_error
+        arrays[f"{name}.codebook"] = trained.codebook
+        arrays[f"{name}.cells"] = trained.cells
+        arrays[f"{name}.distances"] = trained.distances
+    return Packed(documents, properties, arrays)
+
+
+def stored_order(buckets: Ints, count: int) -> Ints:
+    """Rows that are alike lie together in the file, so that a query reads few pieces."""
+    return grouped(buckets, count)[0]
+
+
+def _about(collection: Collection, folder: Path) -> dict[str, Any]:
+    return {
+        "name": collection.name,
+        "documents": len(collection.documents),
+        "skipped": [astuple(item) for item in collection.skipped],
+        "remarks": collection.remarks,
+        "examples": collection.examples,
+        "grouped": collection.grouped,
+        "sources": [_source(source, folder) for source in collection.sources],
+        "layouts": [asdict(layout) for layout in collection.layouts],
+    }
+
+
+def _source(source: Source, folder: Path) -> dict[str, Any]:
+    relative = None
+    with suppress(ValueError):  # it lies on another drive
+        relative = Path(os.path.relpath(source.path, folder)).as_posix()
+    return asdict(source) | {"path": str(source.path), "relative": relative}
+
+
+def _encoder_arrays(encoder: Encoder) -> Arrays:
+    boilerplate, latent = encoder.vocabulary.boilerplate, encoder.latent
+    arrays: Arrays = {
+        "boilerplate.hashes": boilerplate.hashes,
+        "boilerplate.documents": boilerplate.documents,
+        "latent.terms": latent.terms,
+        "latent.weights": latent.weights,
+        "latent.axes": latent.axes,
+        "latent.centre": latent.centre,
+    }
+    if encoder.semantic:
+        arrays["semantic.centre"] = encoder.semantic.centre
+        arrays["semantic.axes"] = encoder.semantic.axes
+    if encoder.histogram:
+        arrays["histogram.bins"] = encoder.histogram.bins
+    return arrays
+
+
+def _row_arrays(rows: Rows) -> Arrays:
+    neighbours, counts, postings = rows.neighbours, rows.counts[:], rows.postings.weights[:]
+    order = stored_order(neighbours.buckets, len(neighbours.centres))
+    return {
+        "passages.first_rows": rows.passages.first_rows.astype(np.int32),
+        "passages.starts": rows.passages.starts.astype(np.int32),
+        "passages.stops": rows.passages.stops.astype(np.int32),
+        **sparse_arrays("counts", counts.every, _narrow(counts.every.data)),
+        **sparse_arrays("repeated", counts.repeated, _narrow(counts.repeated.data)),
+        **sparse_arrays("postings", postings, fixed_point(postings.data)),
+        "embeddings": fixed_point(rows.embeddings[:], order),
+        "neighbours.centres": neighbours.centres,
+        "neighbours.buckets": neighbours.buckets.astype(np.int32),
+        "neighbours.links": neighbours.links[:][order],
+        "neighbours.similarities": neighbours.similarities[:][order],
+    }
+
+
+def sparse_arrays(name: str, matrix: Sparse, values: NDArray[Any]) -> Arrays:
+    return {
+        f"{name}.starts": matrix.indptr,
+        f"{name}.columns": matrix.indices,
+        f"{name}.values": values,
+    }
+
+
+def _narrow(counts: Floats) -> NDArray[Any]:
+    return counts.astype(np.min_scalar_type(int(counts.max(initial=0))))
+
+
+def fixed_point(values: Floats, order: Ints | None = None) -> Ints:
+    packed = np.empty(values.shape, np.int16)
+
+    def convert(part: slice) -> None:
+        packed[part] = values[part if order is None else order[part]] * FIXED_POINT
+
+    list(in_order(convert, chunks(len(values), max(1, (1 << 20) // max(1, values[:1].size)))))
+    return packed

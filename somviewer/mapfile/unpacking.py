@@ -1,0 +1,216 @@
+"""The named values and arrays of a map file to a model."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from somviewer.corpus.collection import Collection, Source, TableLayout
+from somviewer.documents import Skipped
+from somviewer.mapfile.packing import stored_order
+from somviewer.mapfile.parts import OnDisk, Parts, require
+from somviewer.model.encoder import Encoder
+from somviewer.model.index import Index
+from somviewer.model.model import Model
+from somviewer.model.neighbours import Neighbours
+from somviewer.model.passages import Passages
+from somviewer.model.regions import Regions
+from somviewer.model.rows import Postings, Rows
+from somviewer.settings import LANGUAGES, Columns, Settings, parse_size
+from somviewer.som import Lattice, TrainedMap
+from somviewer.store.database import Database
+from somviewer.store.documents import Documents
+from somviewer.text.analyser import Analyser
+from somviewer.text.boilerplate import Boilerplate
+from somviewer.text.histograms import Histogram
+from somviewer.text.latent import Latent
+from somviewer.text.semantic import Semantic
+from somviewer.text.vocabulary import Counts, Vocabulary
+from somviewer.util.arrays import FIXED_POINT, Lookup
+
+READ_AT_ONCE = 60_000  # rows; up to here a query looks at every one
+
+
+def unpack(parts: Parts, database: Database, folder: Path) -> Model:
+    collection, encoder = _collection(parts, database, folder), _encoder(parts)
+    count, terms = len(collection.documents), len(encoder.vocabulary.terms)
+    width = encoder.latent.axes.shape[1] + (
+        encoder.semantic.axes.shape[1] if encoder.semantic else 0
+    )
+    row_map = _trained(
+        parts, "document_map", None, encoder.histogram.size if encoder.histogram else width
+    )
+    rows = len(row_map.cells)
+    read_rows = cache(parts.checked()(partial(_rows, parts, count, (rows, terms), width)))
+    if rows <= READ_AT_ONCE:
+        read_rows()
+    candidates = [list(map(str, offered)) for offered in parts.properties["regions.candidates"]]
+    typical = [list(map(int, own)) for own in parts.properties["regions.typical"]]
+    require(
+        len(typical) == len(candidates) and all(0 <= at < rows for own in typical for at in own),
+        "regions",
+    )
+    mapped = parts.indices("word_map.terms", None, terms)
+    return Model(
+        index=Index(collection, encoder, read_rows),
+        mapped_terms=mapped,
+        word_map=_trained(parts, "word_map", len(mapped), None),
+        word_weights=parts.floats("word_map.weights", len(mapped)),
+        row_map=row_map,
+        regions=Regions(
+            parts.indices("regions.of_cell", row_map.lattice.cells, len(candidates)),
+            candidates,
+            typical,
+        ),
+        added=parts.indices("added", None, count),
+        novel=parts.indices("novel", None, count),
+    )
+
+
+def _collection(parts: Parts, database: Database, folder: Path) -> Collection:
+    """The groups' members, if there are any, follow the groups."""
+    keys = parts.array("documents.keys", "i", None)
+    documents = Documents.in_database(
+        database, keys, parts.array("documents.lengths", "i", len(keys))
+    )
+
+    def described(about: Mapping[str, Any], own: Documents, **more: Any) -> Collection:
+        require(0 < len(own) == about["documents"], "documents")
+        return Collection(
+            name=str(about["name"]),
+            documents=own,
+            skipped=[Skipped(*map(str, item)) for item in about["skipped"]],
+            remarks=list(map(str, about["remarks"])),
+            examples=list(map(str, about["examples"])),
+            sources=[_source(folder, **source) for source in about["sources"]],
+            layouts=[_layout(**layout) for layout in about["layouts"]],
+            grouped=bool(about["grouped"]),
+            **more,
+        )
+
+    about, ungrouped = parts.properties["collection"], parts.properties.get("ungrouped")
+    history = {
+        "missing": parts.indices("documents.missing", None, (ungrouped or about)["documents"]),
+        "removed": parts.array("documents.removed", "i", None, 4),
+    }
+    if not ungrouped:
+        return described(about, documents, **history)
+    members = described(ungrouped, documents.take(slice(about["documents"], None)), **history)
+    return described(about, documents.take(slice(about["documents"])), ungrouped=members)
+
+
+def _source(
+    folder: Path, path: str, relative: str | None, columns: dict[str, Any], **rest: Any
+) -> Source:
+    """One that has moved with the map is found beside it."""
+    beside = Path(os.path.normpath(folder / (relative or "")))
+    moved = relative and beside.drive == folder.drive and os.path.exists(beside)  # noqa: PTH110 (Path.exists can raise)
+    return Source(beside if moved else Path(path), Columns(**columns), **rest)
+
+
+def _layout(columns: list[str], roles: dict[str, list[str]], **rest: Any) -> TableLayout:
+    return TableLayout(
+        columns=tuple(columns), roles={r: tuple(own) for r, own in dict(roles).items()}, **rest
+    )
+
+
+def _encoder(parts: Parts) -> Encoder:
+    properties, terms = parts.properties, parts.strings("terms")
+    settings = Settings.of(**properties["settings"])
+    require(properties["language"] in LANGUAGES, "language")
+    hashes = parts.array("boilerplate.hashes", "u", None)
+    vocabulary = Vocabulary(
+        analyser=Analyser(
+            properties["language"], settings.stop_words, settings.porter_without_numbers
+        ),
+        terms=terms,
+        words=parts.strings("words", len(terms)),
+        boilerplate=Boilerplate(hashes, parts.array("boilerplate.documents", "i", len(hashes))),
+    )
+    shaping = parts.indices("latent.terms", None, len(terms))
+    axes = parts.floats("latent.axes", len(shaping), None)
+    latent = Latent(
+        terms=shaping,
+        weights=parts.floats("latent.weights", len(shaping)),
+        axes=axes,
+        centre=parts.floats("latent.centre", axes.shape[1]),
+    )
+    semantic = histogram = None
+    if settings.features == "semantic":
+        centre = parts.floats("semantic.centre", None)
+        semantic = Semantic(
+            settings.model, centre, parts.floats("semantic.axes", len(centre), None)
+        )
+    if "histogram.size" in properties:
+        size = int(properties["histogram.size"])
+        bins = parts.indices("histogram.bins", len(terms), size, -1)
+        histogram = Histogram(bins, size, properties["histogram.scale"])
+    return Encoder(settings, vocabulary, latent, semantic, histogram)
+
+
+def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> Rows:
+    rows, terms = shape
+    centres = parts.floats("neighbours.centres", None, width)
+    buckets = parts.indices("neighbours.buckets", rows, len(centres), -1)
+    places = np.empty(rows, int)
+    places[stored_order(buckets, len(centres))] = np.arange(rows)
+
+    def kept(lookup: Lookup[Any]) -> Any:
+        return lookup[:] if rows <= READ_AT_ONCE else lookup
+
+    def by_row(
+        name: str, kinds: str, columns: int | None, decode: Callable[[NDArray[Any]], NDArray[Any]]
+    ) -> Any:
+        stored = parts.unread(name, kinds, rows, columns)
+        return kept(
+            OnDisk(rows, lambda some: decode(stored[places[some]]), lambda: decode(stored[places]))
+        )
+
+    every, distinct_terms = parts.sparse("counts", shape)
+    repeated, _ = parts.sparse("repeated", shape)
+    weights, frequencies = parts.sparse("postings", (terms, rows), 1 / FIXED_POINT)
+    links = parts.unread("neighbours.links", "i", rows, None).shape[1]
+    first_rows = parts.starts("passages.first_rows", documents, rows)
+    require(bool(np.diff(first_rows).all()), "passages")
+    return Rows(
+        passages=Passages(
+            first_rows, *(parts.array(f"passages.{end}", "i", rows) for end in ("starts", "stops"))
+        ),
+        counts=kept(
+            OnDisk(
+                rows,
+                lambda some: Counts(every[some], repeated[some]),
+                lambda: Counts(every[:], repeated[:]),
+            )
+        ),
+        distinct_terms=distinct_terms,
+        embeddings=by_row(
+            "embeddings", "i", width, lambda fixed: fixed * np.float32(1 / FIXED_POINT)
+        ),
+        neighbours=Neighbours(
+            centres,
+            buckets,
+            by_row("neighbours.links", "i", links, lambda own: parts.within(own, rows)),
+            by_row("neighbours.similarities", "f", links, lambda own: own),
+        ),
+        stored_postings=Postings(kept(weights), frequencies),
+    )
+
+
+def _trained(parts: Parts, name: str, items: int | None, dimensions: int | None) -> TrainedMap:
+    lattice = Lattice(*parse_size(parts.properties[f"{name}.size"]))
+    curve = tuple(map(float, parts.properties[f"{name}.curve"]))
+    require(bool(curve), name)
+    cells = parts.indices(f"{name}.cells", items, lattice.cells, -1)
+    return TrainedMap(
+        lattice=lattice,
+        codebook=parts.floats(f"{name}.codebook", lattice.cells, dimensions),
+        cells=cells,
+        distances=parts.floats(f"{name}.distances", len(cells)),
+        curve=curve,
+        topographic_error=float(parts.properties[f"{name}.topographic_error"]),
+    )

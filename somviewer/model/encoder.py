@@ -1,0 +1,80 @@
+"""How any text becomes numbers."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from somviewer.progress import Progress
+from somviewer.settings import Settings
+from somviewer.text.histograms import Histogram
+from somviewer.text.latent import Latent
+from somviewer.text.semantic import Semantic, embed
+from somviewer.text.term_stats import TermStats
+from somviewer.text.vocabulary import Counts, Texts, Vocabulary
+from somviewer.util.arrays import Floats, round_to_fixed_point
+from somviewer.util.parallel import chunks, runner
+
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    settings: Settings
+    vocabulary: Vocabulary
+    latent: Latent
+    semantic: Semantic | None = None  # if a sentence model's meanings are blended in
+    histogram: Histogram | None = None  # how texts reach the map, unless by their embeddings
+
+    @classmethod
+    def fit(cls, texts: Texts, stats: TermStats, progress: Progress) -> tuple["Encoder", Floats]:
+        """With the embeddings of those texts."""
+        settings, counts = stats.settings, stats.counts
+        rng = np.random.default_rng(settings.seed)
+        encoder = cls(settings, stats.tokens.vocabulary, Latent.fit(stats, rng, progress))
+        meanings = encoder._meanings(texts, counts, progress)
+        if meanings is not None:
+            usable = meanings * counts.has_words[:, None]
+            encoder = replace(encoder, semantic=Semantic.fit(settings.model, usable, rng))
+        return encoder, encoder._embeddings(counts, meanings, progress)
+
+    def encode(self, texts: Texts, progress: Progress) -> tuple[Counts, Floats]:
+        counts = self.vocabulary.count(texts)
+        return counts, self._embeddings(counts, self._meanings(texts, counts, progress), progress)
+
+    def knowing(self, texts: Texts, progress: Progress) -> "Encoder":
+        """With the words of these texts, which can then be found but shape nothing."""
+        vocabulary = self.vocabulary.extended(texts, progress)
+        histogram = self.histogram and self.histogram.widened(len(vocabulary.terms))
+        return replace(self, vocabulary=vocabulary, histogram=histogram)
+
+    @property
+    def language(self) -> str:
+        return self.vocabulary.analyser.language
+
+    def _meanings(self, texts: Texts, counts: Counts, progress: Progress) -> Floats | None:
+        if self.settings.features != "semantic":
+            return None
+        progress.begin("Reading for meaning", len(texts))
+        unread, blocks = iter(texts), []
+        for part in chunks(len(texts), _ROWS_AT_ONCE):
+            some = list(islice(unread, _ROWS_AT_ONCE))
+            blocks.append(embed(self.settings.model, some, counts[part], self.vocabulary, progress))
+        return np.vstack(blocks)
+
+    def _embeddings(self, counts: Counts, meanings: Floats | None, progress: Progress) -> Floats:
+        rows = counts.every.shape[0]
+        progress.begin("Projecting documents", rows)
+        embeddings = np.empty((rows, self.latent.axes.shape[1]), np.float32)
+        parts = chunks(rows, _ROWS_AT_ONCE)
+        blocks = runner().map(_projected, (counts[part] for part in parts), shared=self.latent)
+        for part, block in zip(parts, blocks, strict=True):
+            embeddings[part] = block
+            progress.advance(len(block))
+        if self.semantic and meanings is not None:
+            return round_to_fixed_point(self.semantic.blend(embeddings, meanings))
+        return embeddings
+
+
+def _projected(counts: Counts, latent: Latent) -> Floats:
+    return round_to_fixed_point(latent.encode(counts.own))

@@ -1,0 +1,140 @@
+"""A collection made searchable: what a text has in common with each of its rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from somviewer.corpus.collection import Collection
+from somviewer.model.encoder import Encoder
+from somviewer.model.neighbours import averaging
+from somviewer.model.passages import RowTexts
+from somviewer.model.regions import Salience
+from somviewer.model.rows import Rows
+from somviewer.progress import Progress
+from somviewer.som.spaces import space_for
+from somviewer.text.vocabulary import Counts
+from somviewer.util.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Matrix,
+    Sparse,
+    dense,
+    squared_norms,
+    with_values,
+)
+
+COPY = 0.95  # the cosine over words from which two texts count as the same
+
+_SHARPNESS = 3  # the power of a neighbour's cosine, so that the nearest ones lead
+
+
+@dataclass(frozen=True)
+class Query:
+    terms: Ints
+    uses: Floats  # of each term
+    embedding: Floats
+    point: Floats  # in the document map's space
+    liked: Sequence[int] = ()  # documents that the user marked as relevant
+    disliked: Sequence[int] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    collection: Collection
+    encoder: Encoder
+    read_rows: Callable[[], Rows]  # a large map's are not looked at until they are needed
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self.read_rows()
+
+    @property
+    def texts(self) -> RowTexts:
+        return RowTexts(self.collection.documents, self.rows.passages)
+
+    @cached_property
+    def has_words(self) -> Flags:
+        """Which documents have a place on the map."""
+        return self.rows.passages.any(self.rows.distinct_terms > 0)
+
+    # The document map's space
+
+    @cached_property
+    def points(self) -> Matrix:
+        rows = self.rows
+        if self.encoder.histogram:
+            return self.points_of(rows.counts[:], rows.embeddings[:])
+        return rows.neighbours.smoothed(rows.embeddings[:])
+
+    @cached_property
+    def squared_lengths(self) -> Floats:
+        return squared_norms(self.points)
+
+    def points_of(self, counts: Counts, embeddings: Floats) -> Matrix:
+        """Of other texts."""
+        if histogram := self.encoder.histogram:
+            return space_for(self.encoder.settings.algorithm).points(histogram.encode(counts.own))
+        return self.rows.neighbours.smoothed_like(embeddings, self.rows.embeddings)
+
+    def queries(self, texts: Sequence[str]) -> list[Query]:
+        if not texts:
+            return []
+        counts, embeddings = self.encoder.encode(texts, Progress())
+        points = dense(self.points_of(counts, embeddings))
+        cuts = counts.every.indptr[1:-1]
+        terms, uses = np.split(counts.every.indices, cuts), np.split(counts.every.data, cuts)
+        return list(map(Query, terms, uses, embeddings, points))
+
+    # Words
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """BM25's weight of each term."""
+        frequencies, rows = self.rows.postings.frequencies, len(self.rows.placeable)
+        return np.asarray(np.log1p((rows - frequencies + 0.5) / (frequencies + 0.5)), np.float32)
+
+    @cached_property
+    def typical_terms(self) -> float:
+        """How many distinct ones a row has."""
+        return float(np.median(self.rows.distinct_terms[self.rows.placeable]))
+
+    @cached_property
+    def salience(self) -> Salience:
+        """Over the terms of the latent space."""
+        words, terms = self.encoder.vocabulary.words, self.encoder.latent.terms
+        return Salience(self.rows.counts, self.rows.placeable, len(self.rows), terms, words)
+
+    def bm25(self, terms: Ints, uses: Floats) -> Floats:
+        scores: Floats = (self.rarity[terms] * uses) @ self.rows.postings.weights[terms]
+        return scores
+
+    def holding(self, term: str) -> Flags:
+        """Which rows use the term."""
+        flags = np.zeros(len(self.rows), bool)
+        if (number := self.encoder.vocabulary.numbers.get(term)) is not None:
+            flags[self.rows.postings.weights[np.array([number])].indices] = True
+        return flags
+
+    def word_cosines(self, query: Query, rows: Ints) -> Floats:
+        """Near 1 only for a row with nearly the same words."""
+        own = self.rows.counts[rows].every
+        own = with_values(own, own.data * self.rarity[own.indices])
+        asked = np.zeros(own.shape[1], np.float32)
+        asked[query.terms] = weights = query.uses * self.rarity[query.terms]
+        cosines: Floats = own @ asked / (np.sqrt(squared_norms(own) * (weights @ weights)) + 1e-9)
+        return cosines
+
+    # Neighbours
+
+    def spreading(self, rows: Ints) -> Sparse:
+        """Takes, for each of these rows, the mean over its neighbours."""
+        links = self.rows.neighbours.links[rows]
+        weights = self.rows.neighbours.similarities[rows].astype(np.float32) ** _SHARPNESS
+        return averaging(links, weights * (links != rows[:, None]), len(self.rows))
+
+    @cached_property
+    def spreading_all(self) -> Sparse:
+        return self.spreading(np.arange(len(self.rows)))

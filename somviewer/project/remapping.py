@@ -1,0 +1,165 @@
+"""The long changes: each takes a model and gives another, on whatever thread."""
+
+from collections.abc import Collection as Keys
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from somviewer.corpus import Input, recasting, rereading, revision
+from somviewer.corpus.collection import Collection
+from somviewer.corpus.revision import Revision
+from somviewer.errors import SomviewerError
+from somviewer.explore.annotated import AnnotatedModel
+from somviewer.model.build import Watch, build
+from somviewer.model.extend import revised
+from somviewer.model.model import Model
+from somviewer.progress import Progress
+from somviewer.settings import Columns, Settings
+from somviewer.util.arrays import Ints
+from somviewer.util.strings import counted
+from somviewer.work import region_names
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How many documents a change touched, and the user's names that could not follow it."""
+
+    added: int = 0
+    new: int = 0  # those of them that fit nowhere
+    updated: int = 0
+    moved: int = 0
+    missing: int = 0  # in all, not only since this change
+    removed: int = 0
+    lost_names: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        """Empty if there is nothing to say."""
+        kinds = "added", "updated", "moved", "removed"
+        parts = [f"{counted(n, 'document')} {kind}" for kind in kinds if (n := getattr(self, kind))]
+        if self.new:
+            parts.insert(1, f"{self.new:,} of them unlike anything on the map")
+        if self.missing:
+            parts.append(f"{counted(self.missing, 'document')} no longer in the sources")
+        if self.lost_names:
+            parts.append("no region fits " + ", ".join(f"'{name}'" for name in self.lost_names))
+        return "; ".join(parts)
+
+
+@dataclass(frozen=True)
+class Remapping:
+    label: str  # completes 'Undo …'
+    model: Model
+    outcome: Outcome = field(default_factory=Outcome)
+    removed: Keys[int] = ()  # the keys of the documents whose work goes with them
+    finer: bool = False  # the model takes the place of a selection's map
+
+
+def trained(
+    now: AnnotatedModel, settings: Settings, progress: Progress, watch: Watch = lambda _: None
+) -> Remapping:
+    model = _trained_on(now.collection, now, settings, progress, watch)
+    return Remapping("training", model, _outcome(now, model), finer=now.finer)
+
+
+def of_selection(
+    now: AnnotatedModel,
+    positions: Ints,
+    finer: bool,
+    progress: Progress,
+    watch: Watch = lambda _: None,
+) -> Model:
+    """`finer` says whether it is named apart from the whole map."""
+    if not len(positions):
+        raise SomviewerError("No document is selected, so there is nothing to map.")
+    settings = replace(
+        now.settings, size=None, word_size=None, split="all", language=now.model.encoder.language
+    )
+    named = partial(region_names.named_rows, work=now.work, finer=finer)
+    return build(now.collection.part(np.sort(positions)), settings, progress, watch, named)
+
+
+def added(now: AnnotatedModel, given: Input, columns: Columns, progress: Progress) -> Remapping:
+    change = rereading.added(_changeable(now), given, columns, progress)
+    if now.settings.split == "train":
+        change = revision.for_training(change, progress)
+    return _revised("adding", now, change, progress)
+
+
+def refreshed(
+    now: AnnotatedModel, columns: Columns, progress: Progress, watch: Watch = lambda _: None
+) -> Remapping:
+    """With other roles for the columns, if any are named. Another text is mapped afresh."""
+    collection, recast = _changeable(now), columns != Columns()
+    if not (collection.sources or recast):
+        raise SomviewerError(
+            "This map does not know of any files to read again. Add its files or folders once: "
+            "the documents that it has are recognised."
+        )
+    change = Revision(collection, np.arange(len(collection.documents)), np.zeros(0, int))
+    if recast:
+        change = recasting.recast(collection, columns, progress)
+    other_text = len(change.reworded) > 0
+    if collection.sources:
+        again = rereading.refreshed(change.collection, progress)
+        change = replace(
+            again,
+            reworded=np.union1d(change.reworded, again.reworded),
+            updated=max(change.updated, again.updated),
+        )
+    label = "changing the columns" if recast else "refreshing"
+    if not other_text:
+        return _revised(label, now, change, progress)
+    model = _trained_on(change.collection, now, now.settings, progress, watch)
+    return Remapping(label, model, _outcome(now, model, change))
+
+
+def removed(now: AnnotatedModel, positions: Ints, progress: Progress) -> Remapping:
+    if not len(positions):
+        return Remapping("removing", now.model)
+    result = _revised("removing", now, revision.without(now.collection, positions), progress)
+    return replace(result, removed=frozenset(now.documents.keys[positions].tolist()))
+
+
+def _changeable(now: AnnotatedModel) -> Collection:
+    if now.collection.grouped:
+        raise SomviewerError(
+            "This map holds the Zipf preset's groups, so documents cannot be added or refreshed. "
+            "Train it without the preset first."
+        )
+    return now.collection
+
+
+def _trained_on(
+    collection: Collection,
+    now: AnnotatedModel,
+    settings: Settings,
+    progress: Progress,
+    watch: Watch,
+) -> Model:
+    named = partial(region_names.named_rows, work=now.work, finer=now.finer)
+    return build(collection, settings, progress, watch, named)
+
+
+def _revised(label: str, now: AnnotatedModel, change: Revision, progress: Progress) -> Remapping:
+    if change.collection.is_like(now.collection):
+        return Remapping(label, now.model, _outcome(now, now.model, change))
+    model = revised(now.model, change, progress)
+    return Remapping(label, model, _outcome(now, model, change))
+
+
+def _outcome(now: AnnotatedModel, model: Model, change: Revision | None = None) -> Outcome:
+    before = set(now.lost_names)
+    after = AnnotatedModel(model, now.work, now.finer).lost_names
+    outcome = Outcome(lost_names=tuple(name for name in after if name not in before))
+    if not change:
+        return outcome
+    return replace(
+        outcome,
+        added=len(change.added),
+        new=int(np.isin(model.novel, change.added).sum()),
+        updated=change.updated,
+        moved=change.moved,
+        missing=len(change.collection.missing),
+        removed=len(now.documents) - len(change.kept),
+    )

@@ -1,0 +1,296 @@
+"""Documents on disk, read one by one, in runs, or a column at a time.
+
+A stored document never changes. A selection or a revision is another list of the same rows.
+"""
+
+import json
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha1
+from pathlib import Path
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+
+from somviewer.documents import Document, content_of
+from somviewer.progress import Progress
+from somviewer.store.database import Database, address
+from somviewer.util.arrays import Ints
+
+_COLUMNS = {
+    "key": "INTEGER NOT NULL",
+    "hash": "INTEGER NOT NULL",
+    "source": "INTEGER NOT NULL",
+    "layout": "INTEGER NOT NULL",
+    "given_id": "TEXT",  # NULL: the same as id
+    **dict.fromkeys(("id", "title", "labels", "split", "fields", "date", "link"), "TEXT NOT NULL"),
+    **dict.fromkeys(("file", "structure"), "TEXT NOT NULL"),
+    "opening": "TEXT",  # of a long text, for lists
+    "text": "TEXT NOT NULL",
+}
+SCHEMA = f"""CREATE TABLE documents (
+    position INTEGER PRIMARY KEY, {", ".join(" ".join(each) for each in _COLUMNS.items())}
+);"""
+
+_OF_A_DOCUMENT = "title, id, labels, split, fields, date, link, file, structure"
+_STRUCTURE = "asides", "text_cells"  # the attributes that the column `structure` holds
+_LONG, _OPENING = 20_000, 2000  # characters
+_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 1000, 2_000_000  # keep the lock short and memory small
+
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=",:").encode  # type: ignore[arg-type]
+
+
+class Origin(NamedTuple):
+    """Where a document came from."""
+
+    source: int = -1  # among the collection's sources; -1 for none
+    layout: int = -1  # among its tables' layouts
+    given_id: str = ""  # before it was made distinct; empty if the document is only numbered
+
+
+def digest(text: str) -> int:
+    """The same 64 bits in every process."""
+    data = sha1(text.encode(errors="replace"), usedforsecurity=False).digest()
+    return int.from_bytes(data[:8], signed=True)
+
+
+def content_hash(document: Document) -> int:
+    """Of what a document says. Its id and its folder's label depend on where it lies."""
+    parts = [document.title, document.text, document.date, document.link]
+    if document.fields:
+        label = "label", "; ".join(document.labels)
+        parts += sorted(f"{n}\0{v}" for n, v in document.fields.items() if v and (n, v) != label)
+    return digest("\0".join(parts))
+
+
+@dataclass(frozen=True, eq=False)
+class Documents(Sequence[Document]):
+    databases: tuple[Database, ...]
+    homes: Ints  # which database holds each
+    places: Ints  # and at which position
+    keys: Ints  # each one's for life, whatever happens to its text, id or position
+    lengths: Ints  # of their texts
+
+    @classmethod
+    def in_database(cls, database: Database, keys: Ints, lengths: Ints) -> "Documents":
+        return cls((database,), np.zeros(len(keys), np.int32), np.arange(len(keys)), keys, lengths)
+
+    @property
+    def are_private(self) -> bool:
+        """Whether no other program can take them away."""
+        return all(database.is_private for database in self.databases)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @overload
+    def __getitem__(self, at: int) -> Document: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Document]: ...
+    def __getitem__(self, at: int | slice) -> Document | list[Document]:
+        if isinstance(at, slice):
+            return list(self.take(at))
+        return next(iter(self.take([at])))
+
+    def __iter__(self) -> Iterator[Document]:
+        return self._documents("text")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __add__(self, other: Iterable[Document]) -> list[Document]:
+        return [*self, *other]
+
+    def previews(self) -> Iterator[Document]:
+        """With long texts cut short, and so quick whatever their size."""
+        return self._documents("coalesce(opening, text)")
+
+    def preview(self, at: int) -> Document:
+        return next(self.take([at]).previews())
+
+    def contents(self) -> Iterator[str]:
+        for _, text, title, structure in self._select("text, title, structure"):
+            yield content_of(text, title, json.loads(structure).get("asides") if structure else ())
+
+    def column(self, name: str) -> Iterator[Any]:
+        """One attribute of every document, or 'hash'."""
+        read = {"labels": _labels, "fields": _fields}.get(name)
+        values = (value for _, value in self._select(name))
+        return self._decoded(map(read, values)) if read else values
+
+    def origins(self) -> Iterator[Origin]:
+        return (Origin(*row[1:]) for row in self._select("source, layout, coalesce(given_id, id)"))
+
+    def take(self, positions: slice | Ints | Sequence[int]) -> "Documents":
+        at = positions if isinstance(positions, slice) else np.asarray(positions, np.int64)
+        return Documents(
+            self.databases, self.homes[at], self.places[at], self.keys[at], self.lengths[at]
+        )
+
+    def followed_by(self, more: "Documents") -> "Documents":
+        homes = np.concatenate([self.homes, more.homes + len(self.databases)])
+        used, homes = np.unique(homes, return_inverse=True)
+        databases = self.databases + more.databases
+        return Documents(
+            tuple(databases[home] for home in used),
+            homes,
+            np.concatenate([self.places, more.places]),
+            np.concatenate([self.keys, more.keys]),
+            np.concatenate([self.lengths, more.lengths]),
+        )
+
+    def find(self, keys: Ints) -> Ints:
+        """Each key's position, or -1."""
+        positions = self._by_key[np.searchsorted(self.keys, keys, sorter=self._by_key) % len(self)]
+        return np.where(self.keys[positions] == keys, positions, -1)
+
+    def positions_of(self, keys: Iterable[int]) -> Ints:
+        """Ascending. The keys of other documents are left out."""
+        positions = self.find(np.sort(np.fromiter(keys, np.int64)))
+        return np.sort(positions[positions >= 0])
+
+    def copy_to(self, path: Path, progress: Progress) -> None:
+        """Into the empty table of another database file, without passing through Python."""
+        name = f"copy_{secrets.token_hex(4)}"
+        copying = f"""INSERT INTO {name}.documents SELECT ? + wanted.key, {
+            ", ".join(f"d.{column}" for column in _COLUMNS)
+        } FROM json_each(?) AS wanted CROSS JOIN documents AS d ON position = wanted.value
+        RETURNING key"""
+        for home, database in enumerate(self.databases):
+            database.rows(f"ATTACH ? AS {name}", address(path))
+            try:
+                database.rows(f"PRAGMA {name}.journal_mode = OFF")
+                database.rows(f"PRAGMA {name}.synchronous = OFF")
+                for run in self._runs(10):
+                    own = self.homes[run] == home
+                    places = np.where(own, self.places[run], -1)
+                    keys = database.rows(copying, run.start, json.dumps(places.tolist()))
+                    if sorted(key for (key,) in keys) != sorted(self.keys[run][own].tolist()):
+                        raise database.broken()
+                    progress.advance(len(keys))
+            finally:
+                database.rows(f"DETACH {name}")
+
+    @cached_property
+    def _by_key(self) -> Ints:
+        return np.argsort(self.keys, kind="stable")
+
+    def _documents(self, text: str) -> Iterator[Document]:
+        rows = self._select(f"{text}, {_OF_A_DOCUMENT}")
+        return self._decoded(document_from(*row[1:]) for row in rows)
+
+    def _decoded(self, values: Iterator[Any]) -> Iterator[Any]:
+        try:
+            yield from values
+        except (json.JSONDecodeError, TypeError) as error:
+            raise self.databases[0].broken() from error
+
+    def _select(self, columns: str) -> Iterator[tuple[Any, ...]]:
+        """For each document, its key and these columns."""
+        query = f"""SELECT documents.key, {columns} FROM
+            (SELECT value AS wanted FROM json_each(?)) CROSS JOIN documents ON position = wanted"""
+        for run in self._runs():
+            homes, rows = self.homes[run], {}
+            for home in set(homes.tolist()):
+                places = json.dumps(self.places[run][homes == home].tolist())
+                rows.update({row[0]: row for row in self.databases[home].rows(query, places)})
+            try:
+                found = [rows[key] for key in self.keys[run].tolist()]
+            except KeyError:
+                raise self.databases[homes[0]].broken() from None
+            yield from found
+
+    def _runs(self, scale: int = 1) -> Iterator[slice]:
+        start = 0
+        while start < len(self):
+            sizes = np.cumsum(self.lengths[start : start + scale * _ROWS_AT_ONCE])
+            stop = start + max(1, int(np.searchsorted(sizes, scale * _CHARACTERS_AT_ONCE)))
+            yield slice(start, stop)
+            start = stop
+
+
+class Shelf:
+    """Takes documents in as they are read, and keeps them in a private database."""
+
+    def __init__(self) -> None:
+        self._database = Database.private()
+        self._database.rows(SCHEMA)
+        self._first_key = secrets.randbits(62)  # so that no two programs give out the same keys
+        self._keys: list[int] = []
+        self._lengths: list[int] = []
+        self._waiting: list[tuple[object, ...]] = []
+        self._characters = 0
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def put(
+        self, document: Document, id_: str, origin: Origin, key: int | None = None, file: str = ""
+    ) -> None:
+        """Under that id. Without a key, it is a new document."""
+        text, position = document.text, len(self._keys)
+        if key is None:
+            key = self._first_key + position
+        structure = {name: value for name in _STRUCTURE if (value := getattr(document, name))}
+        self._waiting.append(
+            (
+                position,
+                key,
+                content_hash(document),
+                origin.source,
+                origin.layout,
+                None if origin.given_id == id_ else origin.given_id,
+                id_,
+                document.title,
+                _as_json(document.labels) if document.labels else "[]",
+                document.split,
+                _as_json(dict(document.fields)) if document.fields else "{}",
+                document.date,
+                document.link,
+                file or document.file,
+                _as_json(structure) if structure else "",
+                text[:_OPENING] if len(text) > _LONG else None,
+                text,
+            )
+        )
+        self._keys.append(key)
+        self._lengths.append(len(text))
+        self._characters += len(text)
+        if len(self._waiting) >= _ROWS_AT_ONCE or self._characters >= _CHARACTERS_AT_ONCE:
+            self._flush()
+
+    def documents(self) -> Documents:
+        self._flush()
+        keys, lengths = np.array(self._keys, np.int64), np.array(self._lengths, np.int64)
+        return Documents.in_database(self._database, keys, lengths)
+
+    def _flush(self) -> None:
+        self._database.insert("documents", self._waiting)
+        self._waiting, self._characters = [], 0
+
+
+def document_from(*columns: Any) -> Document:
+    """From its text and the columns `_OF_A_DOCUMENT`."""
+    if set(map(type, columns)) != {str}:
+        raise TypeError("a document's column is not text")
+    text, title, id_, labels, split, fields, date, link, file, structure = columns
+    more = (
+        {name: _tuples(value) for name, value in json.loads(structure).items()} if structure else {}
+    )
+    return Document(
+        text, title, id_, _labels(labels), split, _fields(fields), date, link, file=file, **more
+    )
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+
+
+def _labels(column: str) -> tuple[str, ...]:
+    return () if column == "[]" else tuple(json.loads(column))
+
+
+def _fields(column: str) -> dict[str, str]:
+    return {} if column == "{}" else dict(json.loads(column))

@@ -1,0 +1,44 @@
+"""Stretches of text that the user has tagged. They are found again by their words."""
+
+import re
+from itertools import takewhile
+
+from somviewer.errors import SomviewerError
+from somviewer.work.work import Quotation
+
+_CONTEXT = 40  # characters on each side
+
+
+def quotation_of(key: int, text: str, start: int, stop: int, note: str = "") -> Quotation:
+    if not 0 <= start < stop <= len(text):
+        raise SomviewerError(
+            f"A quotation lies within its document's {len(text):,} characters, "
+            f"not from {start} to {stop}."
+        )
+    before, after = text[max(0, start - _CONTEXT) : start], text[stop : stop + _CONTEXT]
+    return Quotation(key, start, text[start:stop], before, after, note.strip())
+
+
+def span_in(text: str, quotation: Quotation) -> tuple[int, int] | None:
+    """Where it stands now: among the same words, or else nearest to where it stood."""
+    length = len(quotation.text)
+
+    def fit(start: int) -> tuple[int, int]:
+        before = text[max(0, start - _CONTEXT) : start][::-1], quotation.before[::-1]
+        after = text[start + length : start + length + _CONTEXT], quotation.after
+        return _agreement(*before) + _agreement(*after), -abs(start - quotation.start)
+
+    if text.startswith(
+        quotation.before + quotation.text + quotation.after, quotation.start - len(quotation.before)
+    ):
+        return quotation.start, quotation.start + length
+    starts = [match.start() for match in re.finditer(re.escape(quotation.text), text)]
+    if not starts:
+        return None
+    start = max(starts, key=fit)
+    return start, start + length
+
+
+def _agreement(one: str, other: str) -> int:
+    """How many characters they start with in common."""
+    return len(list(takewhile(bool, map(str.__eq__, one, other))))

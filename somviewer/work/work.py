@@ -1,0 +1,163 @@
+"""The user's work as an immutable value: a few tables of facts.
+
+A fact is there or not, so two lines of work always merge without loss. Where both sides have
+written a note on one document, it then has two.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
+
+from somviewer.errors import SomviewerError
+from somviewer.util.strings import one_line
+
+STARRED = "starred"  # the tag of the hits that the user has starred
+JOINER = " / "  # between texts that two sides gave the same thing
+
+_NOTHING: frozenset[Any] = frozenset()
+
+
+class Quotation(NamedTuple):
+    document: int
+    start: int  # where it stood when it was made; the three texts find it after an edit
+    text: str
+    before: str
+    after: str
+    note: str
+
+
+class Feedback(NamedTuple):
+    document: int
+    relevant: bool
+
+
+class RegionEdit(NamedTuple):
+    name: str
+    finer: bool  # made in the map of a selection
+    share: float  # of the map's rows that the region held
+    anchors: bytes  # a sample of them: int64 pairs of a document's key and a place in its text
+
+
+class Change(NamedTuple):
+    table: str
+    subject: Any
+    gone: frozenset[Any]
+    new: frozenset[Any]
+
+
+@dataclass(frozen=True)
+class Work:
+    """Each table maps a subject to its facts. None maps a subject to nothing."""
+
+    tags: Mapping[str, frozenset[int]] = field(default_factory=dict)  # the documents with each
+    rejections: Mapping[str, frozenset[int]] = field(default_factory=dict)  # seen, and not that
+    quotations: Mapping[str, frozenset[Quotation]] = field(default_factory=dict)  # by tag
+    notes: Mapping[int, frozenset[str]] = field(default_factory=dict)  # by document
+    region_edits: Mapping[str, frozenset[RegionEdit]] = field(default_factory=dict)  # by kind
+    hidden_words: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by what hides them
+    searches: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by name
+    feedback: Mapping[str, frozenset[Feedback]] = field(default_factory=dict)  # by query's terms
+
+    # Reading
+
+    def facts(self, table: str, subject: Any) -> frozenset[Any]:
+        found: frozenset[Any] = getattr(self, table).get(subject, _NOTHING)
+        return found
+
+    def tags_of(self, document: int) -> list[str]:
+        return sorted(tag for tag, documents in self.tags.items() if document in documents)
+
+    def note_on(self, document: int) -> str:
+        return JOINER.join(sorted(self.notes.get(document, ())))
+
+    @property
+    def hidden_from_names(self) -> frozenset[str]:
+        return self.facts("hidden_words", "names")
+
+    # Changing
+
+    def changed(
+        self, table: str, subject: Any, gone: Iterable[Any] = (), new: Iterable[Any] = ()
+    ) -> "Work":
+        return self.applying([Change(table, subject, frozenset(gone), frozenset(new))])
+
+    def applying(self, changes: Iterable[Change]) -> "Work":
+        tables: dict[str, Any] = {}
+        for table, subject, gone, new in changes:
+            before = tables.get(table, getattr(self, table)).get(subject, _NOTHING)
+            if new <= before and before.isdisjoint(gone - new):
+                continue
+            if table not in tables:
+                tables[table] = dict(getattr(self, table))
+            tables[table][subject] = (before - gone if gone else before) | new
+            if not tables[table][subject]:
+                del tables[table][subject]
+        return replace(self, **tables) if tables else self
+
+    def tagged(self, documents: Collection[int], tag: str, present: bool = True) -> "Work":
+        tag = tag_name(tag)
+        if not present:
+            return self.changed("tags", tag, gone=documents)
+        return self.changed("tags", tag, new=documents).changed("rejections", tag, gone=documents)
+
+    def rejecting(self, documents: Collection[int], tag: str) -> "Work":
+        tag = tag_name(tag)
+        return self.changed("rejections", tag, new=documents).changed("tags", tag, gone=documents)
+
+    def with_text(self, table: str, subject: Any, text: str) -> "Work":
+        """A note or a saved search, in place of any other. An empty one is none."""
+        return self.changed(
+            table, subject, self.facts(table, subject), filter(None, [text.strip()])
+        )
+
+    def hiding(self, word: str, hidden: bool) -> "Work":
+        words = [word.strip().lower()]
+        return self.changed("hidden_words", "names", words, words if hidden else ())
+
+    def only_on(self, stays: Callable[[int], bool]) -> "Work":
+        """Without what refers to the documents that do not stay."""
+        changes = [
+            Change(
+                table,
+                subject,
+                frozenset(f for f in facts if not stays(document_of(subject, f))),
+                _NOTHING,
+            )
+            for table, document_of in _DOCUMENT_OF.items()
+            for subject, facts in getattr(self, table).items()
+        ]
+        return self.applying(changes)
+
+    # Comparing
+
+    def since(self, earlier: "Work") -> Iterator[Change]:
+        """As quick as the difference is small, for values that share what has not changed."""
+        for table in TABLES:
+            before, after = getattr(earlier, table), getattr(self, table)
+            for subject in before.keys() | after.keys() if before is not after else ():
+                old, new = before.get(subject, _NOTHING), after.get(subject, _NOTHING)
+                if old is not new and old != new:
+                    yield Change(table, subject, old - new, new - old)
+
+    def documents_since(self, earlier: "Work") -> Iterator[int]:
+        """Those that have gained some work."""
+        for table, subject, _, new in self.since(earlier):
+            if table in _DOCUMENT_OF:
+                yield from (_DOCUMENT_OF[table](subject, fact) for fact in new)
+
+
+TABLES = tuple(table.name for table in fields(Work))
+
+_DOCUMENT_OF: dict[str, Callable[[Any, Any], int]] = {
+    "tags": lambda _, document: document,
+    "rejections": lambda _, document: document,
+    "quotations": lambda _, quotation: quotation.document,
+    "notes": lambda document, _: document,
+    "feedback": lambda _, feedback: feedback.document,
+}
+
+
+def tag_name(typed: str) -> str:
+    if not (name := one_line(typed)):
+        raise SomviewerError("A tag needs a name.")
+    return name
