@@ -11,7 +11,7 @@ from somviewer.corpus.tables.roles import check_named
 from somviewer.documents import Document, Skipped
 from somviewer.errors import SomviewerError
 from somviewer.settings import Columns
-from somviewer.store.documents import Origin, Shelf
+from somviewer.store.documents import Shelf
 from somviewer.util.strings import DistinctNames, counted
 
 _MOST_REMARKS = 40
@@ -29,7 +29,7 @@ def gather(name: str, findings: Iterable[Finding]) -> Collection:
             if file.label and not finding.labels:
                 fields = {"label": file.label, **finding.fields}
                 finding = replace(finding, labels=(file.label,), fields=fields)
-            shelf.put(finding, id_, Origin(file.source, layout, finding.id), file=file.name)
+            shelf.put(finding, id_, (file.source, layout, finding.id), file=file.name)
         elif isinstance(finding, FileStart):
             file, layout = finding, -1
         elif isinstance(finding, TableLayout):

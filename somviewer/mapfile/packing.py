@@ -22,7 +22,6 @@ Arrays = dict[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Packed:
-    documents: Documents
     properties: dict[str, Any]
     arrays: Arrays
 
@@ -39,10 +38,9 @@ def pack(model: Model, folder: Path) -> Packed:
         "regions.candidates": model.regions.candidates,
         "regions.typical": model.regions.typical,
     }
-    documents, own = collection.documents, collection.ungrouped or collection
+    documents, own = all_documents(collection), collection.ungrouped or collection
     if collection.ungrouped:
         properties["ungrouped"] = _about(collection.ungrouped, folder)
-        documents = documents.followed_by(collection.ungrouped.documents)
     arrays: Arrays = {
         "documents.keys": documents.keys,
         "documents.lengths": documents.lengths.astype(np.int32),
@@ -66,7 +64,14 @@ def pack(model: Model, folder: Path) -> Packed:
         arrays[f"{name}.codebook"] = trained.codebook
         arrays[f"{name}.cells"] = trained.cells
         arrays[f"{name}.distances"] = trained.distances
-    return Packed(documents, properties, arrays)
+    return Packed(properties, arrays)
+
+
+def all_documents(collection: Collection) -> Documents:
+    """The groups' members, if there are any, follow the groups."""
+    if collection.ungrouped:
+        return collection.documents.followed_by(collection.ungrouped.documents)
+    return collection.documents
 
 
 def stored_order(buckets: Ints, count: int) -> Ints:
@@ -125,7 +130,7 @@ def _row_arrays(rows: Rows) -> Arrays:
         "embeddings": fixed_point(rows.embeddings[:], order),
         "neighbours.centres": neighbours.centres,
         "neighbours.buckets": neighbours.buckets.astype(np.int32),
-        "neighbours.links": neighbours.links[:][order],
+        "neighbours.links": _narrow(neighbours.links[:][order]),
         "neighbours.similarities": neighbours.similarities[:][order],
     }
 
@@ -133,13 +138,14 @@ def _row_arrays(rows: Rows) -> Arrays:
 def sparse_arrays(name: str, matrix: Sparse, values: NDArray[Any]) -> Arrays:
     return {
         f"{name}.starts": matrix.indptr,
-        f"{name}.columns": matrix.indices,
+        f"{name}.columns": _narrow(matrix.indices),
         f"{name}.values": values,
     }
 
 
-def _narrow(counts: Floats) -> NDArray[Any]:
-    return counts.astype(np.min_scalar_type(int(counts.max(initial=0))))
+def _narrow(whole_numbers: NDArray[Any]) -> NDArray[Any]:
+    narrowest = np.min_scalar_type(int(whole_numbers.max(initial=0)))
+    return whole_numbers.astype(narrowest if narrowest.itemsize < 4 else np.int32, copy=False)
 
 
 def fixed_point(values: Floats, order: Ints | None = None) -> Ints:

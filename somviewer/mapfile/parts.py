@@ -57,7 +57,7 @@ class Parts:
     def within(self, indices: Ints, stop: int, start: int = 0) -> Ints:
         if indices.size and not start <= indices.min() <= indices.max() < stop:
             raise self.broken()
-        return indices
+        return indices.astype(np.int32) if indices.dtype.kind == "u" else indices
 
     def strings(self, name: str, length: int | None = None) -> list[str]:
         values = list(self.properties[name])
@@ -68,7 +68,7 @@ class Parts:
         self, name: str, shape: tuple[int, int], unit: float = 1
     ) -> tuple[Lookup[Sparse], Ints]:
         """The matrix, whose values count in `unit`s, and how many each row has."""
-        columns = self.unread(f"{name}.columns", "i", None)
+        columns = self.unread(f"{name}.columns", "iu", None)
         values = self.unread(f"{name}.values", "iu", *columns.shape)
         starts = self.starts(f"{name}.starts", shape[0], columns.shape[0])
 

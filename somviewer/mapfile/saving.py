@@ -18,12 +18,13 @@ from somviewer.mapfile import layout, work_tables
 from somviewer.mapfile.layout import Head, new_stamp
 from somviewer.mapfile.locking import PATIENCE, in_use, transaction
 from somviewer.mapfile.opening import Saved, open_map, read_work
-from somviewer.mapfile.packing import pack
+from somviewer.mapfile.packing import all_documents, pack
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.store.arrays import write_arrays
 from somviewer.store.database import address, connect, insert, let_go_of
 from somviewer.util.files import drafting, flush
+from somviewer.util.parallel import in_background
 from somviewer.work.work import Work
 
 
@@ -141,11 +142,14 @@ def _their_work(connection: sqlite3.Connection, path: Path, head: Head, saved: S
 
 
 def _write_model(draft: Path, path: Path, model: Model, head: Head, progress: Progress) -> None:
-    progress.begin("Saving")
-    packed = pack(model, path.resolve().parent)
-    progress.total = len(packed.documents) + len(packed.arrays)
+    documents = all_documents(model.collection)
+    progress.begin("Saving", len(documents))
     with _writing(draft, path) as connection:
         connection.executescript(layout.SCHEMA)
+    packing = in_background(pack, model, path.resolve().parent)
+    documents.copy_to(draft, progress)
+    packed = packing()
+    with _writing(draft, path) as connection:
         connection.execute("BEGIN")
         insert(connection, "stamps", 2, [(head.documents, head.model)])
         insert(
@@ -153,7 +157,6 @@ def _write_model(draft: Path, path: Path, model: Model, head: Head, progress: Pr
         )
         write_arrays(connection, packed.arrays, head.seed, progress)
         connection.execute("COMMIT")
-    packed.documents.copy_to(draft, progress)
     flush(draft)
 
 

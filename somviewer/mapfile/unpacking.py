@@ -72,7 +72,6 @@ def unpack(parts: Parts, database: Database, folder: Path) -> Model:
 
 
 def _collection(parts: Parts, database: Database, folder: Path) -> Collection:
-    """The groups' members, if there are any, follow the groups."""
     keys = parts.array("documents.keys", "i", None)
     documents = Documents.in_database(
         database, keys, parts.array("documents.lengths", "i", len(keys))
@@ -173,7 +172,7 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> R
     every, distinct_terms = parts.sparse("counts", shape)
     repeated, _ = parts.sparse("repeated", shape)
     weights, frequencies = parts.sparse("postings", (terms, rows), 1 / FIXED_POINT)
-    links = parts.unread("neighbours.links", "i", rows, None).shape[1]
+    links = parts.unread("neighbours.links", "iu", rows, None).shape[1]
     first_rows = parts.starts("passages.first_rows", documents, rows)
     require(bool(np.diff(first_rows).all()), "passages")
     return Rows(
@@ -194,7 +193,7 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> R
         neighbours=Neighbours(
             centres,
             buckets,
-            by_row("neighbours.links", "i", links, lambda own: parts.within(own, rows)),
+            by_row("neighbours.links", "iu", links, lambda own: parts.within(own, rows)),
             by_row("neighbours.similarities", "f", links, lambda own: own),
         ),
         stored_postings=Postings(kept(weights), frequencies),

@@ -105,7 +105,7 @@ class Neighbours:
             others = others[:: max(1, len(others) // (3 * _SEARCHED))]  # past a crowd of copies
             cosines = vectors[own] @ embeddings[others].T
             found = min(width, len(others))
-            best = np.sort(np.argpartition(cosines, -found, axis=1)[:, -found:])
+            best = _largest_in_rows(cosines, found)
             links[own, :found] = others[best]
             similarities[own, :found] = np.take_along_axis(cosines, best, 1).clip(0)
             return len(own)
@@ -129,6 +129,16 @@ def averaging(links: Ints, weights: Floats, rows: int) -> "csr_array[np.float32,
     shares = (weights / (weights.sum(1, keepdims=True) + 1e-9)).astype(np.float32)
     starts = np.arange(0, links.size + 1, links.shape[1], dtype=links.dtype)
     return csr_array((shares.ravel(), links.ravel(), starts), shape=(len(links), rows))
+
+
+def _largest_in_rows(cosines: Floats, count: int) -> Ints:
+    """Their columns, ascending. These ride in the low bits, as argpartition is far slower."""
+    bits = cosines.shape[1].bit_length()
+    keys = (cosines * np.float32(1 << 30 - bits)).astype(np.int32)
+    keys <<= bits
+    keys |= np.arange(cosines.shape[1], dtype=np.int32)
+    keys.partition(-count, axis=1)
+    return np.sort(keys[:, -count:] & (1 << bits) - 1)
 
 
 def _halfway(vectors: Floats, links: Ints, similarities: Floats, embeddings: Floats) -> Floats:

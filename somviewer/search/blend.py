@@ -36,15 +36,17 @@ def blend(index: Index, trained: TrainedMap, query: Query) -> Floats:
     weight = {part: low + breadth * (high - low) for part, (low, high) in WEIGHTS.items()}
     close = None
     if len(words) > 4 * _CLOSE_LOOK:
-        by_words = largest(words, _CLOSE_BY_WORDS)
-        close = np.union1d(rows.neighbours.around(query.embedding, _CLOSE_LOOK), by_words)
+        is_close = np.zeros(len(words), bool)
+        is_close[largest(words, _CLOSE_BY_WORDS)] = True
+        is_close[rows.neighbours.around(query.embedding, _CLOSE_LOOK)] = True
+        close = np.flatnonzero(is_close)
     chosen = slice(None) if close is None else close
     embeddings = rows.embeddings[chosen]
 
     def likeness(vector: Floats) -> Floats:
         if close is None:
             return _standardised(embeddings @ vector)
-        cosines = (rows.neighbours.centres @ vector)[rows.neighbours.buckets]
+        cosines = (rows.neighbours.centres @ vector).take(rows.neighbours.buckets)
         cosines[close] = embeddings @ vector
         return _standardised(cosines)
 
@@ -68,7 +70,7 @@ def blend(index: Index, trained: TrainedMap, query: Query) -> Floats:
     best_cells = trained.cells[largest(scores, _FEEDBACK_HITS)]
     target = query.point + trained.codebook[best_cells].mean(0)
     nearness = trained.codebook @ target / np.sqrt(squared_norms(trained.codebook) + 1e-9)
-    scores += weight["map"] * _standardised(nearness[trained.cells])
+    scores += weight["map"] * _standardised(nearness.take(trained.cells))
 
     bar = max(words[largest(words, _COPY_CANDIDATES)[-1]], 1e-9)
     candidates = np.flatnonzero(words >= bar)[:_CLOSE_LOOK]
@@ -86,6 +88,7 @@ def _breadth(index: Index, query: Query) -> float:
 
 
 def _standardised(scores: Floats) -> Floats:
-    spread = scores.std()
-    standard: Floats = (scores - scores.mean()) / (spread if spread > 1e-7 else np.inf)
+    standard: Floats = scores - scores.mean()
+    spread = np.sqrt(standard @ standard / len(scores))
+    standard /= spread if spread > 1e-7 else np.inf
     return standard

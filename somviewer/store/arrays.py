@@ -44,7 +44,6 @@ def write_arrays(
             numbered = enumerate(pieces[part], first + part.start)
             insert(connection, "pieces", 3, [(n, zlib.crc32(p, seed), p) for n, p in numbered])
         first += len(pieces)
-        progress.advance()
 
 
 def stored_arrays(database: Database, seed: int) -> dict[str, "StoredArray"]:
@@ -79,9 +78,8 @@ class StoredArray:
         if isinstance(rows, slice):
             start, stop, _ = rows.indices(self.shape[0])
             self.fetch(np.array([start]), np.array([stop]))
-        else:
-            self.fetch(rows, rows + 1)
-        return self._values[rows]
+            return self._values[rows]
+        return self.fetch(rows, rows + 1).take(rows, 0)
 
     def fetch(self, starts: Ints, stops: Ints) -> NDArray[Any]:
         """The whole array, in which only these ranges of rows are sure to be filled."""

@@ -27,7 +27,9 @@ def address(path: Path, options: str = "") -> str:
 
 def connect(uri: str) -> sqlite3.Connection:
     """Without waiting for locks, and without transactions but those that are asked for."""
-    return sqlite3.connect(uri, 0, uri=True, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(
+        uri, 0, uri=True, cached_statements=16, isolation_level=None, check_same_thread=False
+    )
 
 
 def damaged(path: Path | None) -> SomviewerError:
@@ -86,12 +88,6 @@ class Database:
         with self.using() as connection:
             return connection.execute(query, values).fetchall()
 
-    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
-        with self.using() as connection:
-            connection.execute("BEGIN")
-            insert(connection, table, len(rows[0]) if rows else 0, rows)
-            connection.execute("COMMIT")
-
     @contextmanager
     def using(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
@@ -118,8 +114,7 @@ class Database:
 def insert(
     connection: sqlite3.Connection, table: str, width: int, rows: Iterable[Sequence[Any]]
 ) -> None:
-    if width:
-        connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", rows)
+    connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", rows)
 
 
 def let_go_of(path: Path) -> None:

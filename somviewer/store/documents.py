@@ -5,19 +5,21 @@ A stored document never changes. A selection or a revision is another list of th
 
 import json
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha1
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from somviewer.documents import Document, content_of
 from somviewer.progress import Progress
 from somviewer.store.database import Database, address
 from somviewer.util.arrays import Ints
+from somviewer.util.parallel import in_background
 
 _COLUMNS = {
     "key": "INTEGER NOT NULL",
@@ -34,8 +36,11 @@ SCHEMA = f"""CREATE TABLE documents (
     position INTEGER PRIMARY KEY, {", ".join(" ".join(each) for each in _COLUMNS.items())}
 );"""
 
+# 0 stands for NULL, which sqlite3 is slow to bind.
+_ROW = f"(?, {', '.join('nullif(?, 0)' if kind == 'TEXT' else '?' for kind in _COLUMNS.values())})"
 _OF_A_DOCUMENT = "title, id, labels, split, fields, date, link, file, structure"
 _STRUCTURE = "asides", "text_cells"  # the attributes that the column `structure` holds
+_structure_of = attrgetter(*_STRUCTURE)
 _LONG, _OPENING = 20_000, 2000  # characters
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 1000, 2_000_000  # keep the lock short and memory small
 
@@ -52,8 +57,7 @@ class Origin(NamedTuple):
 
 def digest(text: str) -> int:
     """The same 64 bits in every process."""
-    data = sha1(text.encode(errors="replace"), usedforsecurity=False).digest()
-    return int.from_bytes(data[:8], signed=True)
+    return xxh3_64_intdigest(text.encode(errors="replace")) - 2**63
 
 
 def content_hash(document: Document) -> int:
@@ -192,15 +196,17 @@ class Documents(Sequence[Document]):
         query = f"""SELECT documents.key, {columns} FROM
             (SELECT value AS wanted FROM json_each(?)) CROSS JOIN documents ON position = wanted"""
         for run in self._runs():
-            homes, rows = self.homes[run], {}
-            for home in set(homes.tolist()):
+            homes, keys, rows = self.homes[run], self.keys[run].tolist(), []
+            used = set(homes.tolist())
+            for home in used:
                 places = json.dumps(self.places[run][homes == home].tolist())
-                rows.update({row[0]: row for row in self.databases[home].rows(query, places)})
-            try:
-                found = [rows[key] for key in self.keys[run].tolist()]
-            except KeyError:
-                raise self.databases[homes[0]].broken() from None
-            yield from found
+                rows += self.databases[home].rows(query, places)
+            if len(used) > 1:
+                by_key = {row[0]: row for row in rows}
+                rows = [by_key[key] for key in keys if key in by_key]
+            if [row[0] for row in rows] != keys:
+                raise self.databases[homes[0]].broken()
+            yield from rows
 
     def _runs(self, scale: int = 1) -> Iterator[slice]:
         start = 0
@@ -220,28 +226,37 @@ class Shelf:
         self._first_key = secrets.randbits(62)  # so that no two programs give out the same keys
         self._keys: list[int] = []
         self._lengths: list[int] = []
-        self._waiting: list[tuple[object, ...]] = []
+        self._waiting: list[object] = []  # the values of some rows
+        self._written: Callable[[], object] = lambda: None  # waits for the last rows
         self._characters = 0
 
     def __len__(self) -> int:
         return len(self._keys)
 
     def put(
-        self, document: Document, id_: str, origin: Origin, key: int | None = None, file: str = ""
+        self,
+        document: Document,
+        id_: str,
+        origin: tuple[int, int, str],
+        key: int | None = None,
+        file: str = "",
     ) -> None:
         """Under that id. Without a key, it is a new document."""
         text, position = document.text, len(self._keys)
+        source, layout, given_id = origin
         if key is None:
             key = self._first_key + position
-        structure = {name: value for name in _STRUCTURE if (value := getattr(document, name))}
-        self._waiting.append(
+        structure = ""
+        if any(parts := _structure_of(document)):
+            structure = _as_json({name: p for name, p in zip(_STRUCTURE, parts, strict=True) if p})
+        self._waiting.extend(
             (
                 position,
                 key,
                 content_hash(document),
-                origin.source,
-                origin.layout,
-                None if origin.given_id == id_ else origin.given_id,
+                source,
+                layout,
+                given_id if given_id != id_ else 0,
                 id_,
                 document.title,
                 _as_json(document.labels) if document.labels else "[]",
@@ -250,24 +265,29 @@ class Shelf:
                 document.date,
                 document.link,
                 file or document.file,
-                _as_json(structure) if structure else "",
-                text[:_OPENING] if len(text) > _LONG else None,
+                structure,
+                text[:_OPENING] if len(text) > _LONG else 0,
                 text,
             )
         )
         self._keys.append(key)
         self._lengths.append(len(text))
         self._characters += len(text)
-        if len(self._waiting) >= _ROWS_AT_ONCE or self._characters >= _CHARACTERS_AT_ONCE:
+        if len(self._keys) % _ROWS_AT_ONCE == 0 or self._characters >= _CHARACTERS_AT_ONCE:
             self._flush()
 
     def documents(self) -> Documents:
         self._flush()
+        self._flush()  # which waits for the one before
         keys, lengths = np.array(self._keys, np.int64), np.array(self._lengths, np.int64)
         return Documents.in_database(self._database, keys, lengths)
 
     def _flush(self) -> None:
-        self._database.insert("documents", self._waiting)
+        """One statement for all the rows, so that it runs beside us without the GIL."""
+        self._written()
+        if rows := len(self._waiting) // (len(_COLUMNS) + 1):
+            query = f"INSERT INTO documents VALUES {', '.join([_ROW] * rows)}"
+            self._written = in_background(self._database.rows, query, *self._waiting)
         self._waiting, self._characters = [], 0
 
 

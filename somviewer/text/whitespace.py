@@ -39,7 +39,10 @@ def split(texts: Sequence[str]) -> Pieces:
         longer = longer[lengths[longer] > done + 8]
     hashes[longer] = longer.astype(np.uint64) + np.uint64(1)
 
-    order = np.argsort(hashes)
+    # A plain sort is several times as fast as argsort, so the places ride in the lowest bits.
+    bits = np.uint64(len(hashes).bit_length())
+    keyed = np.sort(hashes >> bits << bits | np.arange(len(hashes), dtype=np.uint64))
+    order = (keyed & ~(~np.uint64(0) << bits)).view(np.int64)
     is_new = np.diff(hashes[order], prepend=np.uint64(0)) != 0
     sequence, examples = np.empty(len(order), np.int32), order[is_new]
     sequence[order] = np.cumsum(is_new, dtype=np.int32) - 1

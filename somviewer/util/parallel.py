@@ -77,6 +77,14 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
             yield pending.popleft().result()
 
 
+def in_background(work: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
+    """Start it on a thread of its own. What is returned waits for the result."""
+    thread = ThreadPoolExecutor(1, "somviewer-aside")
+    future = thread.submit(work, *arguments)
+    thread.shutdown(wait=False)
+    return future.result
+
+
 class Runner:
     """Who runs functions over shards: this machine's threads, unless a cluster takes over."""
 

@@ -7,9 +7,10 @@ from typing import IO, Any, Generic, Self, TypeVar
 
 Item = TypeVar("Item")
 
-_HELD = 16_000_000  # bytes, roughly
+_HELD = 150_000_000  # bytes, roughly
 _OVERHEAD = 300  # of an item in memory
 _SAMPLE = 1000
+_QUICKEST = 2  # of marshal's versions; later ones look for values that repeat
 
 
 class Spool(Generic[Item]):
@@ -40,7 +41,7 @@ class Spool(Generic[Item]):
         self._size += size + _OVERHEAD
         if self._size > _HELD:
             self._file = self._file or TemporaryFile()  # noqa: SIM115 (closed on leaving)
-            self._batches.append(self._file.write(marshal.dumps(self._held)))
+            self._batches.append(self._file.write(marshal.dumps(self._held, _QUICKEST)))
             self._held, self._size = [], 0
 
     def __iter__(self) -> Iterator[Item]:

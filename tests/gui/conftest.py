@@ -34,7 +34,9 @@ def new_user(qtbot, tmp_path):
         if isValid(person.window) and person.window.isVisible():
             person.leave()
     assert [error for person in people for error in person.errors] == []
-    assert {thread for thread in threading.enumerate() if "somviewer" in thread.name} <= threads
+    assert {
+        thread for thread in threading.enumerate() if "somviewer-task" in thread.name
+    } <= threads
 
 
 @pytest.fixture

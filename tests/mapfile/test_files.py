@@ -234,7 +234,7 @@ def test_files_that_cannot_be_opened_say_why(tmp_path, saved):
     ],
 )
 @pytest.mark.parametrize(
-    "spoil", [lambda a: a + 10**6, lambda a: a[1:], lambda a: a.astype(np.float32)]
+    "spoil", [lambda a: a.astype(int) + 10**6, lambda a: a[1:], lambda a: a.astype(np.float32)]
 )
 def test_arrays_that_do_not_fit_are_refused(tmp_path, atlas, name, spoil, monkeypatch):
     packed = saving.pack(atlas.model, tmp_path)

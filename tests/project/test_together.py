@@ -74,7 +74,7 @@ def test_an_older_copy_put_in_its_place_deletes_no_work(path, tmp_path):
 def test_a_tag_made_while_a_model_is_written_is_kept(path):
     class Meddler(Progress):
         def changed(self):
-            if (self.stage, self.done) == ("Saving", 3):
+            if self.stage == "Saving" and self.done == self.total:
                 other = Atlas.open(path)
                 other.tag([1], "meanwhile")
                 other.save(path)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -81,25 +80,31 @@ def described(layout: TableLayout) -> str:
 def maker(layout: TableLayout) -> Callable[[Record], Document]:
     """From a record to its document."""
     texts = layout.roles.get("text", ())
-    title, label, id_, date, link, split = (
+    first_text, title, label, id_, date, link, split = (
         (layout.roles.get(role) or ["\0"])[0]
-        for role in ("title", "label", "id", "date", "link", "split")
+        for role in ("text", "title", "label", "id", "date", "link", "split")
     )
     used = {*texts, title, id_} - {label, date, link}
 
     def document(record: Record) -> Document:
-        cell = record.get
-        parts = ["" if (text := cell(name, "")) == _NO_ABSTRACT else text for name in texts]
+        cell, fields = record.get, record.copy()
+        for name in used:
+            fields.pop(name, None)
+        text = cell(first_text, "")
+        cells: tuple[int, ...] = ()
+        if len(texts) > 1 or text == _NO_ABSTRACT:
+            parts = ["" if (part := cell(name, "")) == _NO_ABSTRACT else part for name in texts]
+            text, cells = "\n\n".join(filter(None, parts)), tuple(map(len, parts))
         return Document(
-            text="\n\n".join(filter(None, parts)),
+            text=text,
             title=cell(title, ""),
             id=cell(id_, ""),
-            labels=_labels(cell(label, "")),
-            split=_SPLITS.get(cell(split, "").casefold(), ""),
-            fields={name: value for name, value in record.items() if name not in used},
+            labels=_labels(record[label]) if label in record else (),
+            split=_SPLITS.get(record[split].casefold(), "") if split in record else "",
+            fields=fields,
             date=dates.normalise(record[date], layout.day_first) if date in record else "",
             link=_link(record[link]) if link in record else "",
-            text_cells=tuple(map(len, parts)) if parts[1:] else (),
+            text_cells=cells,
         )
 
     return document
@@ -121,14 +126,19 @@ def flattened(value: Mapping[Any, Any], prefix: str = "") -> Record:
     """An object as a record. Nested objects give columns such as 'user.name'."""
     record = {}
     for key, cell in value.items():
-        name = sys.intern(storable(f"{prefix}{key}"))
+        name = _column_name(prefix, key)
         if isinstance(cell, str):
-            record[name] = storable(cell).strip()
+            record[name] = (cell if cell.isascii() else storable(cell)).strip()
         elif isinstance(cell, dict) and len(cell) <= _MOST_NESTED_COLUMNS:
             record.update(flattened(cell, f"{name}."))
         else:
             record[name] = storable(as_text(cell))
     return record
+
+
+@lru_cache(1 << 12, typed=True)
+def _column_name(prefix: str, key: object) -> str:
+    return storable(f"{prefix}{key}")
 
 
 def as_text(value: Any) -> str:
