@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from somviewer import Atlas, Document, SomviewerError
 from somviewer.cli import main
-from somviewer.mapfile import layout, locking, opening, saving, unpacking
+from somviewer.mapfile import locking, opening, saving, unpacking
 from somviewer.project.project import Project
 from somviewer.search import blend
 from somviewer.store.arrays import StoredArray
@@ -182,7 +182,7 @@ def test_a_kill_while_saving_leaves_the_earlier_file(tmp_path, saved):
     script = (
         "import os, sys, somviewer\n"
         "class Dying(somviewer.Progress):\n"
-        "    def changed(self): self.stage == 'Saving' and self.done > 5 and os._exit(9)\n"
+        "    def changed(self): self.done and os._exit(9)\n"
         "somviewer.Atlas.build(['one text', 'other words']).save(sys.argv[1], Dying())"
     )
     assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 9
@@ -191,7 +191,13 @@ def test_a_kill_while_saving_leaves_the_earlier_file(tmp_path, saved):
 
 def test_a_full_disk_leaves_the_earlier_file(tmp_path, atlas, saved, monkeypatch):
     (path := tmp_path / "map.somv").write_bytes(saved)
-    monkeypatch.setattr(layout, "SCHEMA", layout.SCHEMA + "PRAGMA max_page_count = 12;")
+
+    def nearly_full(uri, connect=saving.connect):
+        connection = connect(uri)
+        connection.execute("PRAGMA max_page_count = 22")
+        return connection
+
+    monkeypatch.setattr(saving, "connect", nearly_full)
     with pytest.raises(SomviewerError, match="disk is full"):
         atlas.save(path)
     assert path.read_bytes() == saved and list(tmp_path.iterdir()) == [path]
