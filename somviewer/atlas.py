@@ -203,6 +203,9 @@ class Atlas(AnnotatedModel):
         external = ExternalQueries.read(queries, qrels, progress)
         return compare(self.collection, self.settings, as_names(algorithms), external, k, progress)
 
+    def __deepcopy__(self, _: object) -> "Atlas":
+        return Atlas(self.project.fork(), self.outcome)
+
     def _edit(self, label: str, work: Work, subject: object = None) -> None:
         self.project.edit(label, work, subject)
         self._catch_up()

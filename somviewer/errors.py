@@ -12,6 +12,10 @@ class Conflict(SomviewerError):
     """Another program has changed a map file in a way that cannot be merged with ours."""
 
 
+class Outpaced(Conflict):
+    """Another program has changed a map file's documents before we could."""
+
+
 class Overwritten(SomviewerError):
     """A map file was overwritten while its documents were still being read from it."""
 

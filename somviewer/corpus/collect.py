@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from somviewer.corpus.collection import Collection, TableLayout
-from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Unreadable
 from somviewer.corpus.gather import checked, gather
@@ -19,6 +18,7 @@ from somviewer.documents import ASIDES_FOLLOW, Document
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
 from somviewer.settings import Columns
+from somviewer.util.strings import storable
 
 Input: TypeAlias = (
     str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Document | Mapping[str, Any]]

@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 
+from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.documents import Document, Skipped
 from somviewer.settings import Columns
 from somviewer.store.documents import Documents, Origin, Shelf
@@ -57,8 +58,8 @@ class Collection:
     layouts: Sequence[TableLayout] = ()  # a table has several if its columns have changed
     # The positions of the documents that their sources no longer hold.
     missing: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
-    # The `identity.Mark`s of those that the user removed, so that refreshing leaves them out.
-    removed: Ints = field(default_factory=lambda: np.zeros((0, 4), np.int64))
+    # What those that the user removed are known by, so that refreshing leaves them out.
+    removed: Ints = field(default_factory=lambda: np.zeros((0, GRAVE_WIDTH), np.int64))
     grouped: bool = False  # each document is a group of others
     ungrouped: "Collection | None" = None  # those others
 

@@ -17,8 +17,3 @@ def decode(data: bytes) -> str:
 def tidied(text: str) -> str:
     """With one kind of line end, and without the NULs that pad some exports."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-
-
-def storable(text: str) -> str:
-    """Without the lone surrogates that JSON escapes and file names can hold."""
-    return text if text.isascii() else text.encode(errors="replace").decode()

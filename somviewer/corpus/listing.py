@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
-from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Remark, Unreadable
 from somviewer.corpus.formats import reuters, smart
 from somviewer.settings import MAP_SUFFIX
+from somviewer.util.strings import storable
 
 _CLUTTER = (".", "~$", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 _READ_ME = re.compile(r"(read_?me|licen[cs]e|copying)(\.(txt|md))?", re.IGNORECASE)

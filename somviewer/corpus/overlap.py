@@ -4,9 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from somviewer.corpus.identity import DISTINCTIVE, Mark, Side
-
-_FEW = 5  # rows; fewer show no pattern
+from somviewer.corpus.marks import DISTINCTIVE, FEW, Mark, Side
 
 
 class Repeat(NamedTuple):
@@ -22,11 +20,20 @@ def repeats(old: Side, new: Side, leftover: Iterable[int]) -> Iterator[Repeat]:
         by_source[new.marks[at].source].append(at)
     for source, rows in by_source.items():
         others = [at for at, mark in enumerate(old.marks) if source < 0 or mark.source != source]
-        yield from _with_ids(old, new, others, [at for at in rows if new.marks[at].id])
+        found = list(_with_ids(old, new, others, [at for at in rows if new.marks[at].id]))
+        yield from found
+        rest = sorted(set(rows) - {repeat.new for repeat in found})
+        names = zip(
+            new.documents.take(rest).column("id"),
+            new.documents.take(rest).column("file"),
+            strict=True,
+        )
         tables = defaultdict(list)
-        for at in rows:
+        for at, (id_, file) in zip(rest, names, strict=True):
             if not new.marks[at].id:
                 tables[new.marks[at].file].append(at)
+            elif id_ == file:  # whole files, whose ids depend on the path that leads to them
+                tables[0].append(at)
         for table in tables.values():
             yield from _without_ids(old, new, others, table)
 
@@ -78,7 +85,7 @@ def _overlap(old: Sequence[Mark], holders: dict[int, list[int]], hashes: list[in
     counts = Counter(hashes)
     unique = [hash_ for hash_, count in counts.items() if count == 1]
     anchors = sorted(holders[h][0] for h in unique if len(holders.get(h, ())) == 1)
-    if len(anchors) < _FEW:
+    if len(anchors) < FEW:
         files = Counter(mark.file for mark in old)
         is_whole = all(len(holders.get(hash_, ())) >= count for hash_, count in counts.items())
         is_same = is_whole and files[old[holders[hashes[0]][0]].file] == len(hashes) > 1

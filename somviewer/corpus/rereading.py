@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -100,9 +100,14 @@ def _reread(
         checked(read, columns)
     files = set(zip(read.documents.column("source"), read.documents.column("file"), strict=True))
 
+    unread = {item.source for item in read.skipped}
+
     @cache
     def is_looked_for(source: int, file: str) -> bool:
-        if source < 0:
+        is_unread = not unread.isdisjoint([file, *map(str, PurePosixPath(file).parents)])
+        if source < 0 or (
+            is_unread and (source, file) not in files and old.sources[source].locate(file)
+        ):
             return False
         if source in sources and (not only or (source, file) in files):
             return True

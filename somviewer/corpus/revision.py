@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from somviewer.corpus.collection import Collection, TableLayout
-from somviewer.corpus.identity import Mark, Side, marks_of, pair
+from somviewer.corpus.identity import pair
+from somviewer.corpus.marks import Side
 from somviewer.corpus.overlap import repeats
 from somviewer.documents import Document, Skipped
 from somviewer.progress import Progress
@@ -36,13 +36,15 @@ class Revision:
 
 def without(collection: Collection, positions: Ints) -> Revision:
     kept = np.setdiff1d(np.arange(len(collection.documents)), positions)
-    still_there = collection.documents.take(np.setdiff1d(positions, collection.missing))
-    marks = [mark for mark in marks_of(still_there) if mark.source >= 0]
+    still_there = Side.of(collection.documents.take(np.setdiff1d(positions, collection.missing)))
+    graves = still_there.graves_for(
+        at for at, mark in enumerate(still_there.marks) if mark.source >= 0
+    )
     revised = replace(
         collection,
         documents=collection.documents.take(kept),
         missing=np.flatnonzero(np.isin(kept, collection.missing)),
-        removed=np.vstack([collection.removed, _as_array(marks)]),
+        removed=np.vstack([collection.removed, graves]),
     )
     return Revision(revised, kept, kept[:0])
 
@@ -55,74 +57,69 @@ def merged(
     `adding` says that the user named these files, which then bring back removed documents.
     """
     progress.begin("Comparing with the map")
-    count, removed = len(old.documents), list(map(Mark._make, old.removed.tolist()))
-    before = Side(marks_of(old.documents) + removed, old.documents)
-    after = Side(marks_of(read.documents), read.documents)
-    sources = {mark.source for mark in after.marks}
-    buried = [at for at, mark in enumerate(removed, count) if mark.source in sources]
+    before, after = Side.of(old.documents, old.removed), Side.of(read.documents)
+    count, sources = len(old.documents), {mark.source for mark in after.marks}
+    buried = [at for at in range(count, len(before.marks)) if before.marks[at].source in sources]
     pairs = pair(before, after, [*looked_for.tolist(), *buried], progress)
+    known = _settle_repeats(before, after, pairs, set(looked_for.tolist()), adding)
 
-    lost, known = set(looked_for.tolist()) - set(pairs.values()), set()
-    claimed = set(pairs.values())
-    for new, twin, by_id in repeats(
-        before, after, (n for n in range(len(after.marks)) if n not in pairs)
-    ):
-        is_homeless = twin in lost or before.marks[twin].source < 0 <= after.marks[new].source
-        is_superseded = adding and (twin >= count or (by_id and after.marks[new].source >= 0))
+    risen = {new: pairs.pop(new) for new, twin in list(pairs.items()) if twin >= count}
+    graves = np.delete(old.removed, [twin - count for twin in risen.values()], 0)
+    if not adding:
+        known |= risen.keys()
+        graves = np.vstack([graves, after.graves_for(risen)])
+    layouts, numbers = _joined_layouts(old.layouts, read.layouts)
+    missing = np.setdiff1d(np.union1d(looked_for, old.missing), list(pairs.values()))
+    collection = replace(old, layouts=layouts, missing=missing.astype(np.int64), removed=graves)
+
+    old_facts, new_facts = (
+        _facts(old.documents, range(len(layouts))),
+        _facts(read.documents, numbers),
+    )
+    changed = {
+        new: twin
+        for new, twin in sorted(pairs.items())
+        if (before.marks[twin], old_facts[twin]) != (after.marks[new], new_facts[new])
+    }
+    wanted = [n for n in range(len(after.marks)) if n in changed or not (n in pairs or n in known)]
+    chosen = read.documents.take(wanted)
+    versions = (
+        (changed.get(new, -1), document, origin._replace(layout=new_facts[new][0]))
+        for new, document, origin in zip(wanted, chosen, chosen.origins(), strict=True)
+    )
+    revision = rewritten(collection, list(changed.values()), versions, progress)
+
+    skipped, remarks = read.skipped, read.remarks
+    if adding:
+        ids = read.documents.take(sorted(known)).column("id")
+        repeated = [Skipped(id_, "it is on the map already") for id_ in ids]
+        skipped = list(dict.fromkeys([*old.skipped, *skipped, *repeated]))
+        remarks = list(dict.fromkeys([*old.remarks, *remarks]))
+    marks = [(before.marks[twin], after.marks[new]) for new, twin in changed.items()]
+    return replace(
+        revision,
+        collection=replace(revision.collection, skipped=skipped, remarks=remarks),
+        updated=sum(one.hash != other.hash for one, other in marks),
+        moved=sum(one.hash == other.hash and one != other for one, other in marks),
+    )
+
+
+def _settle_repeats(
+    before: Side, after: Side, pairs: dict[int, int], looked_for: set[int], adding: bool
+) -> set[int]:
+    """Of what other sources have brought already, some is paired and the rest is returned."""
+    claimed, known = set(pairs.values()), set()
+    leftover = [at for at in range(len(after.marks)) if at not in pairs]
+    for new, twin, by_id in repeats(before, after, leftover):
+        has_source = after.marks[new].source >= 0
+        is_homeless = twin in looked_for or (before.marks[twin].source < 0 and has_source)
+        is_superseded = adding and (twin >= len(before.documents) or (by_id and has_source))
         if twin not in claimed and (is_homeless or is_superseded):
             pairs[new] = twin
             claimed.add(twin)
         else:
             known.add(new)
-    graves = dict(enumerate(removed, count))
-    for new, twin in list(pairs.items()):
-        if twin >= count and adding:
-            del graves[twin], pairs[new]
-        elif twin >= count:
-            graves[twin] = after.marks[new]
-            known.add(new)
-            del pairs[new]
-
-    layouts, numbers = _joined_layouts(old.layouts, read.layouts)
-    old_facts, new_facts = (
-        _facts(old.documents, range(len(layouts))),
-        _facts(read.documents, numbers),
-    )
-    same = {
-        new
-        for new, twin in pairs.items()
-        if (before.marks[twin], old_facts[twin]) == (after.marks[new], new_facts[new])
-    }
-    wanted = [new for new in range(len(after.marks)) if new not in same and new not in known]
-    chosen = read.documents.take(wanted)
-    versions = (
-        (pairs.get(new, -1), document, origin._replace(layout=new_facts[new][0]))
-        for new, document, origin in zip(wanted, chosen, chosen.origins(), strict=True)
-    )
-    missing = (lost | set(old.missing.tolist())) - claimed
-    collection = replace(
-        old,
-        layouts=layouts,
-        missing=np.array(sorted(missing), np.int64),
-        removed=_as_array(graves.values()),
-    )
-    twins = [(pairs[new], new) for new in wanted if new in pairs]
-    revision = rewritten(collection, [twin for twin, _ in twins], versions, progress)
-    updated = sum(before.marks[twin].hash != after.marks[new].hash for twin, new in twins)
-    moved = sum(
-        before.marks[twin][:3] != after.marks[new][:3]
-        and before.marks[twin].hash == after.marks[new].hash
-        for twin, new in twins
-    )
-    report: dict[str, Any] = {"skipped": read.skipped, "remarks": read.remarks}
-    if adding:
-        ids = read.documents.take(sorted(known)).column("id")
-        repeated = [Skipped(id_, "it is on the map already") for id_ in ids]
-        report["skipped"] = list(dict.fromkeys([*old.skipped, *read.skipped, *repeated]))
-        report["remarks"] = list(dict.fromkeys([*old.remarks, *read.remarks]))
-    return replace(
-        revision, collection=replace(revision.collection, **report), updated=updated, moved=moved
-    )
+    return known
 
 
 def rewritten(
@@ -209,7 +206,3 @@ def _facts(documents: Documents, numbers: Sequence[int]) -> list[tuple[int, tupl
     """What can change of a document while its mark does not: its layout and its labels."""
     layouts = (numbers[at] if at >= 0 else -1 for at in documents.column("layout"))
     return list(zip(layouts, documents.column("labels"), strict=True))
-
-
-def _as_array(marks: Iterable[Mark]) -> Ints:
-    return np.array(list(marks), np.int64).reshape(-1, len(Mark._fields))

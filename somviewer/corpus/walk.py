@@ -10,7 +10,6 @@ from stat import S_ISDIR, S_ISREG
 
 from somviewer.corpus import limits
 from somviewer.corpus.collection import Source
-from somviewer.corpus.decoding import storable
 from somviewer.corpus.findings import Remark, Unreadable
 from somviewer.corpus.listing import Entry, arrange, is_clutter
 from somviewer.errors import SomviewerError
@@ -18,6 +17,7 @@ from somviewer.progress import Progress
 from somviewer.settings import Columns
 from somviewer.store.documents import digest
 from somviewer.util.exported import Exports
+from somviewer.util.strings import storable
 
 
 def sources_at(paths: Sequence[Path], columns: Columns) -> list[Source]:

@@ -13,7 +13,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from somviewer.errors import Conflict, SomviewerError
+from somviewer.errors import Conflict, Outpaced, SomviewerError
 from somviewer.mapfile import layout, work_tables
 from somviewer.mapfile.layout import Head, new_stamp
 from somviewer.mapfile.locking import PATIENCE, in_use, transaction
@@ -113,7 +113,7 @@ def _rewrite(
                 if upgrading and found.version == layout.VERSION:
                     return None
                 if found.documents != saved.head.documents:
-                    raise Conflict(
+                    raise Outpaced(
                         f"Another program has changed the documents of {path} since it was opened. "
                         "Open it again, or save under another name."
                     )

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from somviewer.corpus.collection import Collection, Source, TableLayout
+from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.documents import Skipped
 from somviewer.mapfile.packing import stored_order
 from somviewer.mapfile.parts import OnDisk, Parts, require
@@ -94,7 +95,7 @@ def _collection(parts: Parts, database: Database, folder: Path) -> Collection:
     about, ungrouped = parts.properties["collection"], parts.properties.get("ungrouped")
     history = {
         "missing": parts.indices("documents.missing", None, (ungrouped or about)["documents"]),
-        "removed": parts.array("documents.removed", "i", None, 4),
+        "removed": parts.array("documents.removed", "i", None, GRAVE_WIDTH),
     }
     if not ungrouped:
         return described(about, documents, **history)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from somviewer.corpus.collection import TableLayout
+from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.mapfile.layout import Head, read_properties
 from somviewer.mapfile.packing import Arrays, fixed_point, sparse_arrays, stored_order
 from somviewer.mapfile.parts import Parts, require
@@ -76,7 +77,7 @@ def read_parts(database: Database) -> Parts:
         "documents.keys": np.arange(count),
         "documents.lengths": lengths,
         "documents.missing": np.zeros(0, int),
-        "documents.removed": np.zeros((0, 4), int),
+        "documents.removed": np.zeros((0, GRAVE_WIDTH), int),
         "passages.first_rows": np.arange(count + 1),
         "passages.starts": np.zeros(count, int),
         "passages.stops": lengths,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from somviewer.corpus.collection import Collection
 from somviewer.documents import Document
-from somviewer.errors import Overwritten
+from somviewer.errors import Outpaced, Overwritten
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.mapfile import saving
 from somviewer.mapfile.opening import Saved, open_map
@@ -30,6 +30,7 @@ class Stored:
     sent: State
     saved: Saved
     successor: tuple[Model, Saved] | None = None  # another program's model, or one that was rescued
+    outpaced: bool = False  # our model has had to give way to that one
     problem: str = ""  # that the user must hear of
 
 
@@ -49,7 +50,15 @@ class Storing:
             return self._anew(progress)
         if self.following and not self.path.exists() and _holds(self.base, self.state):
             return Stored(self.path, self.state, self.base)  # mere looking makes no file
-        saved = saving.update(self.path, self.base, model, work, progress)
+        try:
+            saved = saving.update(self.path, self.base, model, work, progress)
+        except Outpaced:
+            if not self.following:
+                raise
+            unsent = replace(self.state, work=self.base.work)
+            return Stored(
+                self.path, unsent, self.base, open_map(self.path, progress), outpaced=True
+            )
         if saved.outdated and self.following:
             return Stored(self.path, self.state, saved, open_map(self.path, progress))
         return Stored(self.path, self.state, saved)
@@ -78,7 +87,7 @@ class Storing:
                 "still at hand, so the map now holds those."
             )
             saved = saving.replace_with(self.path, model, work, progress)
-            return Stored(self.path, self.state, saved, (model, saved), problem)
+            return Stored(self.path, self.state, saved, (model, saved), problem=problem)
 
 
 class Project:
@@ -87,6 +96,7 @@ class Project:
     def __init__(self, model: Model, work: Work | None = None) -> None:
         self._state, self.history = State(model, Work()), History()
         self._saved: dict[Path, Saved] = {}
+        self._latest: dict[Path, Saved] = {}  # shared with its forks, whose maps it may replace
         self._spares: dict[int, Document] = {}
         self._enter(State(model, work or Work()))
 
@@ -175,6 +185,9 @@ class Project:
     def storing(self, path: Path, anew: bool = False) -> Storing:
         """A file that the project came from, or was saved to, is merged with, unless `anew`."""
         base = None if anew else self._saved.get(path.resolve())
+        if base and (latest := self._latest.get(path.resolve())):
+            head = replace(latest.head, revision=base.head.revision)
+            base = replace(base, head=head, model=latest.model, collection=latest.collection)
         return Storing(path, self._state, base, self._spares)
 
     def stored(self, result: Stored) -> None:
@@ -184,6 +197,7 @@ class Project:
             model, saved = result.successor
             state, self.history = State(model, state.work), self.history.on_another_model(model)
         self._saved = self._saved | {result.path.resolve(): saved}
+        self._latest[result.path.resolve()] = saved
         self._enter(replace(state, work=saved.work.applying(state.work.since(result.sent.work))))
 
 

@@ -31,6 +31,7 @@ class Outcome:
     moved: int = 0
     missing: int = 0  # in all, not only since this change
     removed: int = 0
+    skipped: int = 0  # files and records that were not skipped before
     lost_names: tuple[str, ...] = ()
 
     def __str__(self) -> str:
@@ -41,6 +42,8 @@ class Outcome:
             parts.insert(1, f"{self.new:,} of them unlike anything on the map")
         if self.missing:
             parts.append(f"{counted(self.missing, 'document')} no longer in the sources")
+        if self.skipped:
+            parts.append(f"{self.skipped:,} more skipped, as the import report explains")
         if self.lost_names:
             parts.append("no region fits " + ", ".join(f"'{name}'" for name in self.lost_names))
         return "; ".join(parts)
@@ -161,5 +164,6 @@ def _outcome(now: AnnotatedModel, model: Model, change: Revision | None = None) 
         updated=change.updated,
         moved=change.moved,
         missing=len(change.collection.missing),
+        skipped=len(set(change.collection.skipped) - set(now.collection.skipped)),
         removed=len(now.documents) - len(change.kept),
     )

@@ -36,3 +36,8 @@ class DistinctNames:
             name = f"{wanted} ({self._repeats[wanted] + 1})"
         self.taken.add(name)
         return name
+
+
+def storable(text: str) -> str:
+    """Without the lone surrogates that JSON escapes and file names can hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

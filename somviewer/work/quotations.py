@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from somviewer.errors import SomviewerError
+from somviewer.util.strings import storable
 from somviewer.work.work import Quotation
 
 _CONTEXT = 40  # characters on each side
@@ -16,7 +17,7 @@ def quotation_of(key: int, text: str, start: int, stop: int, note: str = "") -> 
             f"not from {start} to {stop}."
         )
     before, after = text[max(0, start - _CONTEXT) : start], text[stop : stop + _CONTEXT]
-    return Quotation(key, start, text[start:stop], before, after, note.strip())
+    return Quotation(key, start, text[start:stop], before, after, storable(note).strip())
 
 
 def span_in(text: str, quotation: Quotation) -> tuple[int, int] | None:

@@ -10,7 +10,7 @@ from somviewer.errors import SomviewerError
 from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.util.arrays import Floats, Ints, every_nth, sizes_of
-from somviewer.util.strings import one_line
+from somviewer.util.strings import one_line, storable
 from somviewer.work.work import JOINER, RegionEdit, Work
 
 _MOST_ANCHORS = 5000  # rows of a region
@@ -42,7 +42,7 @@ def renamed(model: Model, work: Work, finer: bool, region: int, name: str) -> Wo
     if region not in range(count):
         raise SomviewerError(f"Regions are numbered from 0 to {count - 1}, not {region}.")
     earlier = [edit for edit in _edits(work, finer) if _home(model, edit) == region]
-    if not (name := one_line(name)):
+    if not (name := one_line(storable(name))):
         return work.changed("region_edits", "name", gone=earlier)
     rows = np.flatnonzero(_regions_of(model, model.row_map.cells) == region)
     if not len(rows):

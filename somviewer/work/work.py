@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from somviewer.errors import SomviewerError
-from somviewer.util.strings import one_line
+from somviewer.util.strings import one_line, storable
 
 STARRED = "starred"  # the tag of the hits that the user has starred
 JOINER = " / "  # between texts that two sides gave the same thing
@@ -107,11 +107,11 @@ class Work:
     def with_text(self, table: str, subject: Any, text: str) -> "Work":
         """A note or a saved search, in place of any other. An empty one is none."""
         return self.changed(
-            table, subject, self.facts(table, subject), filter(None, [text.strip()])
+            table, subject, self.facts(table, subject), filter(None, [storable(text).strip()])
         )
 
     def hiding(self, word: str, hidden: bool) -> "Work":
-        words = [word.strip().lower()]
+        words = [storable(word).strip().lower()]
         return self.changed("hidden_words", "names", words, words if hidden else ())
 
     def only_on(self, stays: Callable[[int], bool]) -> "Work":
@@ -158,6 +158,6 @@ _DOCUMENT_OF: dict[str, Callable[[Any, Any], int]] = {
 
 
 def tag_name(typed: str) -> str:
-    if not (name := one_line(typed)):
+    if not (name := one_line(storable(typed))):
         raise SomviewerError("A tag needs a name.")
     return name

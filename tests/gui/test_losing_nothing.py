@@ -327,3 +327,29 @@ def test_a_list_that_is_about_to_change_cannot_be_tagged(user, tmp_path):
     user.find("violin")
     user.type(user.window.documents.search, "anchor")
     assert not user.window.listing.tag.isEnabled()
+
+
+def test_a_change_that_another_program_outpaces_is_made_again(user, tmp_path):
+    opened(user, tmp_path, themed_documents())
+    text = write_note(user, "violin", "mine")
+    user.find("anchor")
+    gone = len(user.view.selected)
+    Atlas.open(path := tmp_path / "made.somv").add(["A comet"]).save(path)
+    user.click(user.window.listing.remove)
+    user.wait()
+    assert len(Atlas.open(path).documents) == 161 - gone and user.view.path == path
+    assert notes_in(Atlas.open(path)) == {text: "mine"}
+
+
+def test_mapping_again_leaves_other_tables_roles_alone(user, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    write_table(folder / "a.csv", [["text"], *([d.text] for d in themed_documents(5))])
+    write_table(
+        folder / "b.csv", [["id", "text"], *([d.id, d.text] for d in themed_documents(5, 1))]
+    )
+    before = user.open(folder)
+    user.click(user.window.status.details)
+    user.wait()
+    user.click(user.dialog().confirm)
+    user.wait()
+    assert user.view.annotated.documents == before.documents

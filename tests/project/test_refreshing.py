@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -130,7 +131,7 @@ def test_a_map_that_moves_with_its_sources_finds_them(tmp_path):
     assert counts(Atlas.open(tmp_path / "alone.somv").refresh()) == {}
     (tmp_path / "a").rename(tmp_path / "b")
     assert counts(Atlas.open(tmp_path / "b" / "m.somv").refresh()) == {}
-    assert counts(Atlas.open(tmp_path / "alone.somv").refresh()) == {"missing": 20}
+    assert counts(Atlas.open(tmp_path / "alone.somv").refresh()) == {"missing": 20, "skipped": 1}
 
 
 def test_the_map_and_its_exports_in_a_source_folder_are_no_documents(tmp_path):
@@ -257,3 +258,84 @@ def test_a_quotation_is_found_after_an_edit_elsewhere():
     (quotation,) = atlas.work.quotations["said"]
     assert span_in("Well. It is so; it is so. They say it is so. It is so.", quotation) == (35, 43)
     assert span_in("It is not.", quotation) is None
+
+
+def survey(path, header, rows):
+    return write_table(path / "t.csv", [header, *rows])
+
+
+@pytest.mark.parametrize("header", [["No.", "answer"], ["id", "answer"]])
+@pytest.mark.parametrize(
+    "change", [sorted, lambda texts: texts[1:], lambda texts: texts[:-2] + texts[-1:]]
+)
+def test_row_numbers_that_shift_move_no_note(tmp_path, header, change):
+    atlas = noted(Atlas.build(survey(tmp_path, header, enumerate(SHORT, 1))))
+    survey(tmp_path, header, enumerate(change(SHORT), 1))
+    again = atlas.refresh()
+    assert notes(again) == {text: text for text in SHORT} and len(again.documents) == 40
+    assert {d.text for d in again.missing} == set(SHORT) - set(change(SHORT))
+
+
+@pytest.mark.parametrize("first", ["id", "No."])
+def test_other_people_with_the_same_stock_answers_take_no_notes(tmp_path, first):
+    def write(month, texts):
+        rows = [
+            [n, f"{month} {n}", 20 + (n * len(month)) % 50, "No" if n % 4 else text]
+            for n, text in enumerate(texts)
+        ]
+        return survey(tmp_path, [first, "name", "age", "answer"], rows)
+
+    atlas = noted(Atlas.build(write("may", SHORT), text_column="answer")).remove(range(20))
+    write("june", SHORT[::-1][1:])
+    assert counts(atlas.refresh()) == {"added": 39, "missing": 20}
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_another_column_in_a_sorted_table_of_short_answers(tmp_path, has_ids):
+    rows = [
+        [f"p{n // 4}", ("price", "taste", "staff", "speed")[n % 4], "Fine" if n % 3 == 0 else text]
+        for n, text in enumerate(SHORT)
+    ]
+    header = ["id" if has_ids else "who", "question", "answer"]
+    atlas = Atlas.build(survey(tmp_path, header, rows), text_column="answer").remove([1, 3])
+    survey(tmp_path, [*header, "code"], [[*row, "x"] for row in reversed(rows)])
+    again = atlas.refresh()
+    assert counts(again) == {"updated": 38}
+    assert [replace(d, fields=d.fields | {"code": "x"}) for d in atlas.documents] == again.documents
+    assert len(again.refresh(text_column="question").documents) == 38
+
+
+def test_a_renamed_text_column_stays_the_text(tmp_path):
+    rows = list(zip(SHORT, TEXTS, strict=True))
+    atlas = Atlas.build(survey(tmp_path, ["why", "text"], rows), text_column="why")
+    survey(tmp_path, ["reason", "text"], rows)
+    assert atlas.refresh().documents == atlas.documents
+
+
+def test_mail_is_known_by_what_it_says_not_by_its_place(tmp_path):
+    def write(name, numbers):
+        mails = (
+            f"From a Mon Jun  3 10:30:00 2024\nMessage-ID: <{n}@x>\n\n{TEXTS[n]}\n\n"
+            for n in numbers
+        )
+        (tmp_path / name).write_text("".join(mails))
+        return tmp_path / name
+
+    atlas = Atlas.build(write("a.mbox", range(30)))
+    assert counts(atlas.add(write("b.mbox", range(40))))["added"] == 10
+    write("a.mbox", [*range(27), 30, 31, 32])
+    assert counts(atlas.refresh()) == {"added": 3, "missing": 3}
+
+
+def test_a_folder_is_known_in_its_archive(tmp_path):
+    atlas = Atlas.build(folder := write_folder(tmp_path / "notes", themed_documents(5)))
+    assert (
+        atlas.add(shutil.make_archive(tmp_path / "notes", "zip", folder)).documents
+        == atlas.documents
+    )
+
+
+def test_the_documents_of_a_file_that_cannot_be_read_are_not_missing(tmp_path):
+    atlas = Atlas.build(table := survey(tmp_path, ["text"], zip(TEXTS)))
+    table.write_bytes(b"")
+    assert counts(atlas.refresh()) == {"skipped": 1}

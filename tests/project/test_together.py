@@ -1,5 +1,6 @@
 """Several programs on one file, and programs that are killed."""
 
+import copy
 import random
 import shutil
 import subprocess
@@ -58,6 +59,8 @@ def test_one_map_can_be_trained_and_saved_again_and_again(path):
     for seed in (1, 2):
         atlas.retrain(seed=seed).save(path)
     assert Atlas.open(path).settings.seed == 2
+    copy.deepcopy(atlas).save(path)
+    assert Atlas.open(path).settings.seed == 0
 
 
 def test_an_older_copy_put_in_its_place_deletes_no_work(path, tmp_path):

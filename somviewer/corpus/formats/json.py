@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.tables import grid, names, records
 from somviewer.corpus.tables.records import Row
 from somviewer.documents import Skipped
+from somviewer.util.strings import storable
 
 _AS_TYPED: dict[str, Any] = {  # 007 and 1E5 stay as they are
     "parse_int": str,

@@ -11,11 +11,12 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from somviewer.corpus import dates
-from somviewer.corpus.decoding import decode, storable, tidied
+from somviewer.corpus.decoding import decode, tidied
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.formats import html, replies
 from somviewer.documents import Document
+from somviewer.util.strings import storable
 
 # Headers, among them a sender and one that only mail and news programs write.
 _HEADERS = r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?"

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -11,14 +11,13 @@ from typing import Any, TypeAlias
 
 from somviewer.corpus import dates
 from somviewer.corpus.collection import TableLayout
-from somviewer.corpus.decoding import storable
 from somviewer.corpus.file import LINES_SHARE, File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.tables.roles import RoleGuesser, matching, named
 from somviewer.documents import Document, Skipped
 from somviewer.settings import Columns
 from somviewer.util.spool import Spool
-from somviewer.util.strings import values_in
+from somviewer.util.strings import storable, values_in
 
 Record: TypeAlias = dict[str, str]
 Row: TypeAlias = Record | Skipped | Remark
@@ -45,7 +44,9 @@ def to_documents(rows: Iterable[Row], file: File) -> Iterator[Finding]:
             raise Unreadable("it has no rows")
 
         guesser, earlier = _guesser(records.sample, columns), _fitting(file, columns)
-        roles = guesser.cast(_wishes(file.columns, earlier))
+        roles = guesser.cast(
+            _wishes(file.columns, earlier or _renamed(file, records.sample, columns))
+        )
         layout = with_roles(TableLayout(file.name, tuple(columns), {}), roles, records, earlier)
         yield layout
         if not (roles.get("text") or roles.get("title")):
@@ -176,6 +177,23 @@ def _fitting(file: File, columns: Iterable[str]) -> TableLayout | None:
     ]
     own = (layout for layout in fitting if layout.name == file.name)
     return next(chain(own, fitting), None)
+
+
+def _renamed(file: File, sample: Sequence[Record], columns: Collection[str]) -> TableLayout | None:
+    """Where a table has all of an earlier one's mere fields, another column is its text."""
+    for layout in file.earlier:
+        fields = set(layout.columns).difference(
+            *(layout.roles.get(role, ()) for role in ("text", "title", "id"))
+        )
+        if fields and fields < set(columns):
+            others = (
+                {name: cell for name, cell in record.items() if name not in fields}
+                for record in sample
+            )
+            rest = [name for name in columns if name not in fields]
+            if text := _guesser(list(others), rest).cast(Columns()).get("text"):
+                return replace(layout, roles={**layout.roles, "text": tuple(text)})
+    return None
 
 
 def _wishes(columns: Columns, earlier: TableLayout | None) -> Columns:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
@@ -91,9 +92,15 @@ class ImportDialog(Dialog):
         def named(role: str) -> list[str]:
             return [name for name, box in self.roles.items() if box.currentData() == role]
 
-        single = {role: "".join(named(role)[:1]) for role in _ROLES if role not in ("", "text")}
+        before = self._tables[self.source.currentIndex()][0].roles
+        changed = [
+            role for role in _ROLES if role and set(named(role)) != set(before.get(role, ()))
+        ]
+        roles: dict[str, Any] = {
+            role: named(role) if role == "text" else "".join(named(role)) for role in changed
+        }
         self.accept()
-        self._session.refresh(Columns(text=named("text") or None, **single))
+        self._session.refresh(Columns(**roles))
 
 
 def _report(collection: Collection, model: Model | None) -> list[str]:

@@ -19,6 +19,7 @@ class Autosave(QObject):
     changed = Signal()
     failed = Signal(object)
     closed = Signal()
+    model_written = Signal(bool)  # False if another program's has taken its place instead
 
     def __init__(
         self, parent: QObject, project: Project, path: Path | None, slot: Slot | None
@@ -90,6 +91,8 @@ class Autosave(QObject):
 
     def _written(self, stored: Stored) -> None:
         self.project.stored(stored)
+        if stored.outpaced or (self.kept_in and stored.sent.model is self.project.whole.model):
+            self.model_written.emit(not stored.outpaced)
         if stored.problem:
             self.failed.emit(SomviewerError(stored.problem))
         self._go_on()

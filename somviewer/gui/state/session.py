@@ -41,6 +41,7 @@ class Session(QObject):
         self._autosave: Autosave | None = None
         self._autosaves: list[Autosave] = []  # with those that are still writing their last
         self._discarded: tuple[Model, Work] | None = None
+        self._unwritten: list[Callable[[], None]] = []  # each makes a change of the model again
         self._draft: tuple[Progress, Draft] | None = None
         self._checking = store.new_runner(delay=0.12)
         self._glances = QTimer(self, interval=_GLANCE_MS)
@@ -154,7 +155,23 @@ class Session(QObject):
         autosave.changed.connect(self._show)
         autosave.failed.connect(self._store.report)
         autosave.closed.connect(closed)
+        autosave.model_written.connect(lambda written: self._settle(autosave, written))
+        self._unwritten = []
         self._changed()
+
+    def _settle(self, autosave: Autosave, written: bool) -> None:
+        """Changes that another program's have outpaced are made again, on its map."""
+        changes = []
+        if autosave is self._autosave:
+            changes, self._unwritten = self._unwritten, []
+        if not written:
+            for change in changes:
+                change()
+            if not changes:
+                self._store.failed.emit(
+                    "Another program changed the documents first, "
+                    "so your last change to them was not made."
+                )
 
     def _leave(self) -> None:
         autosave, discarded, self._autosave, self._discarded = (
@@ -176,6 +193,7 @@ class Session(QObject):
     def undo(self) -> None:
         if self.project:
             self.project.undo()
+            self._unwritten = []
             self._changed()
 
     def redo(self) -> None:
@@ -290,6 +308,8 @@ class Session(QObject):
                 self._remap(change, training)
             else:
                 project.remap(result)
+                if result.model is not base and not result.finer:
+                    self._unwritten.append(lambda: self._remap(change, training))
                 self._remapped(base, result, training)
 
         self.jobs.submit(Job(prepare, done, writes=not training))
