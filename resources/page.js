@@ -1,13 +1,13 @@
 "use strict";
 // The exported page. Documents' text only ever goes into textContent.
-const { rows, columns, regionOfCell, names, documents } = JSON.parse(document.getElementById("data").textContent);
+const { rows, columns, regionOfCell, names, unit, documents } = JSON.parse(document.getElementById("data").textContent);
 const [map, search, heading, list] = ["map", "search", "heading", "list"].map((id) => document.getElementById(id));
 const ROW = Math.sqrt(3) / 2, RADIUS = 0.5 / ROW, PAGE = 200;
 const fold = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
 const searchable = documents.map(([, ...texts]) => fold(texts.join(" ")));
 const centre = (cell) => { const row = Math.floor(cell / columns); return [(cell % columns) + (row % 2) / 2, row * ROW]; };
 const corner = ([x, y], k, r) => [x + r * Math.cos((k - 0.5) * Math.PI / 3), y + r * Math.sin((k - 0.5) * Math.PI / 3)];
-const counted = (n) => `${n.toLocaleString("en")} document${n === 1 ? "" : "s"}`;
+const counted = (n) => `${n.toLocaleString("en")} ${unit}${n === 1 ? "" : "s"}`;
 let selected = new Set();
 
 function add(parent, tag, text = "", attributes = {}) {

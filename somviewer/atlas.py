@@ -24,9 +24,9 @@ from somviewer.project.project import Project
 from somviewer.project.remapping import Outcome, Remapping
 from somviewer.settings import Columns, Settings
 from somviewer.util.cluster import connected
-from somviewer.work import region_names
+from somviewer.work import region_names, tags
 from somviewer.work.quotations import quotation_of
-from somviewer.work.work import Work, tag_name
+from somviewer.work.work import Work
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -147,7 +147,17 @@ class Atlas(AnnotatedModel):
         quotation = quotation_of(
             self.keys(position)[0], self.documents[position].text, start, end, note
         )
-        self._edit("quoting", self.work.changed("quotations", tag_name(tag), new=[quotation]))
+        self._edit("quoting", self.work.quoting(quotation, tag))
+
+    def rename_tag(self, tag: str, name: str) -> None:
+        """Under another tag's name, it is merged into that."""
+        self._edit("renaming the tag", tags.renamed(self.work, tag, name))
+
+    def delete_tag(self, tag: str) -> None:
+        self._edit("deleting the tag", tags.deleted(self.work, tag))
+
+    def colour_tag(self, tag: str, colour: str) -> None:
+        self._edit("the colour", tags.coloured(self.work, tag, colour))
 
     def note(self, position: int, text: str) -> None:
         key = int(self.documents.keys[position])

@@ -15,8 +15,14 @@ FEATURES = {
     "semantic": "Meanings and topics (downloads a model)",
 }
 SPLITS = {"all": "All documents", "train": "Training documents only"}
+UNITS = {
+    "auto": "Passages of long documents",
+    "document": "Whole documents",
+    "passage": "Passages of all documents",
+}
 RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
 
+TABLE_ROWS = "documents", "passages", "quotations"
 FIGURES = {
     "documents": "Document map",
     "words": "Word map",
@@ -46,6 +52,7 @@ _PAPERS: dict[str, Any] = {
     "grow": False,
     "ranking": "neurons",
     "language": "en",
+    "unit": "document",
     "own_split": True,
     "porter_without_numbers": True,
     "find_boilerplate": False,
@@ -102,6 +109,7 @@ class Settings(Recipe, TrainingOptions):
     features: str | None = None
     size: Size | None = None
     word_size: Size | None = None
+    unit: str = "auto"
     split: str | None = None
     ranking: str = "blend"
     language: str | None = None
@@ -123,6 +131,7 @@ class Settings(Recipe, TrainingOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_choice("unit", self.unit, UNITS)
         check_choice("ranking", self.ranking, RANKINGS)
         codes = {name.casefold(): code for code, name in LANGUAGES.items()}
         if self.language:

@@ -66,6 +66,11 @@ def _build(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("training").add_argument
     add("--algorithm", choices=algorithms.ALGORITHMS, help="default: batch; som is the on-line SOM")
     add("--features", choices=settings.FEATURES, help="default: latent, or stems with zipf")
+    add(
+        "--unit",
+        choices=settings.UNITS,
+        help="default: auto, which cuts long documents into passages",
+    )
     add("--size", metavar="ROWSxCOLUMNS", help="of the document map; default: from the data")
     add("--word-size", metavar="ROWSxCOLUMNS", help="of the word map; default: from the data")
     add("--epochs", type=int, help=f"default: {algorithms.EPOCHS}")
@@ -124,6 +129,7 @@ def _query(parser: ArgumentParser) -> None:
     add("--file", type=Path, help="use this file's text")
     add("--queries", type=Path, metavar="SOURCE", help="use each document in it as a query")
     add("-k", type=int, default=10, help="how many hits; default: 10")
+    add("--passages", action="store_true", help="let a long document give several hits")
     _json(parser)
 
 
@@ -156,6 +162,7 @@ def _export(parser: ArgumentParser) -> None:
         metavar="FIELD=GROUP",
         help="only these, as in Label=oil",
     )
+    add("--rows", choices=settings.TABLE_ROWS, default="documents", help="of a table")
     add("--figure", choices=settings.FIGURES, default="documents", help="of a picture")
     add(
         "--layer",

@@ -14,6 +14,7 @@ from somviewer.algorithms import ALGORITHMS
 from somviewer.atlas import Atlas
 from somviewer.cli.progress import TerminalProgress
 from somviewer.errors import Conflict, SomviewerError
+from somviewer.explore.annotated import TAG
 from somviewer.mapfile.opening import Saved
 from somviewer.mapfile.saving import check_replaceable, replace_with
 from somviewer.model.model import Model
@@ -120,7 +121,10 @@ def export(arguments: Namespace) -> None:
     for field, _, group in (condition.partition("=") for condition in arguments.where):
         where[field].append(group)
     positions = atlas.find(arguments.find, where) if arguments.find or where else None
-    options = _given(arguments, ["figure", "layer", "text", "force"])
+    options = _given(arguments, ["figure", "layer", "text", "force", "rows"])
+    if positions is not None:
+        options["tags"] = tags = where.get(TAG, ())
+        options["passages"] = atlas.rows_found(positions, arguments.find, tags)
     with TerminalProgress() as progress:
         written = atlas.export(arguments.output, progress, positions=positions, **options)
     _say(written)
@@ -140,7 +144,7 @@ def query(arguments: Namespace) -> None:
     else:
         queries = [(" ".join(arguments.text),) * 2]
     for name, text in queries:
-        hits = atlas.query(text, arguments.k)
+        hits = atlas.query(text, arguments.k, passages=arguments.passages)
         if not hits:
             _say(f"No hits for {name!r:.60}: the map knows none of its words.")
         if arguments.json:
@@ -149,9 +153,8 @@ def query(arguments: Namespace) -> None:
         if arguments.queries:
             print(_printable(f"Query {name}"))
         for rank, hit in enumerate(hits, 1):
-            print(
-                _printable(f"{rank:>3}  {hit.score:.3f}  {hit.title}  [{hit.id}, cell {hit.cell}]")
-            )
+            where = ", ".join(filter(None, [hit.id, str(hit.place), f"cell {hit.cell}"]))
+            print(_printable(f"{rank:>3}  {hit.score:.3f}  {hit.title}  [{where}]"))
 
 
 def _open(path: Path) -> Atlas:
@@ -196,6 +199,8 @@ def _hit_fields(hit: Hit) -> dict[str, object]:
         "words": hit.words,
         "start": hit.start,
         "end": hit.end,
+        **asdict(hit.place),
+        "snippet": hit.snippet,
     }
 
 
@@ -209,9 +214,10 @@ def _describe(atlas: Atlas, as_json: bool, **more: Any) -> None:
         documents.append(f"{facts['unplaced']:,} with no usable word")
     if facts["held_out"]:
         documents.append(f"{facts['held_out']:,} outside the training split")
+    passages = f"{counted(facts['passages'], 'passage')}, " if atlas.model.unit == "passage" else ""
     lines = [
         f"{facts['name']}: {counted(facts['documents'], 'document')} ({', '.join(documents)})",
-        f"Document map  {facts['rows']}×{facts['columns']}, MSE {facts['mse']:.3f}, "
+        f"Document map  {facts['rows']}×{facts['columns']}, {passages}MSE {facts['mse']:.3f}, "
         f"topographic error {facts['topographic_error']:.3f}",
         f"Word map      {facts['word_rows']}×{facts['word_columns']}, "
         f"{counted(facts['words'], 'word')}",

@@ -23,7 +23,7 @@ def cell_colours(layer: Layer, glow: Floats | None, all_lit: bool) -> Colours:
         start, end = map(_channels, _ends(layer))
     else:
         start = _channels("empty")
-        end = np.array(list(map(_channels, [*theme.CLASSES, "faint"])))[layer.classes]
+        end = np.array(list(map(_channels, _class_colours(layer))))[layer.classes]
         shades = 0.25 + 0.75 * shades
     mixed = np.where(
         np.isnan(layer.shades)[:, None], _channels("empty"), start + shades * (end - start)
@@ -62,9 +62,7 @@ def paint_legend(painter: QPainter, layer: Layer, accent_key: str, area: QRectF)
         return write(text, left + 13, line)
 
     for number, (line, left, text) in enumerate(_class_entries(layer, area.width())):
-        right = keyed(
-            theme.CLASSES[number] if number < len(layer.key) else "faint", text, left, line
-        )
+        right = keyed(_class_colours(layer)[number], text, left, line)
         used = used if line else right
     if layer.classes is None:
         left = write(layer.key[0], 0) + 6
@@ -101,3 +99,8 @@ def _ends(layer: Layer) -> tuple[str, str]:
 def _channels(colour: str) -> Floats:
     shade: QColor = theme.colour(colour)
     return np.array([shade.red(), shade.green(), shade.blue()], float)
+
+
+def _class_colours(layer: Layer) -> list[str]:
+    """The last is for the cells of no class."""
+    return [*(theme.CLASSES[hue] for hue in layer.hues[: len(layer.key)]), "faint"]

@@ -7,6 +7,7 @@ import numpy as np
 
 from somviewer.drawing.picture import Label, Picture
 from somviewer.explore.annotated import AnnotatedModel
+from somviewer.explore.excerpts import captions
 from somviewer.model.model import Model
 from somviewer.model.regions import names_from
 from somviewer.som import Lattice
@@ -16,17 +17,15 @@ _SPOTS = 25  # where a region's name may stand
 
 
 def document_picture(annotated: AnnotatedModel) -> Picture:
-    trained, regions = annotated.model.document_map, annotated.model.regions.of_cell
-    documents = annotated.model.collection.documents
+    model = annotated.model
+    trained, regions = model.row_map, model.regions.of_cell
     return Picture(
         trained.lattice,
         trained.counts,
-        "document",
+        model.unit,
         regions,
         _region_labels(trained.lattice, regions, annotated.names),
-        contents=lambda cell: [
-            each.heading for each in documents.take(trained.members(cell)[:4]).previews()
-        ],
+        contents=lambda cell: captions(model, trained.members(cell)[:4]),
     )
 
 
@@ -34,7 +33,7 @@ def finer_labels(annotated: AnnotatedModel) -> list[Label]:
     """Slow the first time: the finer regions have to be found."""
     regions = annotated.model.finer_regions
     names = names_from(regions.candidates, annotated.work.hidden_from_names)
-    return _region_labels(annotated.model.document_map.lattice, regions.of_cell, names)
+    return _region_labels(annotated.model.row_map.lattice, regions.of_cell, names)
 
 
 def word_picture(model: Model) -> Picture:

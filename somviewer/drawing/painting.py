@@ -133,6 +133,10 @@ def _outline(
 def _paint_hits(painter: QPainter, lattice: Lattice, overlay: Overlay, view: Viewport) -> None:
     colours, most = theme.current(), max(overlay.dots.values(), default=1)
     size = min(max(view.scale, 16), 60)
+    painter.setPen(QPen(QColor(colours.card), 0.8))
+    painter.setBrush(QColor(colours.structure))
+    for x, y in view.to_screen(lattice.positions[list(overlay.spread)]).tolist():
+        painter.drawEllipse(QPointF(x, y), *[min(max(view.scale / 5, 2), 6)] * 2)
     painter.setPen(QPen(QColor(colours.card), 1.2))
     painter.setBrush(QColor(colours.accent))
     for cell, hits in overlay.dots.items():

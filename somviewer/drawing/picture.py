@@ -46,6 +46,7 @@ class Overlay:
     ring: int | None = None  # the open document's cell
     every_glow_counts: bool = False  # even the faintest
     trail: Sequence[int] = ()
+    spread: frozenset[int] = frozenset()  # all the cells of the open document
     key: str = ""  # what the dots or the glow mean
 
 

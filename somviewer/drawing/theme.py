@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 
@@ -85,8 +85,13 @@ def using(theme: Theme) -> Iterator[None]:
         _in_use.pop()
 
 
-def apply(theme: Theme, window: QWidget) -> None:
+def apply(theme: Theme, window: QWidget, larger: int = 0) -> None:
+    """With text that is so many points larger than the system's."""
     _in_use[0] = theme
+    wanted = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    wanted.setPointSizeF(wanted.pointSizeF() + larger)
+    if wanted.pointSizeF() != QApplication.font().pointSizeF():
+        QApplication.setFont(wanted)
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     palette, role = QPalette(QColor(theme.card), QColor(theme.window)), QPalette.ColorRole

@@ -3,7 +3,7 @@
 Documents are addressed by their position in `documents`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -13,19 +13,20 @@ from somviewer import search
 from somviewer.corpus.collection import Collection
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
-from somviewer.explore import difference, explanation, fields, layers
+from somviewer.explore import difference, excerpts, explanation, fields, layers
 from somviewer.explore.field import Field
 from somviewer.explore.fields import Fields
 from somviewer.model.model import Model
 from somviewer.model.regions import names_from
 from somviewer.progress import Progress
 from somviewer.search import exact, trail
+from somviewer.search.excerpts import Excerpt
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
 from somviewer.util.arrays import Ints
 from somviewer.util.parallel import serial_blas
-from somviewer.work import region_names
+from somviewer.work import region_names, tags
 from somviewer.work.work import Work
 
 Positions: TypeAlias = int | Iterable[int | search.Hit] | Ints
@@ -38,8 +39,9 @@ class Region:
     number: int
     name: str
     cells: Ints
-    size: int  # documents
+    size: int  # documents with a passage in it
     typical: list[int]  # the positions of a few that lie nearest its centre
+    passages: int
 
 
 class AnnotatedModel:
@@ -71,6 +73,11 @@ class AnnotatedModel:
         return self.model.document_map
 
     @property
+    def passage_map(self) -> TrainedMap:
+        """The same cells with the passages on them, as the window shows it."""
+        return self.model.row_map
+
+    @property
     def word_map(self) -> TrainedMap:
         return self.model.word_map
 
@@ -90,8 +97,15 @@ class AnnotatedModel:
         return list(self.documents.take(self.collection.missing))
 
     def documents_in(self, cell: int) -> list[Document]:
-        """The documents in a cell of the document map, the most typical first."""
-        return list(self.documents.take(self.document_map.members(cell)))
+        """The documents with a passage in a cell of the document map, the most typical first."""
+        return list(self.documents.take(self.model.documents_in(cell)))
+
+    def passages_in(self, cell: int) -> list[Excerpt]:
+        return list(excerpts.passages(self.model, self.passage_map.members(cell)))
+
+    def passages_of(self, position: int) -> list[Excerpt]:
+        rows = self.model.passages.rows_of(self.places(position))
+        return list(excerpts.passages(self.model, rows))
 
     def words_in(self, cell: int) -> list[str]:
         """The words in a cell of the word map, the most typical first."""
@@ -132,10 +146,10 @@ class AnnotatedModel:
         for number, (name, rows) in enumerate(zip(self.names, model.regions.typical, strict=True)):
             cells = np.flatnonzero(model.regions.of_cell == number)
             typical = list(dict.fromkeys(model.documents_of(np.array(rows, int)).tolist()))
-            regions.append(
-                Region(number, name, cells, int(model.document_map.counts[cells].sum()), typical)
-            )
-        return sorted(regions, key=lambda region: -region.size)
+            passages = int(model.row_map.counts[cells].sum())
+            size = passages if model.unit == "document" else len(model.documents_in(*cells))
+            regions.append(Region(number, name, cells, size, typical, passages))
+        return sorted(regions, key=lambda region: -region.passages)
 
     def region_of(self, cell: int) -> str:
         return self.names[int(self.model.regions.of_cell[cell])]
@@ -145,11 +159,11 @@ class AnnotatedModel:
     @property
     def field_names(self) -> list[str]:
         sizes = {
-            TAG: len(self.work.tags),
+            TAG: len(self.work.tag_names),
             ADDED: len(self.model.added),
             MISSING: len(self.collection.missing),
         }
-        return [*self.model.derived(Fields), *filter(sizes.get, sizes)]
+        return [*self.model.derived(Fields).useful, *filter(sizes.get, sizes)]
 
     def field(self, name: str) -> Field:
         """A label, date or column, the source files, or the tags, as groups of documents."""
@@ -164,8 +178,8 @@ class AnnotatedModel:
             )
         if name == TAG:
             groups = {
-                tag: self.documents.positions_of(self.work.tags[tag])
-                for tag in sorted(self.work.tags)
+                tag: self.documents.positions_of(self.work.bearers_of(tag))
+                for tag in self.work.tag_names
             }
         elif name == ADDED:
             groups = {
@@ -178,12 +192,17 @@ class AnnotatedModel:
 
     def layer(self, name: str) -> layers.Layer:
         """'density', 'u-matrix', 'fit', a field's name, or 'word:' and a word."""
+        model = self.model
         if name.startswith("word:"):
-            using = exact.find(self.model.index, name[5:], Progress())
-            return layers.word_plane(self.document_map, using, name[5:].strip())
+            found = np.flatnonzero(exact.find(model.index, name[5:], Progress()))
+            using = self.rows_found(found, name[5:])
+            return layers.word_plane(model.row_map, using, name[5:].strip())
         if name in layers.PLAIN:
-            return layers.PLAIN[name][1](self.document_map)
-        return layers.of_field(self.document_map, self.field(name))
+            return layers.PLAIN[name][1](model.row_map, model.unit)
+        if name == TAG:
+            groups = {tag: self._rows_tagged([tag]) for tag in self.field(TAG).groups}
+            return layers.of_groups(model.row_map, groups, tags.colours(self.work))
+        return layers.of_field(model, self.field(name))
 
     def difference(
         self, field: str, first: str | Sequence[str], second: str | Sequence[str] = ()
@@ -194,13 +213,22 @@ class AnnotatedModel:
     # Finding
 
     def query(
-        self, text: str, k: int = 10, *, relevant: Positions = (), irrelevant: Positions = ()
+        self,
+        text: str,
+        k: int = 10,
+        *,
+        relevant: Positions = (),
+        irrelevant: Positions = (),
+        passages: bool = False,
     ) -> list[search.Hit]:
         """The `k` documents most like the text. There are none if no word of it is known.
 
-        The positions of hits that were relevant or not refine the ranking.
+        The positions of hits that were relevant or not refine the ranking. With `passages`, a
+        document comes as often as its passages earn it.
         """
-        return self.answer(text, k, relevant=relevant, irrelevant=irrelevant).hits
+        return self.answer(
+            text, k, relevant=relevant, irrelevant=irrelevant, passages=passages
+        ).hits
 
     def more_like(self, position: int, k: int = 10) -> list[search.Hit]:
         """The other documents most like this one."""
@@ -209,7 +237,13 @@ class AnnotatedModel:
 
     @serial_blas()
     def answer(
-        self, text: str, k: int = 10, *, relevant: Positions = (), irrelevant: Positions = ()
+        self,
+        text: str,
+        k: int = 10,
+        *,
+        relevant: Positions = (),
+        irrelevant: Positions = (),
+        passages: bool = False,
     ) -> search.Answer:
         """The hits, with every document's score."""
         if k < 1:
@@ -219,7 +253,7 @@ class AnnotatedModel:
             liked=self.places(relevant).tolist(),
             disliked=self.places(irrelevant).tolist(),
         )
-        return search.answer(self.model.index, self.model.row_map, query, k)
+        return search.answer(self.model.index, self.model.row_map, query, k, passages)
 
     def find(
         self,
@@ -234,6 +268,44 @@ class AnnotatedModel:
         for name, groups in (where or {}).items():
             found &= self.field(name).having(*as_names(groups))
         return exact.best_first(self.model.index, words, np.flatnonzero(found))
+
+    def rows_found(
+        self,
+        documents: Ints,
+        words: str = "",
+        tags: Sequence[str] = (),
+        progress: Progress | None = None,
+    ) -> Ints:
+        """Of documents that `find` gave, the rows that are the reason, in their order."""
+        rows = exact.rows_matching(self.model.index, words, documents, progress or Progress())
+        if tags and self.model.unit == "passage":
+            return rows[np.isin(rows, self._rows_tagged(tags))]
+        return rows
+
+    def concordance(
+        self, words: str, where: Mapping[str, str | Sequence[str]] | None = None
+    ) -> Iterator[Excerpt]:
+        """Every match in the documents that `find` gives, with the text around it."""
+        rows = self.rows_found(self.find(words, where), words)
+        return excerpts.matches(self.model, exact.highlighter_for(self.model.index, words), rows)
+
+    def quotations(self, *tags: str) -> list[Excerpt]:
+        """Those with one of these tags, or all, in the order of the documents."""
+        quoted = {q.document for own in self.work.quotations.values() for q in own}
+        documents = self.documents.positions_of(quoted)
+        return list(excerpts.quotations(self.model, self.work, documents, tags))
+
+    def _rows_tagged(self, tags: Sequence[str]) -> Ints:
+        """All of a tagged document, and where the quotations stand."""
+        passages = self.model.passages
+        whole = self.documents.positions_of(key for t in tags for key in self.work.facts("tags", t))
+        rows = [passages.rows_of(whole)]
+        for found in self.quotations(*tags):
+            first, last = (
+                passages.row_at(found.position, max(0, at)) for at in (found.start, found.end - 1)
+            )
+            rows.append(np.arange(first, last + 1))
+        return np.unique(np.concatenate(rows))
 
     @serial_blas()
     def trail(self, text: str) -> list[trail.Stop]:

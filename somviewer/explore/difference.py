@@ -8,7 +8,7 @@ import numpy as np
 from somviewer.errors import SomviewerError
 from somviewer.explore.field import Field
 from somviewer.model.model import Model
-from somviewer.util.arrays import Flags, Floats, Ints
+from somviewer.util.arrays import Flags, Floats, Ints, Sparse, row_sums, scale_rows, tally
 
 _FALSE_DISCOVERY_RATE = 0.05
 
@@ -21,16 +21,18 @@ class Difference:
     names: tuple[str, str]
     groups: tuple[Flags, Flags] = field(repr=False)
     leanings: Floats  # by cell: towards 1 for the first group, -1 for the second, 0 if by chance
+    tallies: tuple[Ints, Ints] = field(repr=False)  # each group's documents in each cell
 
-    def behind(self, documents: Ints, count: int = 6) -> tuple[Ints, str]:
-        """Those of the documents that are compared, the leading group's first, and its words."""
-        own = [documents[group[documents]] for group in self.groups]
-        ahead = int(len(own[1]) / self.groups[1].sum() > len(own[0]) / self.groups[0].sum())
-        salience, rows_of = self.model.index.salience, self.model.passages.rows_of
-        others = np.flatnonzero(self.groups[1 - ahead])
-        words = salience.best(salience.scores(rows_of(own[ahead]), rows_of(others)), count)
+    def behind(self, rows: Ints, count: int = 6) -> tuple[Ints, str]:
+        """Those of the rows that are compared, the leading group's first, and its words."""
+        model, salience = self.model, self.model.index.salience
+        own = [rows[group[model.documents_of(rows)]] for group in self.groups]
+        every = [model.passages.rows_of(np.flatnonzero(group)) for group in self.groups]
+        ahead = int(len(own[1]) / len(every[1]) > len(own[0]) / len(every[0]))
+        words = salience.best(salience.scores(own[ahead], every[1 - ahead]), count)
+        documents = len(np.unique(model.documents_of(own[ahead])))
         compared = np.concatenate([own[ahead], own[1 - ahead]])
-        return compared, f"{self.names[ahead]} ({len(own[ahead]):,}): {' · '.join(words)}"
+        return compared, f"{self.names[ahead]} ({documents:,}): {' · '.join(words)}"
 
 
 def between(model: Model, by: Field, first: Sequence[str], second: Sequence[str]) -> Difference:
@@ -53,31 +55,60 @@ def difference(model: Model, first: Flags, second: Flags, names: tuple[str, str]
     One cell often holds too few documents to tell, so it is also tested together with the cells
     around it and with its region, provided that it leans the same way as they do.
     """
-    from scipy.stats import false_discovery_control, hypergeom
+    from scipy.stats import false_discovery_control
 
-    trained = model.document_map
-    groups = first & ~second & (trained.cells >= 0), second & ~first & (trained.cells >= 0)
+    trained, count = model.row_map, len(model.documents)
+    rows, cells = np.flatnonzero(trained.cells >= 0), trained.lattice.cells
+    held = tally(model.documents_of(rows), trained.cells[rows], (count, cells))
+    sizes = row_sums(held)
+    groups = first & ~second & (sizes > 0), second & ~first & (sizes > 0)
     for name, group in zip(names, groups, strict=True):
         if not group.any():
             raise SomviewerError(f"'{name}' has no documents of its own on the map to compare.")
-    a, b = (np.bincount(trained.cells[group], minlength=trained.lattice.cells) for group in groups)
-    regions = model.regions.of_cell
-    held, around = np.flatnonzero(a + b), trained.lattice.neighbours
+    shares = [scale_rows(held[group], sizes[group]) for group in groups]
+    a, b = (np.bincount(own.indices, minlength=cells) for own in shares)
+    used, regions = np.flatnonzero(a + b), model.regions.of_cell
+    near = np.column_stack([np.arange(cells), trained.lattice.neighbours])
+    around = tally(near[near >= 0], np.nonzero(near >= 0)[0], (cells, cells))
+    within = tally(np.arange(cells), regions, (cells, regions.max() + 1))
 
-    def test(first: Ints, second: Ints) -> tuple[Floats, Floats]:
-        law = int(a.sum() + b.sum()), int(a.sum()), first + second
-        tails = np.minimum(hypergeom.cdf(first, *law), hypergeom.sf(first - 1, *law))
-        shares = first / a.sum(), second / b.sum()
-        return 2 * tails, (shares[0] - shares[1]) / (shares[0] + shares[1])
-
-    own, leaning = test(a[held], b[held])
-    nearby = [(n + np.append(n, 0)[around].sum(1))[held] for n in (a, b)]
-    regional = [np.bincount(regions, n).astype(int)[regions[held]] for n in (a, b)]
-    for chance, wider_leaning in (test(*nearby), test(*regional)):
+    is_cut = model.unit == "passage"
+    own, leaning = _test(shares, used, is_cut)
+    for areas, wanted in ((around, used), (within, regions[used])):
+        chance, wider_leaning = _test([each @ areas for each in shares], wanted, is_cut)
         own = np.minimum(own, np.where(leaning * wider_leaning > 0, chance, 1))
     chances = 3 * own  # for the three tries
-    leanings = np.zeros(len(a))
-    leanings[held] = leaning * (
+    leanings = np.zeros(cells)
+    leanings[used] = leaning * (
         false_discovery_control(chances.clip(0, 1)) <= _FALSE_DISCOVERY_RATE
     )
-    return Difference(model, names, groups, leanings)
+    return Difference(model, names, groups, leanings, (a, b))
+
+
+def _test(shares: list[Sparse], areas: Ints, is_cut: bool) -> tuple[Floats, Floats]:
+    """Each area's p-value and leaning, from how much of each document of each group lies in it.
+
+    A document counts once, where it has more than the usual share. A long one has that in more
+    places, so with passages the groups' mean shares must differ too, by Welch's test.
+    """
+    from scipy.stats import hypergeom, ttest_ind_from_stats
+
+    def totals(own: Sparse, values: Floats | Flags) -> Floats:
+        return np.asarray(np.bincount(own.indices, values, own.shape[1]), float)
+
+    sizes, sums = [own.shape[0] for own in shares], [totals(own, own.data) for own in shares]
+    usual = (sums[0] + sums[1]) / sum(sizes)
+    a, b = (totals(own, own.data > usual[own.indices] + 1e-6)[areas] for own in shares)
+    law = sum(sizes), sizes[0], a + b
+    chances = 2 * np.minimum(hypergeom.cdf(a, *law), hypergeom.sf(a - 1, *law))
+    means = [total[areas] / size for total, size in zip(sums, sizes, strict=True)]
+    if is_cut and min(sizes) > 1:
+        spreads = [
+            np.sqrt((totals(own, own.data**2)[areas] - size * mean**2).clip(1e-9) / (size - 1))
+            for own, mean, size in zip(shares, means, sizes, strict=True)
+        ]
+        welch = ttest_ind_from_stats(
+            means[0], spreads[0], sizes[0], means[1], spreads[1], sizes[1], equal_var=False
+        )
+        chances = np.maximum(chances, welch.pvalue)
+    return np.where(a + b > 0, chances, 1), (means[0] - means[1]) / (means[0] + means[1])

@@ -1,5 +1,6 @@
 """A collection's labels, dates and other columns, as groups of documents."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -19,6 +20,13 @@ MOST_GROUPS = 300  # that are worth listing
 SOURCE_FILE = "Source file"
 
 _MOST_BINS = 120
+_LOCATOR = re.compile(
+    r"doi|e?-?is[sb]n|pmc?id|pubmed.?id|eid|url|accession.?number|art(icle|\.) n(umber|o\.)"
+    r"|(start|end|first|last|beginning|ending).?page|page.?(start|end)|pages",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"[A-Z][A-Z\d]{1,3}|(?i:volume|issue|number)")
+_TAGGED = ".ris", ".nbib", ".ciw", ".enw", ".bib", ".txt"
 _RESERVED = "Tag", "Added", *layers.PLAIN  # names of other fields and layers
 
 
@@ -39,6 +47,18 @@ class Fields(Mapping[str, Field]):
     def own_name(self, name: str) -> str:
         """'Label' and 'Date' also go by the names of the columns that they came from."""
         return name if name in self._builders else self._aliases.get(name, name)
+
+    @property
+    def useful(self) -> list[str]:
+        """Without what only says where a paper was printed, or is a reference manager's code."""
+        are_references = any(
+            item.file.lower().endswith(_TAGGED) for item in self._collection.sample
+        )
+        return [
+            name
+            for name in self
+            if not (_LOCATOR.fullmatch(name) or (are_references and _CODE.fullmatch(name)))
+        ]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._builders)

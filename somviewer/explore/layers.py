@@ -1,18 +1,21 @@
 """What the cells of the document map can be coloured by."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from somviewer.explore.difference import Difference
 from somviewer.explore.field import Field
+from somviewer.model.model import Model
 from somviewer.som import TrainedMap
-from somviewer.util.arrays import Flags, Floats, Ints, sizes_of, squared_norms, sums_by
+from somviewer.util.arrays import Floats, Ints, sizes_of, squared_norms
 from somviewer.util.strings import counted
 
 MOST_CLASSES = 7  # as many colours as everyone can tell apart
+_MOST_GROUPS = 200
 _PLANE_RADIUS = 0.5
 
 
@@ -24,6 +27,7 @@ class Layer:
     palette: Literal["greys", "scale", "classes"] = "scale"
     classes: Ints | None = None  # by cell; -1 is grey
     rest: str = ""  # what grey stands for
+    hues: Sequence[int] = range(MOST_CLASSES)  # each class's place in the palette
 
 
 def density(counts: Ints, unit: str) -> Layer:
@@ -45,35 +49,45 @@ def u_matrix(trained: TrainedMap) -> Layer:
     )
 
 
-def fit(trained: TrainedMap) -> Layer:
+def fit(trained: TrainedMap, unit: str) -> Layer:
     return _scale(
         _cell_means(trained, trained.distances),
-        "Mean distance to its documents",
+        f"Mean distance to its {unit}s",
         "{:.2f}".format,
         " from the cell",
     )
 
 
-def word_plane(trained: TrainedMap, using: Flags, word: str) -> Layer:
+def word_plane(trained: TrainedMap, using: Ints, word: str) -> Layer:
     """The component that the batch rule gives a word: its neighbourhood's share that uses it."""
     totals = np.column_stack(
-        [sums_by(trained.cells, using * 1.0, trained.lattice.cells), trained.counts]
+        [sizes_of(trained.cells[using], trained.lattice.cells), trained.counts]
     )
     users, documents = trained.lattice.smoothed(totals.astype(np.float32), _PLANE_RADIUS).T
     shares = users / np.where(documents > 1e-3, documents, np.nan)
     return _scale(shares, f"Use '{word}'", "{:.0%}".format, f" use '{word}'", from_zero=True)
 
 
-def of_field(trained: TrainedMap, field: Field) -> Layer:
+def of_field(model: Model, field: Field) -> Layer:
+    trained = model.row_map
     if field.values is not None:
         written = (
             _as_month
             if field.kind == "dates"
             else lambda value: f"{value:,.{0 if abs(value) >= 100 else 2}f}"
         )
-        return _scale(_cell_means(trained, field.values), f"Mean {field.name}", written, trim=2)
-    names, cells = list(field.groups)[:200], trained.lattice.cells
-    tallies = np.array([sizes_of(trained.cells[field.groups[n]], cells) for n in names])
+        values = field.values[model.documents_of(np.arange(len(trained.cells)))]
+        return _scale(_cell_means(trained, values), f"Mean {field.name}", written, trim=2)
+    groups = islice(field.groups.items(), _MOST_GROUPS)
+    return of_groups(trained, {name: model.passages.rows_of(own) for name, own in groups})
+
+
+def of_groups(
+    trained: TrainedMap, rows: Mapping[str, Ints], hues: Mapping[str, int] | None = None
+) -> Layer:
+    """Each cell takes the colour of the group with the most rows in it."""
+    names, cells = list(rows)[:_MOST_GROUPS], trained.lattice.cells
+    tallies = np.array([sizes_of(trained.cells[rows[name]], cells) for name in names])
     leading, most = tallies.argmax(0), tallies.max(0)
     shown = [
         c
@@ -89,14 +103,14 @@ def of_field(trained: TrainedMap, field: Field) -> Layer:
         "classes",
         class_of[leading],
         "other" if (class_of[leading[most > 0]] < 0).any() else "",
+        [hues[names[c]] for c in shown] if hues else range(len(shown)),
     )
 
 
 def of_difference(difference: Difference) -> Layer:
     leanings, names = difference.leanings, difference.names
     classes = np.select([leanings > 0, leanings < 0], [0, 1], -1)
-    trained = difference.model.document_map
-    tallies = [sums_by(trained.cells, group * 1.0, len(classes)) for group in difference.groups]
+    tallies = difference.tallies
     return Layer(
         np.where(tallies[0] + tallies[1] > 0, np.abs(leanings), np.nan),
         [f"more {names[0]}", f"more {names[1]}"],
@@ -107,9 +121,9 @@ def of_difference(difference: Difference) -> Layer:
     )
 
 
-PLAIN: dict[str, tuple[str, Callable[[TrainedMap], Layer]]] = {
-    "density": ("Density", lambda trained: density(trained.counts, "document")),
-    "u-matrix": ("Gaps (U-matrix)", u_matrix),
+PLAIN: dict[str, tuple[str, Callable[[TrainedMap, str], Layer]]] = {
+    "density": ("Density", lambda trained, unit: density(trained.counts, unit)),
+    "u-matrix": ("Gaps (U-matrix)", lambda trained, _: u_matrix(trained)),
     "fit": ("Fit", fit),
 }
 

@@ -7,10 +7,10 @@ from somviewer.model.model import Model
 from somviewer.util.arrays import Floats, Ints, sums_by
 
 
-def word_cells_of_documents(model: Model, documents: Ints) -> Floats:
-    """How much each word cell's words set these documents apart."""
+def word_cells_of_rows(model: Model, rows: Ints) -> Floats:
+    """How much each word cell's words set these rows apart."""
     places = np.searchsorted(model.encoder.latent.terms, model.mapped_terms)
-    scores = np.maximum(model.index.salience.scores(model.passages.rows_of(documents))[places], 0)
+    scores = np.maximum(model.index.salience.scores(rows)[places], 0)
     return sums_by(model.word_map.cells, scores, model.word_map.lattice.cells)
 
 

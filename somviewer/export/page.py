@@ -20,19 +20,25 @@ _LENGTHS = {"none": 0, "opening": OPENING, "full": None}
 
 def write(request: Request, path: Path, progress: Progress) -> str:
     annotated, length = request.annotated, _LENGTHS[request.text]
-    collection, trained = annotated.model.collection, annotated.model.document_map
-    placed = request.positions[trained.cells[request.positions] >= 0]
-    progress.begin("Exporting", len(placed))
-    documents, size = [], 0
-    placed = placed[np.argsort(trained.distances[placed], kind="stable")]
-    chosen = collection.documents.take(placed)
-    for at, key, document in zip(placed.tolist(), chosen.keys.tolist(), chosen, strict=True):
-        text = document.text[:length]
-        if length and len(document.text) > length:
+    model, rows = annotated.model, request.map_rows
+    collection, trained = model.collection, model.row_map
+    rows = np.sort(rows[trained.cells[rows] >= 0])
+    progress.begin("Exporting", len(rows))
+    positions, firsts = np.unique(model.documents_of(rows), return_index=True)
+    chosen, documents, size = collection.documents.take(positions), [], 0
+    owners = zip(chosen.keys.tolist(), chosen, np.split(rows, firsts[1:]), strict=False)
+    for key, document, row in ((key, d, row) for key, d, own in owners for row in own):
+        start, stop = model.passages.span(row)
+        text = document.text[start:stop][:length]
+        if length and stop - start > length:
             text += "…"
         title = document.heading if length != 0 or document.title else document.id
-        details = [*document.labels, document.date, *annotated.work.tags_of(key)]
-        documents.append([int(trained.cells[at]), title, " · ".join(filter(None, details)), text])
+        number = document.page_at(start) if model.unit == "passage" else None
+        details = [number and f"p. {number}", *document.labels, document.date]
+        details += annotated.work.tags_of(key)
+        documents.append(
+            [int(trained.cells[row]), title, " · ".join(map(str, filter(None, details))), text]
+        )
         if (size := size + len(text) + len(title) + 30) > _MOST_CHARACTERS:
             raise SomviewerError(
                 "The page would be over 200 MB, too much for a browser. "
@@ -40,7 +46,7 @@ def write(request: Request, path: Path, progress: Progress) -> str:
             )
         progress.advance()
     holds = (
-        f"{counted(len(documents), 'document')}, each with {PAGE_TEXTS[request.text]}, "
+        f"{counted(len(documents), model.unit)}, each with {PAGE_TEXTS[request.text]}, "
         "and its labels, date and tags"
     )
     data = {
@@ -48,7 +54,8 @@ def write(request: Request, path: Path, progress: Progress) -> str:
         "columns": trained.lattice.columns,
         "regionOfCell": annotated.model.regions.of_cell.tolist(),
         "names": annotated.names,
-        "documents": documents,
+        "unit": model.unit,
+        "documents": [documents[at] for at in np.argsort(trained.distances[rows], kind="stable")],
     }
     resources = files("somviewer.resources")
     page = Template(resources.joinpath("page.html").read_text("utf-8")).substitute(

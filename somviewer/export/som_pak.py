@@ -16,7 +16,7 @@ _CREDIT = "\n# written by somviewer\n"
 
 def write_codebook(request: Request, path: Path, progress: Progress) -> str:
     model = request.annotated.model
-    lattice, codebook = model.document_map.lattice, model.document_map.codebook
+    lattice, codebook = model.row_map.lattice, model.row_map.codebook
     header = f"{codebook.shape[1]} hexa {lattice.columns} {lattice.rows} gaussian"
     _write(
         path,
@@ -30,12 +30,10 @@ def write_codebook(request: Request, path: Path, progress: Progress) -> str:
 
 def write_vectors(request: Request, path: Path, progress: Progress) -> str:
     model = request.annotated.model
-    rows = model.passages.rows_of(request.positions)
+    rows = request.map_rows
     placed = rows[model.row_map.cells[rows] >= 0]
     ids = list(model.documents.take(model.documents_of(placed)).column("id"))
-    _write(
-        path, str(model.document_map.codebook.shape[1]), model.index.points[placed], ids, progress
-    )
+    _write(path, str(model.row_map.codebook.shape[1]), model.index.points[placed], ids, progress)
     return f"{counted(len(ids), 'vector')}, each labelled with its document's id"
 
 

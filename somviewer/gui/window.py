@@ -1,4 +1,4 @@
-"""The main window: where the panels stand, the menus, and drag and drop."""
+"""The main window: its panels, the menus, and drag and drop."""
 
 from functools import partial
 
@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMessageBox,
     QPlainTextEdit,
-    QSplitter,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -27,6 +26,8 @@ from PySide6.QtWidgets import (
 from somviewer import __version__
 from somviewer.drawing import theme
 from somviewer.gui.actions.commands import Commands
+from somviewer.gui.layouts import LAYOUTS, Layouts, names_in
+from somviewer.gui.panels.comparison.panel import ComparisonPanel
 from somviewer.gui.panels.error_plot import ErrorPlot
 from somviewer.gui.panels.filters import FilterPanel
 from somviewer.gui.panels.listing import ListingPanel
@@ -34,13 +35,15 @@ from somviewer.gui.panels.maps.documents import DocumentMapPanel
 from somviewer.gui.panels.maps.words import WordMapPanel
 from somviewer.gui.panels.notices import Notices
 from somviewer.gui.panels.query import QueryPanel
-from somviewer.gui.panels.reader import ReaderPanel
+from somviewer.gui.panels.reader.panel import ReaderPanel
 from somviewer.gui.panels.recall_plot import RecallPlot
 from somviewer.gui.panels.regions import RegionsPanel
 from somviewer.gui.panels.status import StatusBar
+from somviewer.gui.panels.tags import TagsPanel
 from somviewer.gui.panels.toolbar import Toolbar
+from somviewer.gui.panels.training import TrainingPanel
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import ACROSS, DOWN, GAP, action, local_paths, message, split
+from somviewer.gui.widgets.basic import action, local_paths, message
 from somviewer.util import log
 
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
@@ -51,7 +54,8 @@ Click a cell to list what it holds. Drag to draw a lasso, and hold Shift to add 
 The arrow keys move the selection, Ctrl+A takes every cell, and Esc none.
 Scroll or press + and − to zoom: the names get finer, down to titles. Then drag to pan, and \
 press 0 to see the whole map.
-Ctrl+F finds exact words. Ctrl+L finds texts like yours; orange dots show where they lie."""
+Ctrl+F finds exact words. Ctrl+L finds texts like yours; orange dots show where they lie.
+A long document lies in many cells: blue dots mark them, and numbers trace its way."""
 
 
 class Window(QMainWindow):
@@ -62,7 +66,8 @@ class Window(QMainWindow):
         self.state = state = State(self, memory)
         self.commands = commands = Commands(state, self)
         self.session, self.files = state.session, commands.files
-        self.toolbar, self.status = Toolbar(state, commands), StatusBar(state, commands)
+        self.status, self.tags = StatusBar(state, commands), TagsPanel(state)
+        self.training, self.comparison = TrainingPanel(state, commands), ComparisonPanel(state)
         self.notices = Notices(state, commands)
         self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
         self.regions, self.listing = RegionsPanel(state), ListingPanel(state, commands)
@@ -76,29 +81,29 @@ class Window(QMainWindow):
         self._lists.addWidget(self.regions)
         self._lists.addWidget(self.listing)
 
-        beside = split(DOWN, (self.words, 50), (self._lists, 50))
-        maps = split(ACROSS, (self.documents, 62), (beside, 38))
-        plots = split(ACROSS, (self.filters, 32), (self.errors, 31), (self.recall, 37))
-        left = split(DOWN, (maps, 77), (plots, 23))
-        whole = split(ACROSS, (left, 74), (split(DOWN, (self.query, 56), (self.reader, 44)), 26))
-        whole.setContentsMargins(GAP, GAP, GAP, 0)
-        self._splitters = [whole, *whole.findChildren(QSplitter)]
-        self._default_layout = [splitter.saveState() for splitter in self._splitters]
+        names = {name for part in LAYOUTS.values() for name in names_in(part)} - {"list"}
+        panels = {name: getattr(self, name) for name in names} | {"list": self._lists}
+        self.layouts = Layouts(panels, memory)
+        self.toolbar = Toolbar(state, commands, self.layouts.choices.actions())
         self.setCentralWidget(centre := QWidget())
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.notices)
-        column.addWidget(whole, 1)
+        column.addWidget(self.layouts, 1)
+        self.status.insertPermanentWidget(0, self.layouts.ways_back)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self._add_menus()
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(theme.resource("icon.svg"))))
-        self._restore_layout()
+        self._restore_size()
         self.query.box.setFocus()
 
-        state.watch(self, self._arrange, "listing", "draft", "model", "work.tags")
+        state.watch(self, self._arrange, "listing", "draft", "model", "tagging")
+        state.watch(self, lambda: self.layouts.turn_to("list"), "choice")
+        state.watch(self, lambda: self.layouts.turn_to("query"), "query")
+        state.wanted.connect(self._reveal)
         state.watch(self, self._retitle, "path", "collection", "needs_a_file")
         state.failed.connect(lambda text: message(self, text, QMessageBox.Icon.Warning).open())
         self._arrange()
@@ -120,8 +125,7 @@ class Window(QMainWindow):
             self.files.on_leaving(self._close_anyway)
             return
         self._memory.setValue("geometry", self.saveGeometry())
-        for number, splitter in enumerate(self._splitters):
-            self._memory.setValue(f"splitter{number}", splitter.saveState())
+        self.layouts.remember()
         self.hide()
         self.session.close()
         self.state.memory.close()
@@ -147,26 +151,46 @@ class Window(QMainWindow):
         menu.addActions([commands.undo, commands.redo])
         menu.addSeparator()
         menu.addAction(
-            action(self, "&Find words", partial(_start_typing, self.documents.search), find)
+            action(
+                self,
+                "&Find words",
+                partial(self._type_in, "documents", self.documents.search),
+                find,
+            )
         )
         menu.addAction(
-            action(self, "Find &similar", partial(_start_typing, self.query.box), "Ctrl+L")
+            action(self, "Find &similar", partial(self._type_in, "query", self.query.box), "Ctrl+L")
         )
+        menu.addActions([self.reader.to_next, self.reader.to_previous])
         menu.addSeparator()
         menu.addActions([commands.tag, commands.remove, commands.clear])
 
         menu = self.menuBar().addMenu("&Map")
         menu.addActions([commands.train, commands.cancel, commands.settings, commands.compare])
         menu.addSeparator()
-        menu.addActions([commands.map_selection, commands.back])
+        menu.addActions([commands.compare_groups, commands.map_selection, commands.back])
 
         menu, themes = self.menuBar().addMenu("&View"), QActionGroup(self)
+        menu.addActions(self.layouts.choices.actions())
+        menu.addSeparator()
+        menu.addMenu(self.layouts.menu)
+        filling = "&Fill the window with this panel"
+        menu.addAction(action(self, filling, self.layouts.fill_with_focus, "Ctrl+Shift+F"))
+        menu.addAction(action(self, "&Reset the layout", self.layouts.reset))
+        menu.addSeparator()
         for name, text in _THEMES.items():
             item = themes.addAction(action(self, text, partial(self._choose_theme, name)))
             item.setCheckable(True)
             item.setChecked(name == self._memory.value("theme", "system"))
         menu.addMenu("&Theme").addActions(themes.actions())
-        menu.addAction(action(self, "&Reset the layout", self._reset_layout))
+        key = QKeySequence.StandardKey
+        menu.addMenu("Text &size").addActions(
+            [
+                action(self, "&Larger", partial(self._resize_text, 1), key.ZoomIn),
+                action(self, "&Smaller", partial(self._resize_text, -1), key.ZoomOut),
+                action(self, "&Normal", partial(self._resize_text, 0), "Ctrl+0"),
+            ]
+        )
 
         about = f"somviewer {__version__}\nExplore documents on self-organising maps."
         self.menuBar().addMenu("&Help").addActions(
@@ -180,7 +204,28 @@ class Window(QMainWindow):
     def _arrange(self) -> None:
         view = self.state.view
         self._lists.setCurrentWidget(self.listing if view.shown and view.listing else self.regions)
-        self.filters.setVisible(bool(view.annotated and view.annotated.field_names))
+        self.layouts.set_idle("filters", not (view.annotated and view.annotated.field_names))
+
+    def _reveal(self, name: str) -> None:
+        if name == "groups":
+            self.layouts.choose("Explore")
+            self.documents.layers.compare_groups()
+        self.layouts.reveal("documents" if name == "groups" else name)
+
+    def _type_in(self, panel: str, box: QLineEdit | QPlainTextEdit) -> None:
+        self.layouts.reveal(panel)
+        box.setFocus()
+        box.selectAll()
+
+    def _resize_text(self, step: int) -> None:
+        size = min(max(self._text_size() + step, -2), 8) if step else 0
+        self._memory.setValue("text_size", size)
+        self._apply_theme()
+
+    def _text_size(self) -> int:
+        """In points more than the system's."""
+        size = self._memory.value("text_size", 0, int)
+        return size if isinstance(size, int) else 0
 
     def _tell(self, text: str) -> None:
         message(self, text, QMessageBox.Icon.NoIcon).open()
@@ -199,25 +244,13 @@ class Window(QMainWindow):
         name = self._memory.value("theme", "system")
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = name == "dark" or (name == "system" and system_is_dark)
-        theme.apply(theme.DARK if dark else theme.LIGHT, self)
+        theme.apply(theme.DARK if dark else theme.LIGHT, self, self._text_size())
 
-    def _restore_layout(self) -> None:
+    def _restore_size(self) -> None:
         room = self.screen().availableSize()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
         if isinstance(geometry := self._memory.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        for number, splitter in enumerate(self._splitters):
-            if isinstance(state := self._memory.value(f"splitter{number}"), QByteArray):
-                splitter.restoreState(state)
-
-    def _reset_layout(self) -> None:
-        for splitter, state in zip(self._splitters, self._default_layout, strict=True):
-            splitter.restoreState(state)
-
-
-def _start_typing(box: QLineEdit | QPlainTextEdit) -> None:
-    box.setFocus()
-    box.selectAll()
 
 
 def _show_log() -> None:

@@ -124,6 +124,8 @@ def _row_arrays(rows: Rows) -> Arrays:
         "passages.first_rows": rows.passages.first_rows.astype(np.int32),
         "passages.starts": rows.passages.starts.astype(np.int32),
         "passages.stops": rows.passages.stops.astype(np.int32),
+        "passages.headings": rows.passages.headings.astype(np.int32),
+        "passages.are_lists": rows.passages.are_lists.astype(np.uint8),
         **sparse_arrays("counts", counts.every, _narrow(counts.every.data)),
         **sparse_arrays("repeated", counts.repeated, _narrow(counts.repeated.data)),
         **sparse_arrays("postings", postings, fixed_point(postings.data)),

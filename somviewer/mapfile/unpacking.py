@@ -178,7 +178,11 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> R
     require(bool(np.diff(first_rows).all()), "passages")
     return Rows(
         passages=Passages(
-            first_rows, *(parts.array(f"passages.{end}", "i", rows) for end in ("starts", "stops"))
+            first_rows=first_rows,
+            starts=parts.array("passages.starts", "i", rows),
+            stops=parts.array("passages.stops", "i", rows),
+            headings=parts.array("passages.headings", "i", rows),
+            are_lists=parts.array("passages.are_lists", "u", rows) > 0,
         ),
         counts=kept(
             OnDisk(

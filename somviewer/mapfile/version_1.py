@@ -81,6 +81,8 @@ def read_parts(database: Database) -> Parts:
         "passages.first_rows": np.arange(count + 1),
         "passages.starts": np.zeros(count, int),
         "passages.stops": lengths,
+        "passages.headings": np.full(count, -1),
+        "passages.are_lists": np.zeros(count, np.uint8),
     }
     del arrays["topics"]
     return parts
@@ -116,7 +118,7 @@ def _by_row(parts: Parts, count: int) -> Arrays:
     buckets = len(parts.floats("neighbours.centres", None, None))
     order = stored_order(parts.indices("neighbours.buckets", count, buckets, -1), buckets)
     every = parts.sparse("counts", (count, len(parts.properties["terms"])))[0][:]
-    postings = Postings.of(Counts(every, every)).weights[:]
+    postings = Postings.of(Counts(every, every), np.zeros(count, bool)).weights[:]
     return {
         "embeddings": fixed_point(round_to_fixed_point(parts.floats("topics", count, None)), order),
         "neighbours.links": parts.array("neighbours.links", "i", count, None)[order],

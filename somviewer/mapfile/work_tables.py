@@ -19,6 +19,7 @@ _TABLES: dict[str, tuple[Callable[..., Any], dict[str, type]]] = {
         {"tag": str, "document": int, "start": int}
         | dict.fromkeys(("text", "text_before", "text_after", "note"), str),
     ),
+    "tag_colours": (str, {"tag": str, "colour": str}),
     "notes": (str, {"document": int, "text": str}),
     "region_edits": (
         RegionEdit,

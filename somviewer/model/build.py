@@ -97,7 +97,9 @@ def prepare(collection: Collection, settings: Settings, progress: Progress) -> P
         if Path(settings.model).is_dir():
             settings = replace(settings, model=str(Path(settings.model).resolve()))
         sentence_model.load(settings.model, download=progress)
-    texts = RowTexts(documents, Passages.of(documents), _mapped(collection, settings))
+    texts = RowTexts(
+        documents, Passages.of(documents, settings.unit, progress), _mapped(collection, settings)
+    )
     stats = _counted(texts, settings, progress)
     if stats is None:
         raise SomviewerError(
@@ -105,13 +107,13 @@ def prepare(collection: Collection, settings: Settings, progress: Progress) -> P
             "punctuation and words such as 'the'."
         )
     encoder, embeddings = Encoder.fit(texts, stats, progress)
-    embeddings[~stats.counts.has_words] = 0
+    embeddings[~stats.counts.has_words | texts.passages.are_lists] = 0
     rows = Rows(
         passages=texts.passages,
         counts=stats.counts,
         distinct_terms=np.diff(stats.counts.every.indptr),
         embeddings=embeddings,
-        neighbours=Neighbours.find(embeddings, settings.seed, progress),
+        neighbours=Neighbours.find(embeddings, texts.passages.documents, settings.seed, progress),
     )
     return Prepared(Index(collection, encoder, lambda: rows), stats)
 
@@ -135,6 +137,7 @@ def train_maps(
     word_map, last = _fit(
         space_for(settings.algorithm).points(words),
         np.arange(len(stats.mapped)),
+        np.arange(len(stats.mapped)),
         Lattice(*(settings.word_size or size_for(len(stats.mapped), 3))),
         settings,
         progress,
@@ -147,7 +150,8 @@ def train_maps(
     row_map, _ = _fit(
         index.points,
         index.rows.placeable,
-        Lattice(*(settings.size or size_for(len(index.rows.placeable), 6))),
+        stats.rows,
+        Lattice(*(settings.size or size_for(len(stats.rows), 6))),
         settings,
         progress,
         lambda snapshot: watch(Draft(last, snapshot, index)),
@@ -201,22 +205,31 @@ def _counted(texts: RowTexts, settings: Settings, progress: Progress) -> TermSta
     sample = texts.of(rows[every_nth(len(rows), languages.ENOUGH_TEXTS)])
     language = settings.language or languages.detect(sample)
     analyser = Analyser(language, settings.stop_words, settings.porter_without_numbers)
-    tokens = TokenStream.of(texts, analyser, progress, settings.find_boilerplate)
+    tokens = TokenStream.of(
+        texts, analyser, progress, texts.passages.documents if settings.find_boilerplate else None
+    )
     if not tokens.vocabulary.terms:
         return None
-    return TermStats(tokens.sampled(), tokens.counts(progress), settings)
+    counts = tokens.counts(progress)
+    usable = np.flatnonzero(counts.has_words & ~texts.passages.are_lists)
+    return (
+        TermStats(tokens.sampled(), counts, texts.passages.balanced(usable), settings)
+        if len(usable)
+        else None
+    )
 
 
 def _fit(
     points: Matrix,
     items: Ints,
+    teachers: Ints,
     lattice: Lattice,
     settings: Settings,
     progress: Progress,
     watch: Callable[[Snapshot], None],
 ) -> tuple[TrainedMap, Snapshot]:
-    """Train and place `items`. One whose words are all too rare for a vector trains nothing."""
-    training = np.flatnonzero(squared_norms(points))
+    """Train on `teachers`, but those too rare in their words for a vector, and place `items`."""
+    training = teachers[squared_norms(points)[teachers] > 0]
     shown = points if len(training) == points.shape[0] else points[training]
     frames, seconds, stride = [], 0.0, -(-settings.epochs // _MOST_FRAMES)
     resumed = time.perf_counter()

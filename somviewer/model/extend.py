@@ -66,21 +66,22 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
     mapped = None
     if model.settings.split == "train":
         mapped = np.array(list(documents.column("split"))) == "train"
-    texts = RowTexts(documents, Passages.of(documents), mapped)
+    texts = RowTexts(documents, Passages.of(documents, model.settings.unit, progress), mapped)
     encoder = model.encoder.knowing(texts, progress)
     counts, embeddings = encoder.encode(texts, progress)
-    usable = counts.has_words
+    usable = counts.has_words & ~texts.passages.are_lists
     embeddings[~usable] = 0
     points = replace(model.index, encoder=encoder).points_of(counts, embeddings)
     matches = best_matches(points, model.row_map.codebook, check=progress.check)
     progress.begin("Linking similar documents", len(texts))
+    passages = old.passages.followed_by(texts.passages)
     all_embeddings = np.vstack([old.embeddings[:], embeddings])
     rows = Rows(
-        passages=old.passages.followed_by(texts.passages),
+        passages=passages,
         counts=Counts.joined([old.counts[:].widened(len(encoder.vocabulary.terms)), counts]),
         distinct_terms=np.concatenate([old.distinct_terms, np.diff(counts.every.indptr)]),
         embeddings=all_embeddings,
-        neighbours=old.neighbours.extended(all_embeddings, progress),
+        neighbours=old.neighbours.extended(all_embeddings, passages.documents, progress),
     )
     row_map = replace(
         model.row_map,

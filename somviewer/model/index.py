@@ -22,6 +22,7 @@ from somviewer.util.arrays import (
     Matrix,
     Sparse,
     dense,
+    every_nth,
     squared_norms,
     with_values,
 )
@@ -29,6 +30,7 @@ from somviewer.util.arrays import (
 COPY = 0.95  # the cosine over words from which two texts count as the same
 
 _SHARPNESS = 3  # the power of a neighbour's cosine, so that the nearest ones lead
+_FLOW_SAMPLE = 2000  # pairs of rows
 
 
 @dataclass(frozen=True)
@@ -138,3 +140,11 @@ class Index:
     @cached_property
     def spreading_all(self) -> Sparse:
         return self.spreading(np.arange(len(self.rows)))
+
+    @cached_property
+    def flow(self) -> float:
+        """How alike two passages in a row usually are: much in a talk, little in an anthology."""
+        rows = np.flatnonzero(self.rows.passages.run_on)
+        rows = rows[every_nth(len(rows), _FLOW_SAMPLE)]
+        cosines = (self.rows.embeddings[rows] * self.rows.embeddings[rows + 1]).sum(1)
+        return max(0, float(cosines.mean())) if len(rows) else 0

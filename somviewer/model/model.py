@@ -15,7 +15,7 @@ from somviewer.model.regions import Regions, find
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Floats, Ints, sums_by
+from somviewer.util.arrays import Floats, Ints, distinct, sums_by
 
 Derived = TypeVar("Derived")
 
@@ -58,11 +58,17 @@ class Model:
 
     def documents_of(self, rows: Ints) -> Ints:
         """Without reading the passages, where each document is one."""
-        return (
-            rows
-            if len(self.row_map.cells) == len(self.documents)
-            else self.passages.documents[rows]
-        )
+        return rows if self.unit == "document" else self.passages.documents[rows]
+
+    @property
+    def unit(self) -> str:
+        """What the map holds."""
+        return "document" if len(self.row_map.cells) == len(self.documents) else "passage"
+
+    def documents_in(self, *cells: int) -> Ints:
+        """Those with a passage in these cells, by their most typical one."""
+        rows = self.row_map.members(*cells)
+        return rows if self.unit == "document" else distinct(self.passages.documents[rows])
 
     def derived(self, make: Callable[[Index], Derived]) -> Derived:
         """What a higher layer works out from the index, kept for as long as the model is."""
@@ -75,7 +81,7 @@ class Model:
     def document_map(self) -> TrainedMap:
         """The same map with whole documents on it, each in the cell that holds most of it."""
         rows = self.row_map
-        if len(rows.cells) == len(self.documents):
+        if self.unit == "document":
             return rows
         owners, cells = self.passages.documents, rows.cells
         sizes = (self.passages.stops - self.passages.starts + 1.0) * (cells >= 0)

@@ -28,7 +28,7 @@ class Neighbours:
     similarities: Lookup[Floats]  # their cosines, and no less than 0
 
     @classmethod
-    def find(cls, embeddings: Floats, seed: int, progress: Progress) -> "Neighbours":
+    def find(cls, embeddings: Floats, owners: Ints, seed: int, progress: Progress) -> "Neighbours":
         usable = np.flatnonzero(squared_norms(embeddings))
         progress.begin("Linking similar documents", len(usable))
         side = (
@@ -47,14 +47,20 @@ class Neighbours:
             np.empty(shape, np.int32),
             np.empty(shape, np.float16),
         )
-        return empty.extended(embeddings, progress)
+        return empty.extended(embeddings, owners, progress)
 
-    def extended(self, embeddings: Floats, progress: Progress) -> "Neighbours":
-        """With the rows that `embeddings` has gained. The earlier rows keep their links."""
+    def extended(self, embeddings: Floats, owners: Ints, progress: Progress) -> "Neighbours":
+        """With the rows that `embeddings` has gained. The earlier rows keep their links.
+
+        `owners` gives each row's document. Its other rows are no neighbours, or they would all
+        draw together.
+        """
         new = embeddings[len(self.buckets) :]
         buckets = self._buckets_of(new, progress.check)
         grown = replace(self, buckets=np.concatenate([self.buckets, buckets]))
-        links, similarities = grown._nearest(new, buckets, embeddings, progress)
+        links, similarities = grown._nearest(
+            new, buckets, embeddings, progress, owners if owners[-1] + 1 < len(owners) else None
+        )
         return replace(
             grown,
             links=np.vstack([self.links[:], links]),
@@ -92,7 +98,12 @@ class Neighbours:
         return np.where(squared_norms(vectors) > 0, winners, -1)
 
     def _nearest(
-        self, vectors: Floats, buckets: Ints, embeddings: Lookup[Floats], progress: Progress
+        self,
+        vectors: Floats,
+        buckets: Ints,
+        embeddings: Lookup[Floats],
+        progress: Progress,
+        owners: Ints | None = None,
     ) -> tuple[Ints, Floats]:
         width = self.links[:0].shape[1]
         links = np.zeros((len(vectors), width), np.int32)
@@ -104,6 +115,11 @@ class Neighbours:
             others = self.around(self.centres[bucket], _SEARCHED)
             others = others[:: max(1, len(others) // (3 * _SEARCHED))]  # past a crowd of copies
             cosines = vectors[own] @ embeddings[others].T
+            if owners is not None:
+                numbers = own + len(owners) - len(vectors)
+                cosines[
+                    (owners[numbers, None] == owners[others]) & (numbers[:, None] != others)
+                ] = -1
             found = min(width, len(others))
             best = _largest_in_rows(cosines, found)
             links[own, :found] = others[best]

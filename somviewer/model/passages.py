@@ -1,13 +1,25 @@
 """A map's rows: stretches of the documents' texts. Each document has one or more."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from somviewer.documents import ASIDES_FOLLOW, Document
+from somviewer.progress import Progress
 from somviewer.store.documents import Documents
+from somviewer.text.cutting import SHORTEST, Cuts, cut
+from somviewer.text.outline import heading_at
 from somviewer.util.arrays import Flags, Floats, Ints, offsets, ranges
+from somviewer.util.parallel import in_order
+
+_LONG_WORDS = 1000
+_LONG_CHARACTERS = 3 * _LONG_WORDS  # a shorter text has fewer words than that
+_MOST_SHARE = 0.1  # of the rows that the maps learn from may be one document's
+_ALWAYS_ALLOWED = 30  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,10 +27,38 @@ class Passages:
     first_rows: Ints  # of each document, then the total
     starts: Ints  # of each row, in its document's text
     stops: Ints
+    headings: Ints  # where each one's heading starts; -1 if it has none
+    are_lists: Flags  # tables of contents, indexes and references: found, but not on the map
 
     @classmethod
-    def of(cls, documents: Documents) -> "Passages":
-        return cls(np.arange(len(documents) + 1), np.zeros(len(documents), int), documents.lengths)
+    def of(cls, documents: Documents, unit: str, progress: Progress) -> "Passages":
+        shortest = {"auto": _LONG_CHARACTERS, "passage": 2 * SHORTEST, "document": math.inf}[unit]
+        candidates, cuts = np.flatnonzero(documents.lengths >= shortest), {}
+        if len(candidates):
+            progress.begin("Cutting into passages", len(candidates))
+
+        def cut_if_long(document: Document) -> Cuts | None:
+            return cut(document) if unit == "passage" or _is_long(document.text) else None
+
+        for at, own in zip(
+            candidates.tolist(), in_order(cut_if_long, documents.take(candidates)), strict=True
+        ):
+            progress.advance()
+            if own and len(own.starts) > 1:
+                cuts[at] = own
+        sizes = np.ones(len(documents), int)
+        sizes[list(cuts)] = [len(own.starts) for own in cuts.values()]
+        first_rows, rows = offsets(sizes), int(sizes.sum())
+        whole = (
+            np.zeros(rows, int),
+            documents.lengths.repeat(sizes),
+            np.full(rows, -1),
+            np.zeros(rows, bool),
+        )
+        for at, own in cuts.items():
+            for column, values in zip(whole, own, strict=True):
+                column[first_rows[at] : first_rows[at + 1]] = values
+        return cls(first_rows, *whole)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -32,6 +72,22 @@ class Passages:
     def documents(self) -> Ints:
         """Each row's."""
         return np.repeat(np.arange(len(self.first_rows) - 1), np.diff(self.first_rows))
+
+    @cached_property
+    def run_on(self) -> Flags:
+        """For each row but the last, whether the next goes on with its text."""
+        flags: Flags = (np.diff(self.documents) == 0) & ~self.are_lists[1:] & ~self.are_lists[:-1]
+        return flags
+
+    def are_cut(self, documents: Ints) -> Flags:
+        flags: Flags = self.first_rows[documents + 1] - self.first_rows[documents] > 1
+        return flags
+
+    def row_at(self, document: int, place: int) -> int:
+        return int(self.rows_at(np.array([document]), np.array([place]))[0])
+
+    def span(self, row: int) -> tuple[int, int]:
+        return int(self.starts[row]), int(self.stops[row])
 
     def documents_of(self, rows: Ints) -> Ints:
         return rows if self.are_documents else self.documents[rows]
@@ -71,14 +127,28 @@ class Passages:
     def take(self, documents: Ints) -> "Passages":
         rows = self.rows_of(documents)
         sizes = np.diff(self.first_rows)[documents]
-        return Passages(offsets(sizes), self.starts[rows], self.stops[rows])
+        return Passages(offsets(sizes), *(column[rows] for column in self._columns))
 
     def followed_by(self, more: "Passages") -> "Passages":
         return Passages(
             np.concatenate([self.first_rows[:-1], more.first_rows + len(self)]),
-            np.concatenate([self.starts, more.starts]),
-            np.concatenate([self.stops, more.stops]),
+            *map(np.concatenate, zip(self._columns, more._columns, strict=True)),
         )
+
+    def balanced(self, rows: Ints) -> Ints:
+        """An even sample of these ascending rows, in which no document outweighs the rest."""
+        if self.are_documents:
+            return rows
+        _, firsts, sizes = np.unique(self.documents[rows], return_index=True, return_counts=True)
+        share, most = max(_MOST_SHARE, 2 / len(sizes)), int(sizes.max())
+        while most > (allowed := max(_ALWAYS_ALLOWED, int(share * np.minimum(sizes, most).sum()))):
+            most = allowed
+        ranks = np.arange(len(rows)) - firsts.repeat(sizes)
+        return rows[ranks * most % sizes.repeat(sizes) < most]
+
+    @property
+    def _columns(self) -> tuple[Any, ...]:
+        return self.starts, self.stops, self.headings, self.are_lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,4 +180,23 @@ class RowTexts:
             self.documents.take(owners), np.split(rows, firsts[1:]), strict=False
         ):
             for row in own.tolist():
-                yield document.excerpt(self.passages.starts[row], self.passages.stops[row]).content
+                yield self._content(document, row)
+
+    def _content(self, document: Document, row: int) -> str:
+        """A passage from the middle of a section gets the section's heading."""
+        passages = self.passages
+        start, heading = passages.starts[row], passages.headings[row]
+        content = document.excerpt(start, passages.stops[row]).content
+        if passages.are_lists[row]:
+            return f"{ASIDES_FOLLOW}\n{content.replace(ASIDES_FOLLOW, '')}"
+        return (
+            f"{heading_at(document.text, heading)}\n\n{content}"
+            if 0 <= heading < start
+            else content
+        )
+
+
+def _is_long(text: str) -> bool:
+    """In a script without spaces, a piece between two is far longer than any word."""
+    pieces = text.split(None, _LONG_WORDS)
+    return len(pieces) >= _LONG_WORDS or len(text) > 20 * len(pieces)

@@ -8,10 +8,19 @@ import numpy as np
 from somviewer.model.neighbours import Neighbours
 from somviewer.model.passages import Passages
 from somviewer.text.vocabulary import Counts
-from somviewer.util.arrays import Floats, Ints, Lookup, Sparse, round_to_fixed_point, row_sums
+from somviewer.util.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Lookup,
+    Sparse,
+    round_to_fixed_point,
+    row_sums,
+)
 from somviewer.util.parallel import chunks
 
 _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
+_LIST_DAMPING = 20  # an index has every word, so there a word counts for little
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +31,10 @@ class Postings:
     frequencies: Ints  # how many rows use each term
 
     @classmethod
-    def of(cls, counts: Counts) -> "Postings":
+    def of(cls, counts: Counts, are_lists: Flags) -> "Postings":
         lengths, used = row_sums(counts.every), int(counts.has_words.sum())
         damping = _SATURATION * (1 - _LENGTH_WEIGHT * (1 - lengths * used / lengths.sum()))
+        damping[are_lists] *= _LIST_DAMPING
         weights = counts.every.T.tocsr()
         for part in chunks(weights.nnz, 1 << 18):
             uses = weights.data[part]
@@ -49,9 +59,9 @@ class Rows:
 
     @cached_property
     def placeable(self) -> Ints:
-        """Those that are not empty."""
-        return np.flatnonzero(self.distinct_terms)
+        """Those that belong on the map."""
+        return np.flatnonzero((self.distinct_terms > 0) & ~self.passages.are_lists)
 
     @cached_property
     def postings(self) -> Postings:
-        return self.stored_postings or Postings.of(self.counts[:])
+        return self.stored_postings or Postings.of(self.counts[:], self.passages.are_lists)

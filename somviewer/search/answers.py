@@ -8,6 +8,8 @@ import numpy as np
 
 from somviewer.documents import Document
 from somviewer.model.index import Index, Query
+from somviewer.model.passages import Passages
+from somviewer.search.excerpts import Place
 from somviewer.search.ranking import RANKERS
 from somviewer.search.snippets import Highlighter
 from somviewer.som import TrainedMap
@@ -29,6 +31,8 @@ class Hit:
     words: tuple[str, ...]  # that earned its place, the most telling first
     highlighter: Highlighter = field(repr=False)  # finds them in a text
     documents: Documents = field(repr=False, compare=False)
+    passages: Passages = field(repr=False, compare=False)
+    row: int = field(repr=False)
 
     @cached_property
     def document(self) -> Document:
@@ -36,7 +40,21 @@ class Hit:
 
     @cached_property
     def snippet(self) -> str:
-        return self.highlighter.snippet(self.document.text[self.start : self.end])
+        return self.highlighter.snippet(self.document.running_text(self.start, self.end))
+
+    @cached_property
+    def landing(self) -> int:
+        """Where the snippet starts in the document's text."""
+        text = self.document.running_text(self.start, self.end)
+        return self.start + self.highlighter.landing(text)[0]
+
+    @cached_property
+    def place(self) -> Place:
+        return Place.of(self.document, self.passages, self.row, self.landing)
+
+    @property
+    def page(self) -> int | None:
+        return self.place.page
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +64,19 @@ class Answer:
     scores: Floats  # of every document
 
 
-def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answer:
-    """Each document comes once, with its best row."""
+def answer(
+    index: Index, trained: TrainedMap, query: Query, count: int, every_row: bool = False
+) -> Answer:
+    """Each document comes once, with its best row, unless `every_row` may."""
     settings, passages = index.encoder.settings, index.rows.passages
     scores = RANKERS[settings.ranking](index, trained, query)
     floor = scores.min()
-    eligible = np.where(trained.cells >= 0, scores, -np.inf)
+    eligible = np.where(index.rows.distinct_terms > 0, scores, -np.inf)
     eligible[passages.rows_of(np.array(query.disliked, int))] = -np.inf
-    best = passages.best_rows(eligible, largest(passages.best(eligible), count))
+    if every_row:
+        best = largest(eligible, count)
+    else:
+        best = passages.best_rows(eligible, largest(passages.best(eligible), count))
     best = best[np.isfinite(eligible[best])]
     related = index.rows.embeddings[best] @ query.embedding > 1e-3
     if settings.ranking == "neurons":
@@ -62,6 +85,10 @@ def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answe
     vocabulary, documents = index.encoder.vocabulary, index.collection.documents
     counts, positions = index.rows.counts[best].every, passages.documents_of(best)
 
+    cells = trained.cells[best]
+    for rank in np.flatnonzero(cells < 0):  # an index is not on the map, but its book is
+        cells[rank] = trained.cells[passages.rows_of(positions[rank : rank + 1])].max()
+
     def hit(rank: int, document: Document) -> Hit:
         row, own = best[rank], slice(*counts.indptr[rank : rank + 2])
         reasons = _reasons(index, query, counts.indices[own], counts.data[own])
@@ -69,7 +96,7 @@ def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answe
             id=document.id,
             title=document.heading,
             score=float((scores[row] - floor + 1e-9) / (scores[best[0]] - floor + 1e-9)),
-            cell=int(trained.cells[row]),
+            cell=int(cells[rank]),
             position=int(positions[rank]),
             start=int(passages.starts[row]),
             end=int(passages.stops[row]),
@@ -78,6 +105,8 @@ def answer(index: Index, trained: TrainedMap, query: Query, count: int) -> Answe
                 vocabulary.analyser, frozenset(vocabulary.terms[term] for term in reasons)
             ),
             documents=documents,
+            passages=passages,
+            row=int(row),
         )
 
     hits = list(starmap(hit, enumerate(documents.take(positions).previews())))

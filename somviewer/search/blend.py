@@ -11,7 +11,7 @@ import numpy as np
 
 from somviewer.model.index import COPY, Index, Query
 from somviewer.som import TrainedMap
-from somviewer.util.arrays import Floats, largest, squared_norms
+from somviewer.util.arrays import Flags, Floats, largest, squared_norms
 
 # Each part's weight beside BM25's 1, for the narrowest query and for the broadest. These and the
 # constants below were chosen on the collections of the `retrieval` benchmark.
@@ -24,6 +24,7 @@ WEIGHTS = {
 _BROAD = 40  # distinct terms, in the query and in a typical row
 _FEEDBACK_HITS = 10
 _SPREADING_STEPS = 2
+_CONTEXT, _MOST_CONTEXT, _CONTEXT_STEPS = 0.8, 0.45, 3  # from the `passages` benchmark
 _MARKED_WEIGHT = 1.5  # the user's feedback counts as much as the most that the best hits' does
 _COPY_CANDIDATES = 20  # BM25's best, which a copy of the query is sure to be among
 # In a far larger collection, only these get exact cosines. The rest take their coarse cell's.
@@ -71,6 +72,8 @@ def blend(index: Index, trained: TrainedMap, query: Query) -> Floats:
     target = query.point + trained.codebook[best_cells].mean(0)
     nearness = trained.codebook @ target / np.sqrt(squared_norms(trained.codebook) + 1e-9)
     scores += weight["map"] * _standardised(nearness.take(trained.cells))
+    if not rows.passages.are_documents:
+        _lend_context(scores, rows.passages.run_on, min(_CONTEXT * index.flow, _MOST_CONTEXT))
 
     bar = max(words[largest(words, _COPY_CANDIDATES)[-1]], 1e-9)
     candidates = np.flatnonzero(words >= bar)[:_CLOSE_LOOK]
@@ -78,6 +81,22 @@ def blend(index: Index, trained: TrainedMap, query: Query) -> Floats:
     copies = cosines >= COPY  # they go above all others, the most exact first
     scores[candidates[copies]] = scores.max() + 1 + 10 * (cosines[copies] - COPY)
     return scores
+
+
+def _lend_context(scores: Floats, run_on: Flags, weight: float) -> None:
+    """Each passage takes on some of the score of those beside it.
+
+    The passages keep their mean and spread, so that whole documents gain nothing against them.
+    """
+    links, own = np.float32(weight) * run_on, np.stack([scores, np.ones_like(scores)])
+    totals = own
+    for _ in range(_CONTEXT_STEPS):
+        earlier, totals = totals, own.copy()
+        totals[:, 1:] += links * earlier[:, :-1]
+        totals[:, :-1] += links * earlier[:, 1:]
+    if (linked := totals[1] > 1).any():
+        mixed, before = totals[0, linked] / totals[1, linked], scores[linked]
+        scores[linked] = before.mean() + before.std() * _standardised(mixed)
 
 
 def _breadth(index: Index, query: Query) -> float:

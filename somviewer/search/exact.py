@@ -1,4 +1,4 @@
-"""The documents that hold given words and "quoted phrases"."""
+"""The documents that hold given words and "quoted phrases", and where in them."""
 
 import re
 import unicodedata
@@ -10,6 +10,7 @@ from somviewer.corpus.collection import Collection
 from somviewer.model.encoder import Encoder
 from somviewer.model.index import Index
 from somviewer.progress import Progress
+from somviewer.search.snippets import Highlighter
 from somviewer.text.words import LETTER, split_words
 from somviewer.util.arrays import Flags, Ints
 from somviewer.util.strings import UNSPACED
@@ -45,6 +46,36 @@ def find(index: Index, text: str, progress: Progress) -> Flags:
     return found
 
 
+def highlighter_for(index: Index, text: str) -> Highlighter:
+    """A phrase's words are matches only within it."""
+    parts = _QUOTE.split(_column_conditions(text, index.collection)[0])
+    return Highlighter(
+        index.encoder.vocabulary.analyser,
+        frozenset(terms_in(index.encoder, " ".join(parts[::2]))),
+        tuple(filter(None, map(_pattern, parts[1::2]))),
+    )
+
+
+def rows_matching(index: Index, text: str, documents: Ints, progress: Progress) -> Ints:
+    """Of documents that were found, the rows with one of the words or phrases, in their order."""
+    passages, highlighter = index.rows.passages, highlighter_for(index, text)
+    rows = passages.rows_of(documents)
+    if passages.are_documents or not highlighter:
+        return rows
+    matching = ~passages.are_cut(passages.documents)
+    for term in highlighter.terms:
+        matching |= index.holding(term)
+    for phrase in _QUOTE.split(text)[1::2]:
+        if pattern := _pattern(phrase):
+            left = np.sort(rows[~matching[rows]])
+            for term in terms_in(index.encoder, phrase):
+                left = left[index.holding(term)[left]]
+            for row, content in zip(left.tolist(), index.texts.of(left), strict=True):
+                progress.check()
+                matching[row] = bool(pattern.search(_folded(content)))
+    return rows[matching[rows]]
+
+
 def best_first(index: Index, text: str, documents: Ints) -> Ints:
     if not text.strip():
         return documents
@@ -75,7 +106,7 @@ def _pattern(phrase: str) -> regex.Pattern[str] | None:
         return None
     start = rf"(?<!{LETTER})" if regex.match(LETTER, words[0][0], regex.V1) else ""
     end = rf"(?!{LETTER})" if regex.match(LETTER, words[-1][-1], regex.V1) else ""
-    return regex.compile(start + r"[\W_]+".join(map(regex.escape, words)) + end, regex.V1)
+    return regex.compile(start + r"[\W_]+".join(map(regex.escape, words)) + end, regex.V1 | regex.I)
 
 
 def _folded(text: str) -> str:

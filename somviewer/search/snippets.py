@@ -1,12 +1,16 @@
-"""Where a query's terms stand in a text, and the passage that shows most of them."""
+"""Where a query's terms stand in a text, and the sentences that show most of them."""
 
 from dataclasses import dataclass
 
+import regex
+
 from somviewer.text.analyser import Analyser
+from somviewer.text.boundaries import sentence_start
 from somviewer.text.words import find_words
+from somviewer.util.strings import one_line
 
 _SNIPPET = 160  # characters
-_LEAD = 30
+_LEAD, _LONGEST_LEAD = 30, 80  # before the first match: in mid-sentence, and from its start
 _SEARCHED = 20_000  # characters; a snippet from deeper in a long text is not worth the wait
 
 
@@ -14,35 +18,58 @@ _SEARCHED = 20_000  # characters; a snippet from deeper in a long text is not wo
 class Highlighter:
     analyser: Analyser
     terms: frozenset[str]
+    phrases: tuple[regex.Pattern[str], ...] = ()
 
-    def _find(self, text: str) -> list[tuple[int, int, str]]:
-        """The start, end and term of each word in the text that is a form of one of the terms."""
-        words = list(find_words(text))
-        distinct = list({word for _, _, word in words})
-        term_of = dict(zip(distinct, self.analyser.terms(distinct), strict=True))
-        return [
-            (start, end, term_of[word]) for start, end, word in words if term_of[word] in self.terms
-        ]
+    def __bool__(self) -> bool:
+        return bool(self.terms or self.phrases)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Of the phrases, and of each form of the terms. They ascend and do not overlap."""
+        found = [(start, end) for start, end, _ in self._find(text)]
+        found += [match.span() for phrase in self.phrases for match in phrase.finditer(text)]
+        spans: list[tuple[int, int]] = []
+        for start, end in sorted(found):
+            if spans and start < spans[-1][1]:
+                spans[-1] = spans[-1][0], max(end, spans[-1][1])
+            else:
+                spans.append((start, end))
+        return spans
 
     def runs(self, text: str) -> list[tuple[str, bool]]:
-        """The text in pieces, each with whether it is a form of one of the terms."""
+        """The text in pieces, each with whether it is a match."""
         runs, done = [], 0
-        for start, end, _ in self._find(text) if self.terms else ():
-            runs += [(text[done:start], False), (text[max(start, done) : end], True)]
+        for start, end in self.spans(text):
+            runs += [(text[done:start], False), (text[start:end], True)]
             done = end
         return [*runs, (text[done:], False)]
 
-    def snippet(self, text: str) -> str:
-        text = " ".join(text[:_SEARCHED].split())
-        found = self._find(text)
+    def landing(self, text: str) -> tuple[int, bool]:
+        """Where to start reading for the most terms, and whether a sentence starts there."""
+        found = self._find(text[:_SEARCHED])
 
         def variety(index: int) -> int:
             limit = found[index][0] + _SNIPPET - _LEAD
             return len({term for _, end, term in found[index : index + 20] if end <= limit})
 
-        first = found[max(range(len(found)), key=variety)][0] if found else 0
-        start = 0 if first <= _LEAD else text.find(" ", first - _LEAD, first) + 1 or first
-        end = start + _SNIPPET
-        if end < len(text):
-            end = max(text.rfind(" ", start, end), end - _LEAD)
-        return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+        if not found:
+            return 0, True
+        first = found[max(range(len(found)), key=variety)][0]
+        if (start := sentence_start(text, first, _LONGEST_LEAD)) is not None:
+            return start, True
+        return text.find(" ", first - _LEAD, first) + 1 or first, False
+
+    def snippet(self, text: str) -> str:
+        start, is_whole = self.landing(text)
+        shown = one_line(text[start : start + 20 * _SNIPPET])
+        if len(shown) > _SNIPPET:
+            shown = f"{shown[: max(shown.rfind(' ', 0, _SNIPPET), _SNIPPET - _LEAD)]}…"
+        return shown if is_whole else f"…{shown}"
+
+    def _find(self, text: str) -> list[tuple[int, int, str]]:
+        """The start, end and term of each word in the text that is a form of one of the terms."""
+        words = list(find_words(text)) if self.terms else []
+        distinct = list({word for _, _, word in words})
+        term_of = dict(zip(distinct, self.analyser.terms(distinct), strict=True))
+        return [
+            (start, end, term_of[word]) for start, end, word in words if term_of[word] in self.terms
+        ]

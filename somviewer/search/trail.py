@@ -1,21 +1,31 @@
 """A long text's way across the map, paragraph by paragraph."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from somviewer.model.index import Index
 from somviewer.som import TrainedMap
 from somviewer.text import boundaries
-from somviewer.util.arrays import squared_norms
+from somviewer.util.arrays import Ints, squared_norms
 
 _SHORTEST, _MOST_STOPS = 150, 20
+_MOST_WAYPOINTS = 10
 
 
 @dataclass(frozen=True)
 class Stop:
     text: str
     cell: int
+
+
+def waypoints(cells: Ints) -> list[int]:
+    """A document's way through its passages' cells, in few enough steps to follow."""
+    placed = cells[cells >= 0]
+    parts = np.array_split(placed, max(1, min(len(placed), _MOST_WAYPOINTS)))
+    commonest = [int(np.bincount(part).argmax()) for part in parts if len(part)]
+    return [cell for cell, _ in groupby(commonest)]
 
 
 def trail(index: Index, trained: TrainedMap, text: str) -> list[Stop]:

@@ -39,9 +39,10 @@ SCHEMA = f"""CREATE TABLE documents (
 # 0 stands for NULL, which sqlite3 is slow to bind.
 _ROW = f"(?, {', '.join('nullif(?, 0)' if kind == 'TEXT' else '?' for kind in _COLUMNS.values())})"
 _OF_A_DOCUMENT = "title, id, labels, split, fields, date, link, file, structure"
-_STRUCTURE = "asides", "text_cells"  # the attributes that the column `structure` holds
+_STRUCTURE = "asides", "pages", "headings", "text_cells"  # what the column `structure` holds
 _structure_of = attrgetter(*_STRUCTURE)
 _LONG, _OPENING = 20_000, 2000  # characters
+_AT_HAND = 100_000_000  # characters
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 1000, 2_000_000  # keep the lock short and memory small
 
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=",:").encode  # type: ignore[arg-type]
@@ -96,7 +97,13 @@ class Documents(Sequence[Document]):
     def __getitem__(self, at: int | slice) -> Document | list[Document]:
         if isinstance(at, slice):
             return list(self.take(at))
-        return next(iter(self.take([at])))
+        if not (document := self._at_hand.get(at)):
+            document = next(iter(self.take([at])))
+            if len(document.text) > _LONG:
+                if sum(self.lengths[list(self._at_hand)]) > _AT_HAND:
+                    self._at_hand.clear()
+                self._at_hand[at] = document
+        return document
 
     def __iter__(self) -> Iterator[Document]:
         return self._documents("text")
@@ -176,6 +183,11 @@ class Documents(Sequence[Document]):
                     progress.advance(len(keys))
             finally:
                 database.rows(f"DETACH {name}")
+
+    @cached_property
+    def _at_hand(self) -> dict[int, Document]:
+        """Long ones, whose passages are asked for one by one."""
+        return {}
 
     @cached_property
     def _by_key(self) -> Ints:

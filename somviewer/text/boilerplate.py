@@ -1,6 +1,6 @@
-"""Passages that recur across many documents: footers, licences, signatures, templates.
+"""Stretches that recur across many documents: footers, licences, signatures, templates.
 
-A passage is a run of eight words, wherever the lines break, or a shorter line of its own.
+A stretch is a run of eight words, wherever the lines break, or a shorter line of its own.
 """
 
 import math
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from somviewer.text.tokens import TokenBlock, Tokens
 from somviewer.text.whitespace import MIX
-from somviewer.util.arrays import Flags, Ints
+from somviewer.util.arrays import Flags, Ints, offsets
 from somviewer.util.parallel import in_order
 
 Hashes = NDArray[np.uint64]
@@ -20,39 +20,45 @@ Hashes = NDArray[np.uint64]
 _RUN = 8
 _TEXT_BITS = np.uint64(20)  # a hash leaves room for the number of a text within its block
 _SIEVE_SHIFT = np.uint64(64 - 18)
-_ENOUGH_WORDS = 3_000_000  # more are sampled, as long as a repeated passage still stands out
+_ENOUGH_WORDS = 3_000_000  # more are sampled, as long as a repeated stretch still stands out
 
 
 @dataclass(frozen=True)
 class Boilerplate:
     hashes: Hashes  # sorted
-    documents: Ints  # how many documents hold each passage
+    documents: Ints  # how many documents hold each stretch
 
     @classmethod
     def none(cls) -> "Boilerplate":
         return cls(np.zeros(0, np.uint64), np.zeros(0, np.int32))
 
     @classmethod
-    def find(cls, tokens: Tokens) -> "Boilerplate":
-        many = max(10, round(math.sqrt(sum(block.size for block in tokens.blocks)) / 2))
+    def find(cls, tokens: Tokens, documents: Ints) -> "Boilerplate":
+        """`documents` gives each text's, ascending from 0."""
+        many = max(10, round(math.sqrt(documents[-1] + 1) / 2))
+        firsts = offsets(np.array([block.size for block in tokens.blocks]))[:-1]
         stride = min(
             1 + sum(len(block.word) for block in tokens.blocks) // _ENOUGH_WORDS, many // 10
         )
 
-        def once_per_document(block: TokenBlock) -> Hashes:
+        def once_per_document(numbered: tuple[int, TokenBlock]) -> Hashes:
+            first, block = numbered
             texts = block.texts()
-            runs, lines, line_hashes, _ = _passages(block, tokens.hashes)
+            runs, lines, line_hashes, _ = _stretches(block, tokens.hashes)
             lucky = np.random.default_rng(0).random(block.size) * stride < 1
             whole = np.flatnonzero(
                 (texts[_RUN - 1 :] == texts[: 1 - _RUN]) & lucky[texts[: 1 - _RUN]]
             )
             hashes = np.concatenate([runs[whole], line_hashes[lucky[texts[lines]]]])
-            owners = texts[np.concatenate([whole, lines[lucky[texts[lines]]]])]
+            places = np.concatenate([whole, lines[lucky[texts[lines]]]])
+            owners = (documents[first : first + block.size] - documents[first])[texts[places]]
             keyed = np.sort(hashes >> _TEXT_BITS << _TEXT_BITS | owners.astype(np.uint64))
             distinct: Hashes = keyed[np.diff(keyed, prepend=~keyed[:1]) != 0]
             return distinct >> _TEXT_BITS
 
-        hashes = np.concatenate(list(in_order(once_per_document, tokens.blocks)))
+        hashes = np.concatenate(
+            list(in_order(once_per_document, zip(firsts.tolist(), tokens.blocks, strict=True)))
+        )
         hashes.sort()
         later = hashes[many // stride - 1 :]
         repeated = np.unique(later[later == hashes[: len(later)]])
@@ -60,7 +66,7 @@ class Boilerplate:
         return cls(repeated, counts.astype(np.int32) * stride)
 
     def own_words(self, block: TokenBlock, word_hashes: Hashes, usable: Flags) -> Flags:
-        """Which of the usable words lie outside repeated passages and asides.
+        """Which of the usable words lie outside repeated stretches and asides.
 
         A text that has no such word keeps its least repeated ones, so none is ever emptied.
         """
@@ -69,7 +75,7 @@ class Boilerplate:
         if block.aside_starts.min() < len(texts):
             repeats[np.arange(len(texts)) >= block.aside_starts[texts]] = 2**30
         if len(self.hashes):
-            runs, lines, line_hashes, lengths = _passages(block, word_hashes)
+            runs, lines, line_hashes, lengths = _stretches(block, word_hashes)
             starts, counts = self._look_up(runs[: 1 - _RUN])
             whole = texts[starts] == texts[starts + _RUN - 1]
             found, line_counts = self._look_up(line_hashes)
@@ -86,7 +92,7 @@ class Boilerplate:
         return own
 
     def _look_up(self, hashes: Hashes) -> tuple[Ints, Ints]:
-        """Which of the hashes are of repeated passages, and in how many documents those are."""
+        """Which of the hashes are of repeated stretches, and in how many documents those are."""
         likely = np.flatnonzero(self._sieve[(hashes >> _SIEVE_SHIFT).view(np.int64)])
         places = np.searchsorted(self.hashes, hashes[likely] >> _TEXT_BITS) % len(self.hashes)
         found = self.hashes[places] == hashes[likely] >> _TEXT_BITS
@@ -99,12 +105,12 @@ class Boilerplate:
         return sieve
 
 
-def _passages(block: TokenBlock, word_hashes: Hashes) -> tuple[Hashes, Ints, Hashes, Ints]:
+def _stretches(block: TokenBlock, word_hashes: Hashes) -> tuple[Hashes, Ints, Hashes, Ints]:
     """The hash of the run from each word on; and each short line's start, hash and length."""
     words = (word_hashes * MIX)[block.word]
     lines = np.unique(block.line_starts[block.line_starts < len(words)])
     lengths = np.diff(lines, append=len(words))
-    # The short last line of a wrapped sentence is no passage of its own.
+    # The short last line of a wrapped sentence is no stretch of its own.
     alone = (lengths < _RUN) & (
         block.flags(block.sentence_starts)[lines] | (np.roll(lengths, 1) < 5)
     )

@@ -3,18 +3,25 @@
 import re
 from collections.abc import Iterator
 
-_STOPS, _CLOSERS = ".!?。", "\"')”"
+STOPS, CLOSERS = ".!?。", "\"')”"
 
-SENTENCE_ENDS = tuple(stop + closer for stop in _STOPS for closer in ("", *_CLOSERS))
+SENTENCE_ENDS = tuple(stop + closer for stop in STOPS for closer in ("", *CLOSERS))
 
-_AFTER_A_STOP = f"(?:(?<=[{_STOPS}])|(?<=[{_STOPS}][{_CLOSERS}]))"
+_AFTER_A_STOP = f"(?:(?<=[{STOPS}])|(?<=[{STOPS}][{CLOSERS}]))"
 _SENTENCE_BREAK = re.compile(rf"{_AFTER_A_STOP}\s+|(?<=。)|\n\s*")
+_RUNNING_BREAK = re.compile(rf"{_AFTER_A_STOP}\s+|(?<=。)|\n\s*\n\s*")  # in wrapped text
 _PARAGRAPH_BREAK = re.compile(rf"\n\s*\n|\n(?=[ \t])|{_AFTER_A_STOP}[ \t]*\n")
 
 
 def sentences(text: str) -> Iterator[str]:
     """A line break ends one too."""
     return filter(None, _SENTENCE_BREAK.split(text))
+
+
+def sentence_start(text: str, place: int, reach: int) -> int | None:
+    """Of the sentence that holds a place, unless that is further back than `reach`."""
+    gaps = _RUNNING_BREAK.finditer(text, max(0, place - reach), place)
+    return max((gap.end() for gap in gaps), default=0 if place <= reach else None)
 
 
 def paragraphs(text: str) -> Iterator[str]:

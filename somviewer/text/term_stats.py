@@ -21,17 +21,21 @@ _MOST_MAPPED_WORDS = 5000
 class TermStats:
     tokens: TokenStream
     counts: Counts
+    rows: Ints  # those that the maps learn from
     settings: Settings
 
     @cached_property
     def documents(self) -> int:
-        return int(self.counts.has_words.sum())
+        return len(self.rows)
 
     @cached_property
     def sample(self) -> Sparse:
         """Enough documents to learn the collection's topics from, without their boilerplate."""
-        rows = np.flatnonzero(self.counts.has_words)
-        enough = max(_FEWEST_SAMPLED, len(rows) * _ENOUGH_PAIRS // self.counts.every.nnz)
+        rows = self.rows
+        enough = max(
+            _FEWEST_SAMPLED,
+            int(self.counts.has_words.sum()) * _ENOUGH_PAIRS // self.counts.every.nnz,
+        )
         if len(rows) > enough and self.settings.sample_terms:
             rows = np.sort(np.random.default_rng(self.settings.seed).choice(rows, enough, False))
         return self.counts[rows].own

@@ -72,7 +72,7 @@ class Vocabulary:
 
     def extended(self, texts: Texts, progress: Progress) -> "Vocabulary":
         """With the terms of these texts that it lacks, at the end."""
-        theirs = TokenStream.of(texts, self.analyser, progress, boilerplate=False).vocabulary
+        theirs = TokenStream.of(texts, self.analyser, progress).vocabulary
         new = [at for at, term in enumerate(theirs.terms) if term not in self.numbers]
         terms, words = [theirs.terms[at] for at in new], [theirs.words[at] for at in new]
         return replace(self, terms=self.terms + terms, words=self.words + words)
@@ -93,9 +93,9 @@ class TokenStream:
 
     @classmethod
     def of(
-        cls, texts: Texts, analyser: Analyser, progress: Progress, boilerplate: bool = True
+        cls, texts: Texts, analyser: Analyser, progress: Progress, owners: Ints | None = None
     ) -> "TokenStream":
-        """Learn a vocabulary from the texts."""
+        """Learn a vocabulary from the texts and, if each one's document is given, boilerplate."""
         progress.begin("Finding words", len(texts))
         tokens = tokenise(texts, progress)
         progress.begin("Stemming", len(tokens.words))
@@ -104,8 +104,8 @@ class TokenStream:
             stems += analyser.terms(tokens.words[part])
             progress.advance(part.stop - part.start)
         terms, words = _by_frequency(tokens, stems)
-        progress.begin("Finding repeated passages")
-        repeated = Boilerplate.find(tokens) if boilerplate else Boilerplate.none()
+        progress.begin("Finding boilerplate")
+        repeated = Boilerplate.none() if owners is None else Boilerplate.find(tokens, owners)
         return cls(Vocabulary(analyser, terms, words, repeated), tokens, stems)
 
     def counts(self, progress: Progress) -> Counts:

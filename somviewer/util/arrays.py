@@ -107,6 +107,11 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     return csr_array((counts, keys.astype(np.int32), starts), shape=shape)
 
 
+def distinct(values: Ints) -> Ints:
+    """In the order of their first appearance."""
+    return values[np.sort(np.unique(values, return_index=True)[1])]
+
+
 def every_nth(count: int, most: int) -> slice:
     """An even sample of fewer than `most` out of `count` items; all, if they are so few."""
     return slice(None, None, 1 + count // most)

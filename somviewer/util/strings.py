@@ -10,6 +10,7 @@ UNSPACED = CHINESE_AND_JAPANESE + r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 def counted(number: int, noun: str) -> str:
     """'1 document', '1,200 documents'."""
     plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    plural = f"{noun}es" if noun.endswith("ch") else plural
     return f"{number:,} {noun if number == 1 else plural}"
 
 

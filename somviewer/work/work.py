@@ -4,8 +4,10 @@ A fact is there or not, so two lines of work always merge without loss. Where bo
 written a note on one document, it then has two.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from somviewer.errors import SomviewerError
@@ -52,6 +54,7 @@ class Work:
     tags: Mapping[str, frozenset[int]] = field(default_factory=dict)  # the documents with each
     rejections: Mapping[str, frozenset[int]] = field(default_factory=dict)  # seen, and not that
     quotations: Mapping[str, frozenset[Quotation]] = field(default_factory=dict)  # by tag
+    tag_colours: Mapping[str, frozenset[str]] = field(default_factory=dict)  # that were chosen
     notes: Mapping[int, frozenset[str]] = field(default_factory=dict)  # by document
     region_edits: Mapping[str, frozenset[RegionEdit]] = field(default_factory=dict)  # by kind
     hidden_words: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by what hides them
@@ -65,7 +68,29 @@ class Work:
         return found
 
     def tags_of(self, document: int) -> list[str]:
-        return sorted(tag for tag, documents in self.tags.items() if document in documents)
+        """Its own, and those of its quotations."""
+        own = {tag for tag, documents in self.tags.items() if document in documents}
+        return sorted(own.union(tag for tag, _ in self.quotations_in(document)))
+
+    @property
+    def tag_names(self) -> list[str]:
+        return sorted({*self.tags, *self.quotations})
+
+    def bearers_of(self, tag: str) -> frozenset[int]:
+        """The documents that have the tag, as a whole or on a quotation."""
+        quoted = [quotation.document for quotation in self.facts("quotations", tag)]
+        return self.facts("tags", tag).union(quoted) if quoted else self.facts("tags", tag)
+
+    def quotations_in(self, document: int) -> list[tuple[str, Quotation]]:
+        return self._quotations_by_document.get(document, [])
+
+    @cached_property
+    def _quotations_by_document(self) -> dict[int, list[tuple[str, Quotation]]]:
+        found = defaultdict(list)
+        for tag, quotations in sorted(self.quotations.items()):
+            for quotation in sorted(quotations):
+                found[quotation.document].append((tag, quotation))
+        return dict(found)
 
     def note_on(self, document: int) -> str:
         return JOINER.join(sorted(self.notes.get(document, ())))
@@ -103,6 +128,11 @@ class Work:
     def rejecting(self, documents: Collection[int], tag: str) -> "Work":
         tag = tag_name(tag)
         return self.changed("rejections", tag, new=documents).changed("tags", tag, gone=documents)
+
+    def quoting(self, quotation: Quotation, tag: str) -> "Work":
+        """In place of the same stretch under that tag, whatever its note."""
+        same = [q for q in self.facts("quotations", tag_name(tag)) if q[:3] == quotation[:3]]
+        return self.changed("quotations", tag_name(tag), same, [quotation])
 
     def with_text(self, table: str, subject: Any, text: str) -> "Work":
         """A note or a saved search, in place of any other. An empty one is none."""

@@ -1,14 +1,14 @@
 """The commands of the Edit and Map menus."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from somviewer.explore.explanation import Explanation
 from somviewer.gui.actions.files import FileActions
 from somviewer.gui.dialogs.annotating import TagDialog
-from somviewer.gui.dialogs.evaluation.dialog import EvaluationDialog
-from somviewer.gui.dialogs.settings import SettingsDialog
 from somviewer.gui.dialogs.vector import VectorDialog
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import action, message
@@ -21,6 +21,7 @@ class Commands(QObject):
     def __init__(self, state: State, window: QWidget) -> None:
         super().__init__(window)
         self._state, self._window = state, window
+        self._taggers: dict[QWidget | None, Callable[[], object]] = {}
         self._explaining = state.new_runner()
         session, key = state.session, QKeySequence.StandardKey
         self.files = FileActions(state, window)
@@ -29,9 +30,9 @@ class Commands(QObject):
         self.tag = action(
             window,
             "&Tag…",
-            lambda: self.tag_documents(self._chosen()),
+            self._tag,
             "Ctrl+T",
-            "Tag these documents",
+            "Tag what is selected",
         )
         self.remove = action(
             window,
@@ -53,16 +54,22 @@ class Commands(QObject):
         self.settings = action(
             window,
             "Training &settings…",
-            lambda: SettingsDialog(state, window).open(),
+            lambda: state.wanted.emit("training"),
             "Ctrl+,",
             "Features, map sizes, epochs and seed",
         )
         self.compare = action(
             window,
             "&Evaluate and compare…",
-            self._compare,
+            lambda: state.wanted.emit("comparison"),
             "Ctrl+K",
             "Score this map, or all the algorithms",
+        )
+        self.compare_groups = action(
+            window,
+            "Compare &groups…",
+            lambda: state.wanted.emit("groups"),
+            tip="Show on the map where two years, labels or other groups differ",
         )
         self.map_selection = action(
             window,
@@ -90,8 +97,29 @@ class Commands(QObject):
             "undo",
             "redo",
             "depth",
+            "work.tag_names",
         )
         self._enable()
+
+    def tagging_in(self, widget: QWidget, tag: Callable[[], object]) -> None:
+        """While that widget has the focus, it decides what is tagged."""
+        self._taggers[widget] = tag
+
+    def offered_for(self, positions: Ints) -> dict[str, Callable[[], object] | None]:
+        """What a context menu can do with these documents."""
+        annotated, session = self._state.view.annotated, self._state.session
+        assert annotated
+        documents, several = annotated.documents.take(positions), len(positions) > 1
+        return {
+            f"&Tag {counted(len(positions), 'document')}…": lambda: self.tag_documents(positions),
+            "&Copy the titles" if several else "&Copy the title": lambda: (
+                QGuiApplication.clipboard().setText(
+                    "\n".join(d.heading for d in documents.previews())
+                )
+            ),
+            "&Map these": (lambda: session.map_selection(positions)) if several else None,
+            "&Remove from the map": lambda: self.remove_documents(positions),
+        }
 
     def tag_documents(self, positions: Ints | int | None) -> None:
         if (annotated := self._state.view.annotated) and positions is not None:
@@ -131,6 +159,10 @@ class Commands(QObject):
             work, lambda found: VectorDialog(annotated, found[0], found[1], self._window).show()
         )
 
+    def _tag(self) -> None:
+        focus = self._window.focusWidget()
+        self._taggers.get(focus, lambda: self.tag_documents(self._chosen()))()
+
     def _chosen(self) -> Ints | int | None:
         """The listed documents or, without a list, the one in the reader."""
         view = self._state.view
@@ -141,11 +173,6 @@ class Commands(QObject):
         if (selected := self._state.view.selected) is not None:
             self._state.session.map_selection(selected)
 
-    def _compare(self) -> None:
-        (
-            self._window.findChild(EvaluationDialog) or EvaluationDialog(self._state, self._window)
-        ).show()
-
     def _enable(self) -> None:
         view = self._state.view
         for command, verb, label in (
@@ -154,8 +181,9 @@ class Commands(QObject):
         ):
             command.setText(f"{verb} {label}".strip())
             command.setEnabled(bool(label))
-        for command in (self.tag, self.remove):
-            command.setEnabled(self._chosen() is not None)
+        self.tag.setEnabled(self._chosen() is not None or view.position is not None)
+        self.remove.setEnabled(self._chosen() is not None)
+        self.compare_groups.setEnabled(bool(view.annotated and view.annotated.field_names))
         for command in (self.train, self.settings):
             command.setEnabled(bool(view.collection) and not view.is_busy)
         self.map_selection.setEnabled(view.selected is not None and not view.is_busy)

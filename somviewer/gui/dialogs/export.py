@@ -1,6 +1,7 @@
 """What to export, and in which format."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import numpy as np
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from somviewer.errors import SomviewerError
+from somviewer.explore.annotated import TAG
 from somviewer.export import FORMATS, Request, export
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Dialog, choice
@@ -38,12 +40,21 @@ class ExportDialog(Dialog):
             } | scopes
         self.format = choice({suffix: kind.name for suffix, kind in FORMATS.items()})
         self.scope = choice(scopes)
+        kinds = {"documents": "A document"}
+        if view.annotated.model.unit == "passage":
+            kinds["passages"] = "A passage"
+        if view.work.quotations:
+            kinds["quotations"] = "A quotation, with its page and context"
+        self.rows = choice(kinds)
+        if view.selected is not None and view.listing and view.listing.lines.kind == "quotation":
+            self.rows.setCurrentIndex(self.rows.findData("quotations"))
         self.figure = choice(FIGURES)
         self.text = choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
         self._form = QFormLayout()
         for label, box in (
             ("&Format", self.format),
             ("&Documents", self.scope),
+            ("Each &row is", self.rows),
             ("&Show", self.figure),
             ("&Include", self.text),
         ):
@@ -58,20 +69,27 @@ class ExportDialog(Dialog):
     def _arrange(self) -> None:
         suffix = self.format.currentData()
         self._form.setRowVisible(self.scope, suffix not in (*_PICTURES, ".cod"))
+        self._form.setRowVisible(self.rows, suffix in (".xlsx", ".csv") and self.rows.count() > 1)
         self._form.setRowVisible(self.figure, suffix in _PICTURES)
         self._form.setRowVisible(self.text, suffix == ".html")
 
     def _export(self) -> None:
         """What was on the screen when the dialog opened."""
         state, view, annotated = self._state, self._view, self._annotated
-        positions = np.arange(len(annotated.documents))
-        if self.scope.currentData() == "selection" and view.selected is not None:
-            positions = np.sort(view.selected)
-        layer = (view.colouring and view.colouring.layer) or annotated.layer("density")
-        figure, text = self.figure.currentData(), self.text.currentData()
         request = Request(
-            annotated, positions, layer, figure, text, force=True
-        )  # the file dialog asks
+            annotated,
+            np.arange(len(annotated.documents)),
+            (view.colouring and view.colouring.layer) or annotated.layer("density"),
+            self.figure.currentData(),
+            self.text.currentData(),
+            force=True,  # the file dialog asks
+            rows=self.rows.currentData(),
+        )
+        if self.scope.currentData() == "selection" and (listing := view.listing):
+            tags = listing.choice.filters.get(TAG, ())
+            request = replace(
+                request, positions=np.sort(listing.items), passages=listing.rows, tags=tags
+            )
 
         def write(path: Path) -> None:
             if path.suffix.lower() not in _PICTURES:

@@ -30,7 +30,7 @@ class FilterPanel(Card):
         self.bars.picked.connect(
             lambda groups: state.selection.filter(self.field.currentData(), groups)
         )
-        state.watch(self, self._offer, "model", "work.tags", "listing", "choice.filters")
+        state.watch(self, self._offer, "model", "tagging", "listing", "choice.filters")
 
     def _offer(self) -> None:
         view = self._state.view

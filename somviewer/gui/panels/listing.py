@@ -1,9 +1,10 @@
-"""What the selection holds: its documents or its words."""
+"""What the selection holds: its words, or its documents and what lies in them."""
 
 from functools import lru_cache
 
+import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QTableView
 
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.actions.commands import Commands
@@ -11,33 +12,49 @@ from somviewer.gui.dialogs.annotating import RegionDialog
 from somviewer.gui.state.selection import COLUMNS
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import Listing
-from somviewer.gui.widgets.basic import Card, Line, button, button_for, tooltip
+from somviewer.gui.widgets.basic import (
+    Card,
+    Line,
+    button,
+    button_for,
+    on_context_menu,
+    pop_up,
+    tool_row,
+    tooltip,
+)
+from somviewer.gui.widgets.excerpt_rows import ExcerptRows, plain_line
 from somviewer.gui.widgets.lazy_table import LazyTable
-from somviewer.util.arrays import Ints, every_nth
+from somviewer.search.excerpts import Excerpt
+from somviewer.util.arrays import Ints, distinct, every_nth
 from somviewer.util.strings import counted
+from somviewer.work import tags
+
+_PAGE = 32  # lines that are read at a time
 
 
 class ListingPanel(Card):
     def __init__(self, state: State, commands: Commands) -> None:
         super().__init__("Selection")
-        self._state = state
+        self._state, self._commands = state, commands
         self._shown: Listing | None = None
         self._columns: list[str] = []
         self.keywords, self.table = Line("", "keywords"), LazyTable("The selection")
+        self._painter = ExcerptRows(self.table)
+        self.table.setItemDelegate(self._painter)
+        self.table.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.clear = button_for(commands.clear, "Clear", "link")
         self.header.addWidget(self.clear)
-        self.tag = button_for(commands.tag, style="link")
-        self.zoom = button_for(commands.map_selection, "Map these", "link")
+        self.tag = button("Tag…", lambda: commands.tag_documents(self._meant()), "link")
+        self.zoom = button("Map these", self._map, "link", commands.map_selection.toolTip())
         self.export = button_for(commands.files.export, style="link")
-        self.remove = button_for(commands.remove, "Remove", "link")
+        self.remove = button(
+            "Remove",
+            lambda: commands.remove_documents(self._meant()),
+            "link",
+            commands.remove.toolTip(),
+        )
         self.rename = button("Rename…", self._rename, "link", "Rename this region")
-        self.tools = QWidget()
-        row = QHBoxLayout(self.tools)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        for widget in (self.tag, self.zoom, self.export, self.rename, self.remove):
-            row.addWidget(widget)
-        row.addStretch()
+        self.tools = tool_row(self.tag, self.zoom, self.export, self.rename, self.remove)
         for part in (self.keywords, self.table, self.tools):
             self.body.addWidget(part)
 
@@ -47,14 +64,15 @@ class ListingPanel(Card):
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
         self.table.chosen.connect(self._open)
-        state.watch(self, self._redraw, "listing", "work.tags", "naming")
+        self.table.verticalScrollBar().valueChanged.connect(self._ask_for_more)
+        self.table.selectionModel().selectionChanged.connect(self._name_the_tools)
+        on_context_menu(self.table, self._offer)
+        commands.tagging_in(self.table, self.tag.click)
+        state.watch(self, self._redraw, "listing", "tagging", "naming")
 
     def _redraw(self) -> None:
-        annotated, listing, before = (
-            self._state.view.annotated,
-            self._state.view.listing,
-            self._shown,
-        )
+        view, before = self._state.view, self._shown
+        annotated, listing = view.annotated, view.listing
         self._shown = listing
         if not annotated or not listing:
             self.table.present([], 0, lambda _: ())
@@ -67,21 +85,25 @@ class ListingPanel(Card):
             parts.append(counted(len(choice.cells), "cell"))
         if not words:
             parts += [choice.words.strip(), *map(", ".join, choice.filters.values())]
-        self.heading.setText(counted(len(items), "word" if words else "document"))
+        self.heading.setText(_size_of(listing, annotated.model.unit))
         self.caption.setText(" · ".join(filter(None, parts)))
         self.keywords.setText(listing.keywords)
         self.keywords.setToolTip(tooltip(listing.keywords))
         for widget in (self.keywords, self.tools, self.table.horizontalHeader()):
             widget.setVisible(not words)
         self.rename.setVisible(region is not None)
-        scrolled = (
-            self.table.verticalScrollBar().value() if before and before.choice == choice else 0
-        )
+        bar = self.table.verticalScrollBar()
+        scrolled = bar.value() if before and before.choice == choice else 0
+        current = self.table.currentIndex().row() if before and before.choice == choice else -1
+        self._painter.show(listing.lines.opened, listing.lines.kind, tags.colours(view.work))
         if words:
             self.table.present(["Word"], len(items), lambda row: [annotated.words[items[row]]])
         else:
-            self._list_documents(annotated, items)
-        self.table.verticalScrollBar().setValue(scrolled)
+            self._list_documents(annotated, listing)
+        if before and 0 <= current < len(listing.lines) and np.array_equal(before.items, items):
+            self.table.selectRow(current)
+        bar.setValue(scrolled)
+        self._name_the_tools()
         if len(items):
             self.show_hint("")
         elif choice.narrows:
@@ -92,23 +114,60 @@ class ListingPanel(Card):
         else:
             self.show_hint("This cell is empty. Try a fuller one.")
 
-    def _list_documents(self, annotated: AnnotatedModel, items: Ints) -> None:
+    def _list_documents(self, annotated: AnnotatedModel, listing: Listing) -> None:
+        lines, items = listing.lines, listing.items
+
         def cells(positions: Ints) -> list[dict[str, str]]:
             some = annotated.documents.take(positions)
-            tags = map(annotated.work.tags_of, some.keys.tolist())
+            own_tags = map(annotated.work.tags_of, some.keys.tolist())
             return [
                 {name: cell(document, own) for name, cell in COLUMNS.items()}
-                for document, own in zip(some.previews(), tags, strict=True)
+                for document, own in zip(some.previews(), own_tags, strict=True)
             ]
 
-        page = lru_cache(8)(lambda number: cells(items[number * 32 : number * 32 + 32]))
-        sample = cells(items[every_nth(len(items), 100)])
+        @lru_cache(8)
+        def page(first: int) -> list[list[str]]:
+            entries = [lines[line] for line in range(first, min(first + _PAGE, len(lines)))]
+            documents = iter(cells(np.array([e for e in entries if isinstance(e, int)], int)))
+            return [
+                [plain_line(entry, lines.kind), *[""] * (len(columns) - 1)]
+                if isinstance(entry, Excerpt)
+                else list(map(next(documents).__getitem__, columns))
+                for entry in entries
+            ]
+
+        sample = cells(items[every_nth(len(items), 20 if lines.kind else 100)])
         spare = max(1, (self.width() - 200) // 85)  # the title keeps room to be read
         filled = [name for name in list(COLUMNS)[1:] if any(row[name] for row in sample)]
         columns = self._columns = ["Title", *filled[:spare]]
-        self.table.present(
-            columns, len(items), lambda row: [page(row // 32)[row % 32][name] for name in columns]
-        )
+        self.table.present(columns, len(lines), lambda row: page(row - row % _PAGE)[row % _PAGE])
+
+    def _ask_for_more(self) -> None:
+        if (listing := self._shown) and not listing.lines.is_complete:
+            reached = self.table.verticalScrollBar().value() + 2 * _PAGE
+            if reached > len(listing.lines.opened) >= self._state.view.listed:
+                self._state.update(listed=2 * reached)
+
+    def _picked(self) -> Ints:
+        lines = self._shown.lines if self._shown and self._shown.side == "documents" else None
+        rows = self.table.selected_rows
+        return distinct(np.array([lines.position(row) for row in rows] if lines else [], int))
+
+    def _meant(self) -> Ints | None:
+        """The documents of several selected lines, or else all."""
+        return self._picked() if len(self.table.selected_rows) > 1 else self._state.view.selected
+
+    def _name_the_tools(self) -> None:
+        several = len(self.table.selected_rows) > 1
+        self.tag.setText(f"Tag {len(self._picked()):,}…" if several else "Tag…")
+
+    def _map(self) -> None:
+        if (meant := self._meant()) is not None:
+            self._state.session.map_selection(meant)
+
+    def _offer(self, _: object) -> None:
+        if len(picked := self._picked()):
+            pop_up(self, self._commands.offered_for(picked))
 
     def _region(self) -> int | None:
         """The region whose cells are exactly the selected ones."""
@@ -127,9 +186,25 @@ class ListingPanel(Card):
         if (annotated := self._state.view.annotated) and (listing := self._shown):
             if listing.side == "words":
                 self._state.search.ask(annotated.words[listing.items[row]])
-            else:
-                self._state.search.open_document(int(listing.items[row]))
+                return
+            lines, entry = listing.lines, listing.lines[row]
+            if isinstance(entry, int) and row + 1 < len(lines.opened):
+                entry = lines[row + 1] if lines.position(row + 1) == entry else entry
+            start, end = (0, 0) if isinstance(entry, int) else (max(0, entry.start), entry.end)
+            end = end if lines.kind == "match" else start
+            self._state.search.open_document(lines.position(row), start, end)
 
     def _rename(self) -> None:
         if (region := self._region()) is not None:
             RegionDialog(self._state, region, self.window()).open()
+
+
+def _size_of(listing: Listing, unit: str) -> str:
+    if listing.side == "words":
+        return counted(len(listing.items), "word")
+    lines, documents = listing.lines, counted(len(listing.items), "document")
+    if lines.kind and lines.kind != "passage" and lines.is_complete:
+        return f"{counted(len(lines) - len(listing.items), lines.kind)} in {documents}"
+    if unit == "passage":
+        return f"{counted(len(listing.rows), unit)} in {documents}"
+    return documents

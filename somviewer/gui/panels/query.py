@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QPlainTextEdit
+import numpy as np
+from PySide6.QtCore import QMimeData, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSizePolicy
 
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, button, local_paths
+from somviewer.gui.widgets.basic import Card, button, local_paths, on_context_menu, pop_up
 from somviewer.gui.widgets.hit_list import HitList, HitRow
+from somviewer.util.arrays import Ints, distinct
 from somviewer.util.strings import counted
 from somviewer.work.work import STARRED
 
@@ -25,7 +27,13 @@ class _QueryBox(QPlainTextEdit):
         self.setObjectName("query")
         self.setAccessibleName("Query")
         self.setPlaceholderText("Type a few words, paste a text, or drop a file")
-        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 20)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, 3 * self.fontMetrics().lineSpacing() + 20)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return bool(local_paths(source)) or super().canInsertFromMimeData(source)
@@ -73,6 +81,11 @@ class QueryPanel(Card):
         self.hits.itemSelectionChanged.connect(self._open)
         self.hits.clicked.connect(self._open)
         self.hits.marked.connect(search.judge)
+        on_context_menu(
+            self.hits,
+            lambda _: self.hits.rows and pop_up(self, commands.offered_for(self._picked())),
+        )
+        commands.tagging_in(self.hits, lambda: commands.tag_documents(self._picked()))
         state.watch(self, self._fill, "query")
         state.watch(self, self._refresh, "reply", "model", "has_query")
         state.watch(self, self._offer_examples, "naming")
@@ -125,5 +138,10 @@ class QueryPanel(Card):
         )
 
     def _open(self) -> None:
-        for index in self.hits.selectedIndexes():
-            self._state.search.open_document(self.hits.rows[index.row()].hit.position)
+        if len(hits := self.hits.selected_hits) == 1:
+            self._state.search.open_document(hits[0].position, hits[0].landing, hits[0].landing)
+
+    def _picked(self) -> Ints:
+        """The selected hits' documents, or else all hits'."""
+        hits = self.hits.selected_hits or [row.hit for row in self.hits.rows]
+        return distinct(np.array([hit.position for hit in hits], int))

@@ -38,7 +38,7 @@ class RegionsPanel(Card):
         self.table = LazyTable("Regions")
         self.table.follows_keys = False
         self.table.horizontalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 6)
+        self.table.lines = 2
         self.table.setItemDelegateForColumn(0, _TwoLines(self.table))
         self.body.addWidget(self.table)
         self.table.chosen.connect(self._select)
@@ -51,9 +51,9 @@ class RegionsPanel(Card):
             assert annotated
             typical = annotated.documents.take(region.typical).previews()
             lines = [region.name, *dict.fromkeys(document.heading for document in typical)]
-            rows.append(("\n".join(lines), f"{region.size:,}"))
+            rows.append(("\n".join(lines), f"{region.passages:,}"))
         self.table.present(["Name", "Size"], len(rows), rows.__getitem__)
-        self.caption.setText("Click one, or a cell of either map" if annotated else "")
+        self.caption.setText(f"{annotated.model.unit}s in each" if annotated else "")
         self.show_hint(
             "" if annotated else "Once the maps are ready, click a cell to see what it holds."
         )

@@ -53,6 +53,8 @@ def _facts(view: ViewState) -> Iterator[str]:
     yield collection.name
     yield counted(len((collection.ungrouped or collection).documents), "document")
     if model:
+        if model.unit == "passage":
+            yield counted(int(model.row_map.counts.sum()), "passage")
         yield LANGUAGES[model.encoder.language]
         if model.settings.preset:
             yield f"{model.settings.preset} preset"

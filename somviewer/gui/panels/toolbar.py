@@ -1,6 +1,9 @@
-"""Open, choose an algorithm, train, and follow or cancel the running job."""
+"""Open, choose an algorithm, train, follow the running job, and switch layouts."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QMenu,
@@ -18,7 +21,7 @@ from somviewer.gui.widgets.job_bar import JobBar
 
 
 class Toolbar(QToolBar):
-    def __init__(self, state: State, commands: Commands) -> None:
+    def __init__(self, state: State, commands: Commands, layouts: Sequence[QAction]) -> None:
         super().__init__(movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._state, files = state, commands.files
@@ -36,9 +39,9 @@ class Toolbar(QToolBar):
             self.algorithm.setItemData(index, each.tip, Qt.ItemDataRole.ToolTipRole)
         self.more = button_for(commands.settings, "More…")
         self.train = button_for(commands.train, style="primary")
-        self.compare = button_for(commands.compare, "Compare…")
+        self.groups = button_for(commands.compare_groups)
         self.job = JobBar(state.session.cancel)
-        self.invitation = Line("This is a sample. Drop your own documents here, or", "muted")
+        self.invitation = Line("A sample. Drop your own documents, or", "muted")
         self.own = button_for(files.open_folder, "open a folder…", "link")
 
         status = QWidget()
@@ -51,18 +54,18 @@ class Toolbar(QToolBar):
             row.addWidget(widget)
         self._places = {
             widget: self.addWidget(widget)
-            for widget in (self.back, self.open, self.save, self.refresh, self.export)
+            for widget in (self.back, self.open, self.save, self.refresh, self.export, self.groups)
         }
         self.addSeparator()
-        for widget in (
-            Line("Algorithm", "muted"),
-            self.algorithm,
-            self.more,
-            self.train,
-            self.compare,
-            status,
-        ):
+        for widget in (self.algorithm, self.more, self.train, status):
             self.addWidget(widget)
+        self.layouts = {each.data(): button_for(each, style="tab") for each in layouts}
+        for item, shown in zip(layouts, self.layouts.values(), strict=True):
+            shown.setCheckable(True)
+            shown.setAutoExclusive(True)
+            shown.setChecked(item.isChecked())
+            item.toggled.connect(shown.setChecked)
+            self.addWidget(shown)
 
         self.algorithm.activated.connect(self._choose_algorithm)
         state.watch(

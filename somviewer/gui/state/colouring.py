@@ -22,7 +22,7 @@ def _needs(view: ViewState) -> object:
     if not view.model or wanted == "density":
         return None
     field = wanted if isinstance(wanted, str) else wanted.field
-    return view.model, wanted, view.work.tags if field == TAG else None
+    return view.model, wanted, view.tagging if field == TAG else None
 
 
 def _colouring(view: ViewState, _: Progress) -> Colouring:

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QSettings, QTimer
 
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Choice
+from somviewer.gui.state.view import Choice, Landing
 from somviewer.model.model import Model
 from somviewer.store.documents import digest
 
@@ -24,7 +24,9 @@ class Memory(QObject):
         self._store, self.settings = store, settings
         self._soon = QTimer(self, singleShot=True, interval=_GATHERING_MS)
         self._soon.timeout.connect(self.note_place)
-        store.watch(self, self._soon.start, "kept_in", "model", "choice", "query", "document")
+        store.watch(
+            self, self._soon.start, "kept_in", "model", "choice", "query", "document", "passage"
+        )
         store.watch(self, lambda: self.remember(store.view.path), "path")
 
     @property
@@ -57,6 +59,7 @@ class Memory(QObject):
                 "choice": vars(view.choice) | {"cells": sorted(view.choice.cells)},
                 "query": view.query[:_LONGEST_QUERY],
                 "document": view.document,
+                "at": 0 if view.passage is None else view.model.passages.span(view.passage)[0],
             }
         self._soon.stop()
         self.settings.setValue("place", json.dumps(place))
@@ -77,6 +80,7 @@ class Place:
         filters = {name: tuple(groups) for name, groups in dict(choice["filters"]).items()}
         self._choice = replace(Choice(**choice), cells=frozenset(choice["cells"]), filters=filters)
         self._rest = {"query": str(noted["query"]), "document": noted["document"]}
+        self._rest["landing"] = Landing(int(noted["at"]), int(noted["at"]))
 
     def asked(self, model: Model) -> dict[str, Any]:
         """Cells and groups mean nothing on a map that has changed since."""

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from somviewer import corpus
 from somviewer.explore import links
 from somviewer.gui.state.session import Session
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Reply, ViewState
+from somviewer.gui.state.view import Landing, Reply, ViewState
 from somviewer.progress import Progress
 from somviewer.search.exact import terms_in
 from somviewer.search.snippets import Highlighter
@@ -30,10 +32,6 @@ class Search:
     def ask_file(self, path: Path) -> None:
         self._reading.run(lambda _: corpus.read_text(path), self.ask)
 
-    def ask_like(self, position: int) -> None:
-        if model := self._store.view.model:
-            self._reading.run(lambda _: model.documents[position].content, self.ask)
-
     def judge(self, position: int, relevant: bool) -> None:
         view = self._store.view
         if view.annotated and view.reply:
@@ -41,9 +39,14 @@ class Search:
             work = feedback.judging(view.work, view.reply.terms, key, relevant)
             self._session.edit("the star" if relevant else "crossing out", work)
 
-    def open_document(self, position: int) -> None:
+    def ask_passage(self, row: int) -> None:
+        if model := self._store.view.model:
+            self._reading.run(lambda _: next(model.index.texts.of(np.array([row]))), self.ask)
+
+    def open_document(self, position: int, start: int = 0, end: int = 0) -> None:
         if annotated := self._store.view.annotated:
-            self._store.update(document=annotated.keys(position)[0])
+            key, row = annotated.keys(position)[0], annotated.model.passages.row_at(position, start)
+            self._store.update(document=key, landing=Landing(start, end), passage=row)
 
     def _warm(self) -> None:
         """For a quick first answer."""
@@ -64,11 +67,12 @@ def _reply(view: ViewState, progress: Progress) -> Reply:
     judged = feedback.judged(view.work, terms)
     liked = annotated.documents.positions_of(key for key in judged if judged[key])
     disliked = annotated.documents.positions_of(key for key in judged if not judged[key])
-    answer = annotated.answer(text, _HITS, relevant=liked, irrelevant=disliked)
+    answer = annotated.answer(text, _HITS, relevant=liked, irrelevant=disliked, passages=True)
     snippets = []
     for hit in answer.hits:
         progress.check()
         snippets.append(hit.highlighter.runs(hit.snippet))
+        _ = hit.place  # so that the window need not read the document
     reasons = frozenset(term for hit in answer.hits for term in hit.highlighter.terms)
     return Reply(
         answer=answer,

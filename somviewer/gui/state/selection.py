@@ -1,18 +1,21 @@
 """What the user's choice comes to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from somviewer.documents import Document
-from somviewer.explore import links
+from somviewer.explore import excerpts, links
 from somviewer.explore.annotated import TAG
+from somviewer.gui.state.lines import Lines
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import Listing, Side, ViewState
 from somviewer.progress import Progress
-from somviewer.util.arrays import sizes_of
+from somviewer.search.exact import highlighter_for
+from somviewer.search.excerpts import Excerpt
+from somviewer.util.arrays import Ints, distinct, sizes_of
 
 # The list's columns, from a document and its tags.
 COLUMNS: dict[str, Callable[[Document, list[str]], str]] = {
@@ -47,29 +50,68 @@ def _needs(view: ViewState) -> object:
     if not view.model or not (choice.cells or choice.narrows):
         return None
     goes_by_tags = TAG in choice.filters or choice.sort_by == "Tags"
-    return view.model, choice, view.difference, view.work.tags if goes_by_tags else None
+    return view.model, choice, view.listed, view.difference, view.tagging if goes_by_tags else None
 
 
 def _listing(view: ViewState, progress: Progress) -> Listing:
     assert view.annotated
     annotated, choice = view.annotated, view.choice
-    model, trained = annotated.model, annotated.document_map
+    model, trained = annotated.model, annotated.passage_map
     if choice.side == "words" and choice.cells:
         words = annotated.word_map.members(*choice.cells)
-        return Listing(choice, "words", words, links.document_cells_of_words(model, words))
-    items, found = trained.members(*choice.cells), None
+        linked = links.document_cells_of_words(model, words)
+        return Listing(choice, "words", words, linked, Lines([], words), words[:0])
+    rows, found = trained.members(*choice.cells), None
     if choice.narrows:
-        matching = annotated.find(choice.words, choice.filters, progress)
+        documents = annotated.find(choice.words, choice.filters, progress)
+        tags = choice.filters.get(TAG, ())
+        matching = annotated.rows_found(documents, choice.words, tags, progress)
         found = sizes_of(trained.cells[matching], trained.lattice.cells) * 1.0
-        items = items[np.isin(items, matching)] if choice.cells else matching
-    keywords = " · ".join(annotated.keywords(items))
+        rows = rows[np.isin(rows, matching)] if choice.cells else matching
+    salience = model.index.salience
+    keywords = " · ".join(salience.best(salience.scores(np.sort(rows)), 5))
     if view.difference and choice.cells:
-        items, keywords = view.difference.behind(items)
+        rows, keywords = view.difference.behind(rows)
+    items = rows if model.unit == "document" else distinct(model.documents_of(rows))
+    if choice.narrows and not choice.cells:
+        items = documents  # with those whose match is in the title
     if choice.sort_by:
         listed, cells = annotated.documents.take(items), []
         for key, document in zip(listed.keys.tolist(), listed.previews(), strict=True):
             progress.check()
             cells.append(COLUMNS[choice.sort_by](document, view.work.tags_of(key)).casefold())
         items = items[sorted(range(len(cells)), key=cells.__getitem__, reverse=choice.descending)]
-    linked = links.word_cells_of_documents(model, items)
-    return Listing(choice, "documents", items, linked, found, keywords)
+    linked, lines = links.word_cells_of_rows(model, rows), _lines(view, items, rows, progress)
+    return Listing(choice, "documents", items, linked, lines, rows, found, keywords)
+
+
+def _lines(view: ViewState, documents: Ints, rows: Ints, progress: Progress) -> Lines:
+    """Under each document: its matches, or else its quotations, or else its passages."""
+    assert view.model
+    model, choice, passages = view.model, view.choice, view.model.passages
+    highlighter, tags = highlighter_for(model.index, choice.words), choice.filters.get(TAG, ())
+    is_listed = np.zeros(len(passages), bool)
+    is_listed[rows] = True
+
+    def own_rows(number: int) -> Ints:
+        every = passages.rows_of(documents[number : number + 1])
+        return every[is_listed[every]]
+
+    def matches(number: int) -> Iterable[Excerpt]:
+        return excerpts.matches(model, highlighter, own_rows(number))
+
+    def quotations(number: int) -> Iterable[Excerpt]:
+        found = excerpts.quotations(model, view.work, documents[number : number + 1], tags)
+        return (each for each in found if each.row < 0 or is_listed[each.row])
+
+    def own_passages(number: int) -> Iterable[Excerpt]:
+        is_cut = passages.are_cut(documents[number : number + 1])[0]
+        return excerpts.passages(model, own_rows(number)) if is_cut else ()
+
+    if highlighter:
+        return Lines.of(documents, "match", matches, view.listed, progress)
+    if any(tag in view.work.quotations for tag in tags):
+        return Lines.of(documents, "quotation", quotations, view.listed, progress)
+    if model.unit == "passage" and choice.cells:
+        return Lines.of(documents, "passage", own_passages, view.listed, progress)
+    return Lines([], documents)

@@ -415,7 +415,7 @@ def _ready(annotated: AnnotatedModel) -> AnnotatedModel:
     """Work out, on the worker's thread, what the panels ask for as soon as they get the map."""
     model = annotated.model
     _ = model.unplaced, annotated.field_names, model.collection.labelled, annotated.regions
-    model.document_map.members()
+    model.row_map.members()
     model.documents.positions_of([])
     return annotated
 

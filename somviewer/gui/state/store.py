@@ -25,6 +25,7 @@ class _Watcher:
 class Store(QObject):
     announced = Signal(str)  # for the status bar
     failed = Signal(str)
+    wanted = Signal(str)  # the name of a panel that should come into view
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

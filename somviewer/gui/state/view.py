@@ -11,6 +11,7 @@ from somviewer.corpus.collection import Collection
 from somviewer.explore.annotated import TAG, AnnotatedModel
 from somviewer.explore.difference import Difference
 from somviewer.explore.layers import Layer
+from somviewer.gui.state.lines import Lines
 from somviewer.model.build import Draft
 from somviewer.model.model import Model
 from somviewer.progress import Status
@@ -22,6 +23,8 @@ from somviewer.util.arrays import Floats, Ints
 from somviewer.work.work import Work
 
 Side = Literal["documents", "words"]
+
+FIRST_LISTED = 150
 
 _NO_WORK = Work()
 
@@ -50,8 +53,18 @@ class Listing:
     side: Side
     items: Ints  # documents or words
     linked_cells: Floats  # how strongly each cell of the other map is involved
+    lines: Lines  # of the list
+    rows: Ints  # of the map, that are the reason for those documents
     found: Floats | None = None  # in each document cell, by words and filters alone
     keywords: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Landing:
+    """A place to show in the reader. Each one is a new request, even for the same place."""
+
+    start: int
+    end: int  # what lies between is picked out
 
 
 @dataclass(frozen=True)
@@ -106,7 +119,10 @@ class ViewState:
     choice: Choice = Choice()
     colour_by: str | Comparison = "density"  # a name that `AnnotatedModel.layer` takes
     query: str = ""
+    listed: int = FIRST_LISTED  # how many passages, matches or quotations the list should hold
     document: int | None = None  # the key of the one in the reader
+    landing: Landing | None = None  # where to open it
+    passage: int | None = None  # the row that is being read
     # What workers have made of that
     listing: Listing | None = None
     colouring: Colouring | None = None
@@ -124,6 +140,10 @@ class ViewState:
     def naming(self) -> object:
         """The regions' names change when this does."""
         return self.model, self.work.region_edits, self.work.hidden_words
+
+    @property
+    def tagging(self) -> object:
+        return self.work.tags, self.work.quotations, self.work.tag_colours
 
     @property
     def shown(self) -> AnnotatedModel | None:
@@ -172,13 +192,15 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
     """Without what the change has made meaningless, so that no panel ever sees a mixture."""
     choice = new.choice
     if new.model is not old.model:
-        new = replace(new, listing=None, colouring=None, reply=None)
+        new = replace(new, listing=None, colouring=None, reply=None, passage=None)
         if choice is old.choice:
             stays = (
                 new.model and old.model and new.model.row_map.codebook is old.model.row_map.codebook
             )
             choice = replace(choice, cells=choice.cells if stays else frozenset(), filters={})
-    tags = tuple(tag for tag in choice.filters.get(TAG, ()) if tag in new.work.tags)
+    if choice is not old.choice:
+        new = replace(new, listed=FIRST_LISTED)
+    tags = tuple(tag for tag in choice.filters.get(TAG, ()) if tag in new.work.tag_names)
     filters = {name: groups for name, groups in {**choice.filters, TAG: tags}.items() if groups}
     return replace(
         new, choice=choice if filters == choice.filters else replace(choice, filters=filters)

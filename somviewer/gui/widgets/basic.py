@@ -1,11 +1,11 @@
 """Small parts that the panels share. None of them interprets markup in its text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QMimeData, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QMimeData, QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QCursor, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtGui import Qt as GuiQt
 from PySide6.QtWidgets import (
     QComboBox,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QMenu,
     QMessageBox,
     QPushButton,
     QSizePolicy,
@@ -81,7 +82,10 @@ class Card(QFrame):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(12, 8, 12, 7)
         self.column.setSpacing(4)
-        self.column.addLayout(self.header)
+        self.title_bar = QHBoxLayout()  # the window adds its own control after the header
+        self.title_bar.setSpacing(2)
+        self.title_bar.addLayout(self.header, 1)
+        self.column.addLayout(self.title_bar)
         self.column.addWidget(self.content, 1)
         self.column.addWidget(self.hint, 1)
         self.setMinimumSize(200, 110)
@@ -95,10 +99,10 @@ class Card(QFrame):
 
 
 class Dialog(QDialog):
-    def __init__(self, title: str, parent: QWidget, keep: bool = False) -> None:
+    def __init__(self, title: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, not keep)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.column = QVBoxLayout(self)
         self.column.setSpacing(GAP)
 
@@ -199,6 +203,30 @@ def message(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
+
+
+def pop_up(parent: QWidget, commands: Mapping[str, Callable[[], object] | None]) -> QMenu:
+    """A context menu at the pointer, of those commands that are not None."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.addActions([action(menu, text, run) for text, run in commands.items() if run])
+    menu.popup(QCursor.pos())
+    return menu
+
+
+def on_context_menu(widget: QWidget, call: Callable[[QPoint], object]) -> None:
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(call)
+
+
+def tool_row(*widgets: QWidget) -> QWidget:
+    row = QHBoxLayout(tools := QWidget())
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(0)
+    for widget in widgets:
+        row.addWidget(widget)
+    row.addStretch()
+    return tools
 
 
 def local_paths(data: QMimeData) -> list[Path]:

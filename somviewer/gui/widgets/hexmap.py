@@ -87,7 +87,7 @@ class HexMap(QWidget):
         if not self.picture:
             return
         view, colours = self.viewport, theme.current()
-        state = self.picture, self.overlay, view, colours, self.devicePixelRatioF()
+        state = self.picture, self.overlay, view, colours, self.devicePixelRatioF(), theme.font()
         if state != self._frame[0] and not self._redraw.isActive():
             self._frame = state, self._rendered(self.picture, view)
         with QPainter(self) as painter:

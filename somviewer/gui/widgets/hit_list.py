@@ -15,9 +15,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from somviewer.drawing import theme
+from somviewer.gui.widgets.basic import tooltip
 from somviewer.gui.widgets.lazy_table import ModelIndex
 from somviewer.search import Hit
 
+_TIP = "☆ (Space) finds more like a hit, and × (Delete) fewer"
 _GUTTER = 26
 _SNIPPET_LINES = 2
 
@@ -28,6 +30,13 @@ class HitRow:
     snippet: list[tuple[str, bool]]
     starred: bool
 
+    @property
+    def title(self) -> str:
+        title, heading = self.hit.title, self.hit.place.heading
+        if heading in title:
+            return title
+        return f"{heading} · {title}"
+
 
 class HitList(QListWidget):
     marked = Signal(int, bool)  # a hit's position in the collection, and whether it is relevant
@@ -35,9 +44,9 @@ class HitList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[HitRow] = []
-        self.setToolTip("☆ (Space) finds more like a hit, and × (Delete) fewer")
         self.setAccessibleName("Hits")
         self.setUniformItemSizes(True)
+        self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.setItemDelegate(_Painter(self))
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -45,14 +54,21 @@ class HitList(QListWidget):
     def present(self, rows: list[HitRow]) -> None:
         self.clear()
         self.rows = rows
-        self.addItems([row.hit.title for row in rows])
+        self.addItems([row.title for row in rows])
+        for number, row in enumerate(rows):
+            self.item(number).setToolTip(tooltip(f"{row.title}\n{_TIP}"))
+
+    @property
+    def selected_hits(self) -> list[Hit]:
+        return [self.rows[index.row()].hit for index in self.selectedIndexes()]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         down = (event.position().y() - self.visualRect(index).top()) / max(
             1, self.visualRect(index).height()
         )
-        if index.isValid() and event.position().x() < _GUTTER and down > 1 / 3:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if index.isValid() and is_left and event.position().x() < _GUTTER and down > 1 / 3:
             self.marked.emit(self.rows[index.row()].hit.position, down < 2 / 3)
         else:
             super().mousePressEvent(event)
@@ -98,10 +114,16 @@ class _Painter(QStyledItemDelegate):
         gutter = QRectF(box.left(), line.top(), _GUTTER - 2, height)
         painter.setFont(theme.font(0.92))
         write(gutter, str(index.row() + 1), colours.muted, Qt.AlignmentFlag.AlignHCenter)
-        write(line, f"{row.hit.score:.2f}", colours.accent_text, Qt.AlignmentFlag.AlignRight)
-        title = line.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance("0.00  "), 0)
+        title = line
+        for text, colour in (
+            (f"{row.hit.score:.2f}", colours.accent_text),
+            (row.hit.place.brief, colours.muted),
+        ):
+            write(title, text, colour, Qt.AlignmentFlag.AlignRight)
+            width = painter.fontMetrics().horizontalAdvance(f"{text}  ") if text else 0
+            title = title.adjusted(0, 0, -width, 0)
         painter.setFont(theme.font(bold=True))
-        write(title, row.hit.title, colours.ink, Qt.AlignmentFlag.AlignLeft)
+        write(title, row.title, colours.ink, Qt.AlignmentFlag.AlignLeft)
         painter.setFont(theme.font(1.15))
         signs = ("★", colours.accent) if row.starred else ("☆", colours.muted), ("×", colours.faint)
         for place, (sign, colour) in enumerate(signs, 1):

@@ -3,12 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from somviewer.drawing import theme
-from somviewer.gui.widgets.basic import plain_table, tooltip
+from somviewer.gui.widgets.basic import ADDING, plain_table, tooltip
 
 ModelIndex = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -44,6 +51,7 @@ class _Rows(QAbstractTableModel):
 class LazyTable(QTableView):
     chosen = Signal(int)  # a row, by mouse or keyboard
     follows_keys = True  # otherwise a row is chosen with Return
+    lines = 1  # of text in a row
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -56,6 +64,7 @@ class LazyTable(QTableView):
     def present(
         self, names: Sequence[str], count: int, row: Callable[[int], Sequence[str]]
     ) -> None:
+        self._fit_rows()
         self._rows.beginResetModel()
         self._rows.names, self._rows.count, self._rows.row = names, count, row
         self._rows.endResetModel()
@@ -66,8 +75,24 @@ class LazyTable(QTableView):
             widest = max(self.fontMetrics().horizontalAdvance(cells[column]) for cells in some)
             self.setColumnWidth(column, min(widest + 20, 90))
 
+    @property
+    def selected_rows(self) -> list[int]:
+        parts = self.selectionModel().selection().toList()
+        spans = (range(part.top(), part.bottom() + 1) for part in parts)
+        return sorted({row for span in spans for row in span})
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.lines * self.fontMetrics().height() + 7)
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
+        if event.button() != Qt.MouseButton.LeftButton or event.modifiers() & ADDING:
+            return
         if (index := self.indexAt(event.position().toPoint())).isValid():
             self.chosen.emit(index.row())
 
@@ -76,5 +101,7 @@ class LazyTable(QTableView):
         super().keyPressEvent(event)
         row = self.currentIndex().row()
         confirms = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space)
-        if row >= 0 and (confirms or (row != before and self.follows_keys)):
+        if row >= 0 and (
+            confirms or (row != before and self.follows_keys and len(self.selected_rows) == 1)
+        ):
             self.chosen.emit(row)

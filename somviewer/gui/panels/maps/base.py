@@ -13,7 +13,7 @@ from somviewer.util.strings import counted
 
 class MapPanel(Card):
     side: Side
-    unit: str
+    overlaid: tuple[str, ...] = "choice", "listing", "reply"  # what the overlay depends on
     delay: int  # milliseconds; the maps take turns to draw
 
     def __init__(self, title: str, state: State) -> None:
@@ -27,14 +27,15 @@ class MapPanel(Card):
         self.map.zoomed.connect(self.fit.setVisible)
         self.map.picked.connect(lambda cells: state.selection.select(self.side, cells))
         state.watch_part(self, self.repicture, self._subject)
-        state.watch(
-            self, lambda: self._present(self.map.picture), "choice", "listing", "reply", "document"
-        )
+        state.watch(self, lambda: self._present(self.map.picture), *self.overlaid)
         state.watch(self, self._explain, "job", "collection")
         self.fit.hide()
         self._explain()
 
     def snapshot(self, draft: Draft) -> Snapshot | None:
+        raise NotImplementedError
+
+    def unit_in(self, draft: Draft) -> str:
         raise NotImplementedError
 
     def needs(self, view: ViewState) -> object:
@@ -54,8 +55,8 @@ class MapPanel(Card):
 
     def repicture(self) -> None:
         view, picture, caption = self._state.view, None, ""
-        if snapshot := view.draft and self.snapshot(view.draft):
-            picture = Picture(snapshot.lattice, snapshot.counts, self.unit)
+        if view.draft and (snapshot := self.snapshot(view.draft)):
+            picture = Picture(snapshot.lattice, snapshot.counts, self.unit_in(view.draft))
             caption = f"epoch {len(snapshot.curve) - 1}"
         elif view.shown:
             picture = self.picture(view.shown, view)

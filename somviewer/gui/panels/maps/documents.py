@@ -3,21 +3,26 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from somviewer.drawing.map_pictures import document_picture, finer_labels
 from somviewer.drawing.picture import Label, Overlay, Picture
 from somviewer.explore.annotated import AnnotatedModel
+from somviewer.explore.excerpts import captions
 from somviewer.gui.panels.maps.base import MapPanel
 from somviewer.gui.panels.maps.layer_picker import LayerPicker
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
 from somviewer.model.build import Draft
+from somviewer.search.trail import waypoints
 from somviewer.som import Snapshot
+from somviewer.util.strings import counted
 
 
 class DocumentMapPanel(MapPanel):
-    side, unit, delay = "documents", "document", 25
+    side, delay = "documents", 25
+    overlaid = *MapPanel.overlaid, "document", "passage"
 
     def __init__(self, state: State) -> None:
         super().__init__("Document map", state)
@@ -40,6 +45,11 @@ class DocumentMapPanel(MapPanel):
     def snapshot(self, draft: Draft) -> Snapshot | None:
         return draft.rows
 
+    def unit_in(self, draft: Draft) -> str:
+        return (
+            "passage" if draft.index and not draft.index.rows.passages.are_documents else "document"
+        )
+
     def needs(self, view: ViewState) -> object:
         return view.naming, view.colouring
 
@@ -54,29 +64,36 @@ class DocumentMapPanel(MapPanel):
         self, annotated: AnnotatedModel, view: ViewState, selected: frozenset[int]
     ) -> Overlay:
         listing, reply = view.listing, view.reply
-        cell = -1 if view.position is None else int(annotated.document_map.cells[view.position])
-        overlay = Overlay(selected, ring=cell if cell >= 0 else None)
+        overlay = Overlay(selected)
+        if view.position is not None:
+            cells = annotated.passage_map.cells
+            own = cells[annotated.model.passages.rows_of(np.array([view.position]))]
+            ring = int(own[0] if view.passage is None else cells[view.passage])
+            overlay = replace(overlay, ring=ring if ring >= 0 else None)
+            if len(own) > 1:
+                spread, trail = frozenset(own[own >= 0].tolist()), waypoints(own)
+                overlay = replace(overlay, spread=spread, trail=trail if len(trail) > 1 else ())
         if reply and reply.answer.hits:
             overlay = replace(
                 overlay,
-                dots=Counter(hit.cell for hit in reply.answer.hits),
-                trail=[stop.cell for stop in reply.trail],
+                dots=Counter(hit.cell for hit in reply.answer.hits if hit.cell >= 0),
+                trail=[stop.cell for stop in reply.trail] or overlay.trail,
                 key="hits; numbers are paragraphs" if reply.trail else "hits",
             )
         if listing and listing.side == "words":
             return replace(overlay, glow=listing.linked_cells, key="use the selected words")
         if listing and listing.found is not None and not view.difference:
-            key = f"{listing.found.sum():,.0f} found"
+            key = f"{counted(int(listing.found.sum()), annotated.model.unit)} found"
             return replace(overlay, glow=listing.found, every_glow_counts=True, key=key)
         return overlay
 
     def describe(self, annotated: AnnotatedModel, cell: int) -> list[str]:
-        typical = annotated.documents.take(annotated.document_map.members(cell)[:4])
+        typical = captions(annotated.model, annotated.passage_map.members(cell)[:4])
         reply = self._state.view.reply
         stops = enumerate(reply.trail if reply else [], 1)
         return [
             f"Region: {annotated.region_of(cell)}",
-            *(f"• {document.heading[:70]}" for document in typical.previews()),
+            *(f"• {caption[:70]}" for caption in typical),
             *(f"Paragraph {n}: {stop.text[:60]}…" for n, stop in stops if stop.cell == cell),
         ]
 

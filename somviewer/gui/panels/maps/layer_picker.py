@@ -42,15 +42,19 @@ class LayerPicker(QWidget):
             )
             start.activated.connect(self._apply)
             end.activated.connect(self._apply)
-        state.watch(self, self._offer, "model", "work.tags")
+        state.watch(self, self._offer, "model", "tagging")
         self._offer()
+
+    def compare_groups(self) -> None:
+        self.box.setCurrentIndex(self.box.findData(_DIFFERENCE))
+        self._chosen()
 
     def _offer(self) -> None:
         self._runner.cancel()
         view = self._state.view
         names = view.annotated.field_names if view.annotated else []
         fields, before = {name: name for name in names}, self.box.currentData()
-        refill(self.box, _PLAIN | fields | ({_DIFFERENCE: "Difference…"} if fields else {}))
+        refill(self.box, _PLAIN | fields | ({_DIFFERENCE: "Compare groups…"} if fields else {}))
         refill(self.field, fields)
         if not view.model or (before and self.box.currentData() != before):
             self.box.setCurrentIndex(0)

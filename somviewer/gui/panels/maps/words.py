@@ -11,13 +11,16 @@ from somviewer.som import Snapshot
 
 
 class WordMapPanel(MapPanel):
-    side, unit, delay = "words", "word", 55
+    side, delay = "words", 55
 
     def __init__(self, state: State) -> None:
         super().__init__("Word map", state)
 
     def snapshot(self, draft: Draft) -> Snapshot | None:
         return draft.words
+
+    def unit_in(self, draft: Draft) -> str:
+        return "word"
 
     def picture(self, annotated: AnnotatedModel, view: ViewState) -> Picture:
         return word_picture(annotated.model)

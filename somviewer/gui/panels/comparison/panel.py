@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QTableWidget,
     QTableWidgetItem,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -20,14 +21,13 @@ from somviewer.drawing import theme
 from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, compare, evaluate
 from somviewer.evaluation.query_set import Scores
 from somviewer.explore.annotated import AnnotatedModel
-from somviewer.gui.dialogs.evaluation.charts import COLOURS, BoxCard, ErrorCard, RecallCard
-from somviewer.gui.dialogs.evaluation.replay import Replay
+from somviewer.gui.panels.comparison.charts import COLOURS, BoxCard, ErrorCard, RecallCard
+from somviewer.gui.panels.comparison.replay import Replay
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import (
     ACROSS,
     DOWN,
     Card,
-    Dialog,
     Hint,
     Line,
     button,
@@ -35,7 +35,6 @@ from somviewer.gui.widgets.basic import (
     plain_table,
     split,
 )
-from somviewer.gui.widgets.job_bar import JobBar
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 
@@ -51,10 +50,12 @@ _COLUMNS = {
 }
 
 
-class EvaluationDialog(Dialog):
-    def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__("Evaluate and compare", parent, keep=True)
-        self.resize(1260, 700)
+class ComparisonPanel(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setAccessibleName("Comparison")
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
         self._state = state
         self.evaluation: Evaluation | None = None
         self._files: dict[str, Path] = {}
@@ -73,7 +74,7 @@ class EvaluationDialog(Dialog):
             "link",
             "Which documents answer which of your queries",
         )
-        self.method, self.job = Line("", "muted"), JobBar(state.session.cancel)
+        self.method = Line("", "muted")
         self.topic = choice({}, "small")
         self.topic.setMinimumContentsLength(12)
         self.ranking = choice({"neurons": "Map alone", "blend": "Full search"}, "small")
@@ -116,8 +117,7 @@ class EvaluationDialog(Dialog):
         controls.addWidget(self.compare)
         controls.addStretch()
         controls.addWidget(self.evaluate)
-        for widget in (self.method, self.job):
-            status.addWidget(widget)
+        status.addWidget(self.method)
         status.addStretch()
         status.addWidget(self.queries)
         status.addWidget(self.qrels)
@@ -129,7 +129,7 @@ class EvaluationDialog(Dialog):
         for each in (self.topic, self.ranking, self.errors.side):
             each.activated.connect(self._redraw)
         self.table.itemSelectionChanged.connect(self._switch_maps)
-        state.watch(self, self._refresh, "job", "model")
+        state.watch(self, self._refresh, "is_busy", "model")
         state.watch(self, self._forget, "opened")
         self._forget()
 
@@ -237,7 +237,6 @@ class EvaluationDialog(Dialog):
     def _refresh(self) -> None:
         for each in (self.compare, self.evaluate):
             each.setEnabled(bool(self._state.view.model) and not self._state.view.is_busy)
-        self.job.present(self._state.view.job)
         for each, kind, name in (
             (self.queries, "queries", "Queries"),
             (self.qrels, "qrels", "Judgements"),

@@ -59,7 +59,7 @@ class Replay(Card):
             epoch = frames[0].epoch
             pictures = [
                 Picture(f.lattice, f.counts, unit)
-                for f, unit in zip(frames, ("document", "word"), strict=True)
+                for f, unit in zip(frames, (annotated.model.unit, "word"), strict=True)
             ]
         self.documents.present(pictures[0], Overlay())
         self.words.present(pictures[1], Overlay())

@@ -1,49 +1,62 @@
-"""The settings behind 'More'."""
+"""The settings of the next training."""
 
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QSizePolicy,
+    QSpinBox,
+    QWidget,
+)
 
 from somviewer import algorithms, settings
 from somviewer.errors import SomviewerError
+from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Dialog, choice
+from somviewer.gui.widgets.basic import Card, button, choice
 from somviewer.settings import Settings
 
 _AUTOMATIC = {"": "Automatic"}
 
 
-class SettingsDialog(Dialog):
-    def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__("Training settings", parent)
+class TrainingPanel(Card):
+    def __init__(self, state: State, commands: Commands) -> None:
+        super().__init__("Training")
         self._state = state
         self.choices = {
             "preset": choice({"": "None", **settings.PRESETS}),
             "algorithm": choice({key: each.title for key, each in algorithms.ALGORITHMS.items()}),
             "features": choice(_AUTOMATIC | settings.FEATURES),
+            "unit": choice(settings.UNITS),
             "language": choice(_AUTOMATIC | settings.LANGUAGES),
             "init": choice(algorithms.INITIALISATIONS),
             "split": choice(_AUTOMATIC | settings.SPLITS),
             "ranking": choice(settings.RANKINGS),
         }
         self.sizes = {
-            name: QLineEdit(placeholderText="Automatic, or such as 15x20")
-            for name in ("size", "word_size")
+            name: QLineEdit(placeholderText="Automatic, or 15x20") for name in ("size", "word_size")
         }
         self.stop_words = QLineEdit(placeholderText="Words, separated by spaces")
         self.stop_words.setMaxLength(2**30)
         self.epochs = QSpinBox(minimum=1, maximum=algorithms.MAX_EPOCHS)
         self.seed = QSpinBox(maximum=algorithms.MAX_SEED)
-        self.grow = QCheckBox("Grow the map from a small one (much faster)")
-        self.as_printed = QCheckBox("Use the papers' rules exactly as printed")
+        self.grow = QCheckBox("Grow from a small map (faster)")
+        self.as_printed = QCheckBox("The papers' rules as printed")
         self.problem = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.problem.hide()
 
-        form = QFormLayout()
+        form = QFormLayout(inside := QWidget())
+        form.setContentsMargins(0, 0, 4, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for label, widget, tip in [
             ("&Language", self.choices["language"], "Decides the stop words and the stemming"),
             ("Also &ignore", self.stop_words, "Words that should not shape the maps or be found"),
+            ("Map &holds", self.choices["unit"], "Long means from about 1,000 words"),
             ("&Document map", self.sizes["size"], "Rows × columns"),
             ("&Word map", self.sizes["word_size"], "Rows × columns"),
             ("&Preset", self.choices["preset"], "Fills in a paper's set-up, with its cleaning"),
@@ -53,7 +66,7 @@ class SettingsDialog(Dialog):
             ("S&tart", self.choices["init"], "Where the cells lie before training"),
             ("&Seed", self.seed, "The same seed gives the same map"),
             (
-                "Documents to &map",
+                "Docu&ments",
                 self.choices["split"],
                 "Test documents can be kept back to serve as queries",
             ),
@@ -62,19 +75,45 @@ class SettingsDialog(Dialog):
             ("", self.as_printed, "For teaching: these median and Zipf rules do not order a map"),
         ]:
             widget.setToolTip(tip)
-            form.addRow(label, widget)
-        self.column.addLayout(form)
-        self.column.addWidget(self.problem)
-        self.add_buttons("Train", self._train)
-        self._fill(state.view.settings)
-        self.choices["preset"].activated.connect(self._apply_preset)
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            if label:
+                form.addRow(label, widget)
+            else:
+                form.addRow(widget)
+        area = QScrollArea(widgetResizable=True)
+        area.setObjectName("form")
+        area.setWidget(inside)
+        self.train = button("Train", commands.train.trigger, "primary", commands.train.toolTip())
+        for part in (area, self.problem, self.train):
+            self.body.addWidget(part)
+        self._written: Settings | None = None
+
+        for name, box in self.choices.items():
+            box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)
+            box.activated.connect(self._apply_preset if name == "preset" else self._apply)
+        for field in (*self.sizes.values(), self.stop_words):
+            field.textEdited.connect(self._apply)
+        for number in (self.epochs, self.seed):
+            number.valueChanged.connect(self._apply)
+        for tick in (self.grow, self.as_printed):
+            tick.clicked.connect(self._apply)
+        state.watch(self, self._follow, "settings", "is_busy", "collection")
+        self._follow()
+
+    def _follow(self) -> None:
+        view = self._state.view
+        if view.settings != self._written:
+            self._written = view.settings
+            with QSignalBlocker(self.epochs), QSignalBlocker(self.seed):
+                self._fill(view.settings)
+            self.problem.hide()
+        can_train = bool(view.collection) and not view.is_busy
+        self.train.setEnabled(can_train and self.problem.isHidden())
 
     def _apply_preset(self) -> None:
-        preset = self.choices["preset"].currentData() or None
-        self._fill(
-            Settings.of(
-                preset=preset, seed=self.seed.value(), stop_words=self.stop_words.text().split()
-            )
+        preset, words = self.choices["preset"].currentData(), self.stop_words.text().split()
+        self._state.update(
+            settings=Settings.of(preset=preset or None, seed=self.seed.value(), stop_words=words)
         )
 
     def _fill(self, values: Settings) -> None:
@@ -88,7 +127,7 @@ class SettingsDialog(Dialog):
         self.grow.setChecked(values.grow)
         self.as_printed.setChecked(values.as_printed)
 
-    def _train(self) -> None:
+    def _apply(self) -> None:
         changes: dict[str, Any] = {
             **{name: box.currentData() or None for name, box in self.choices.items()},
             **{name: field.text().strip() or None for name, field in self.sizes.items()},
@@ -99,10 +138,11 @@ class SettingsDialog(Dialog):
             "as_printed": self.as_printed.isChecked(),
         }
         try:
-            self._state.update(settings=self._state.view.settings.changed(**changes))
+            self._written = self._state.view.settings.changed(**changes)
         except SomviewerError as error:
             self.problem.setText(str(error))
             self.problem.show()
-            return
-        self.accept()
-        self._state.session.train()
+        else:
+            self.problem.hide()
+            self._state.update(settings=self._written)
+        self._follow()

@@ -1,0 +1,61 @@
+"""The passages, matches and quotations of some documents, one at a time."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from somviewer.model.model import Model
+from somviewer.search.excerpts import Excerpt
+from somviewer.search.snippets import Highlighter
+from somviewer.util.arrays import Ints
+from somviewer.util.strings import one_line
+from somviewer.work.quotations import span_in
+from somviewer.work.work import Work
+
+_OPENING = 200  # characters
+
+
+def passages(model: Model, rows: Ints) -> Iterator[Excerpt]:
+    for row, position in zip(rows, model.documents_of(rows), strict=True):
+        span = model.passages.span(row)
+        yield Excerpt.of(model.documents[position], int(position), model.passages, *span)
+
+
+def matches(model: Model, highlighter: Highlighter, rows: Ints) -> Iterator[Excerpt]:
+    for row, position in zip(rows, model.documents_of(rows), strict=True):
+        document, (first, stop) = model.documents[position], model.passages.span(row)
+        for start, end in highlighter.spans(document.text[first:stop]):
+            yield Excerpt.of(document, int(position), model.passages, first + start, first + end)
+
+
+def quotations(
+    model: Model, work: Work, documents: Ints, tags: Collection[str] = ()
+) -> Iterator[Excerpt]:
+    """Those with one of the tags, or with any. Each document's come in the order of its text."""
+    keys = model.documents.keys[documents].tolist()
+    for position, key in zip(documents.tolist(), keys, strict=True):
+        own = [(tag, q) for tag, q in work.quotations_in(key) if tag in tags or not tags]
+        if not own:
+            continue
+        document, found = model.documents[position], []
+        for tag, quotation in own:
+            if span := span_in(document.text, quotation):
+                excerpt = Excerpt.of(document, position, model.passages, *span)
+            else:
+                excerpt = Excerpt(position, -1, -1, *quotation[2:5])
+            found.append(replace(excerpt, tag=tag, note=quotation.note))
+        yield from sorted(found, key=lambda excerpt: (excerpt.start, excerpt.end))
+
+
+def captions(model: Model, rows: Ints) -> list[str]:
+    """A line for each row: a passage's heading or opening, and a whole document's title."""
+    if model.unit == "document":
+        return [document.heading for document in model.documents.take(rows).previews()]
+    positions = model.documents_of(rows)
+    return [
+        passage.place.heading or one_line(passage.text[:_OPENING])
+        if is_cut
+        else model.documents.preview(passage.position).heading
+        for passage, is_cut in zip(
+            passages(model, rows), model.passages.are_cut(positions), strict=True
+        )
+    ]

@@ -1,0 +1,230 @@
+"""Where the panels stand in each layout, and folding one away or letting it fill the window."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from somviewer.gui.widgets.basic import ACROSS, DOWN, GAP, Card, action, button, pop_up, split
+
+
+@dataclass(frozen=True)
+class Split:
+    direction: Qt.Orientation
+    parts: tuple[tuple["Part", int], ...]  # with their shares
+
+
+Part = str | Split | dict[str, "Part"]  # a panel's name, several side by side, or tabs
+
+
+def _across(*parts: tuple[Part, int]) -> Split:
+    return Split(ACROSS, parts)
+
+
+def _down(*parts: tuple[Part, int]) -> Split:
+    return Split(DOWN, parts)
+
+
+_MAPS = _across(("documents", 62), (_down(("words", 46), ("list", 54)), 38))
+_PLOTS = _across(("filters", 32), ("errors", 31), ("recall", 37))
+_LAB = _down(
+    (_across(("documents", 55), ("words", 45)), 64), (_across(("errors", 1), ("recall", 1)), 36)
+)
+LAYOUTS: dict[str, Part] = {
+    "Explore": _across(
+        (_down((_MAPS, 77), (_PLOTS, 23)), 72), (_down(("query", 52), ("reader", 48)), 28)
+    ),
+    "Read": _across(
+        ({"List": "list", "Find similar": "query"}, 31),
+        ("reader", 41),
+        (_down(("documents", 60), ("tags", 40)), 28),
+    ),
+    "Lab": _across(("training", 22), ({"This map": _LAB, "Compare and replay": "comparison"}, 78)),
+}
+_TITLES = {
+    "documents": "Document map",
+    "words": "Word map",
+    "list": "List",
+    "query": "Find similar",
+    "reader": "Reader",
+    "tags": "Tags",
+    "filters": "Filter",
+    "errors": "Mean squared error",
+    "recall": "Precision by recall",
+    "training": "Training",
+    "comparison": "Compare and replay",
+}
+
+
+def names_in(part: Part) -> Iterator[str]:
+    if isinstance(part, str):
+        yield part
+    else:
+        for own in part.values() if isinstance(part, dict) else (own for own, _ in part.parts):
+            yield from names_in(own)
+
+
+class Layouts(QWidget):
+    """There is one of each panel. It moves to its place in the chosen layout."""
+
+    def __init__(self, panels: Mapping[str, QWidget], memory: QSettings) -> None:
+        super().__init__()
+        self._panels, self._memory = panels, memory
+        self._boxes: list[tuple[QWidget, Part]] = []  # the outermost last
+        self._idle: set[str] = set()  # panels with nothing to show
+        self.filling: str | None = None
+        self.name = name if (name := str(memory.value("layout"))) in LAYOUTS else "Explore"
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(GAP, GAP, GAP, 0)
+        self.choices, self.menu, self.ways_back = QActionGroup(self), QMenu("&Panels"), QWidget()
+        QHBoxLayout(self.ways_back).setContentsMargins(0, 0, 0, 0)
+        self.unfold = {name: self._way_back(title, name) for name, title in _TITLES.items()}
+        for number, name in enumerate(LAYOUTS, 1):
+            tip = f"The {name} layout"
+            item = action(self, name, partial(self.choose, name), f"Ctrl+{number}", tip)
+            item.setCheckable(True)
+            item.setChecked(name == self.name)
+            item.setData(name)
+            self.choices.addAction(item)
+        self.controls: dict[QWidget, QWidget] = {}
+        for name, panel in panels.items():
+            for card in [panel] if isinstance(panel, Card) else panel.findChildren(Card):
+                control = button(
+                    "⋮", partial(self._offer, name), "corner", "Fill the window, or fold away"
+                )
+                control.setAccessibleName(f"Arrange {_TITLES[name]}")
+                card.title_bar.addWidget(control)
+                self.controls[card] = control
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self._build()
+
+    @property
+    def folded(self) -> set[str]:
+        return set(str(self._memory.value(f"{self.name}/folded", "")).split()) & set(_TITLES)
+
+    def choose(self, name: str) -> None:
+        self.filling = None
+        if name != self.name:
+            self.remember()
+            self.name = name
+            self._memory.setValue("layout", name)
+            self.choices.actions()[list(LAYOUTS).index(name)].setChecked(True)
+            self._build()
+        self._show()
+
+    def reveal(self, name: str) -> None:
+        """In this layout if it has that panel, and otherwise in the first that does."""
+        if name not in names_in(LAYOUTS[self.name]):
+            self.choose(next(key for key, part in LAYOUTS.items() if name in names_in(part)))
+        self.filling = name if self.filling == name else None
+        self.fold(name, False)
+        self.turn_to(name)
+
+    def turn_to(self, name: str) -> None:
+        """If the panel is on a tab."""
+        for box, part in self._boxes:
+            if isinstance(box, QTabWidget) and isinstance(part, dict):
+                for number, own in enumerate(part.values()):
+                    if name in names_in(own) and box.isTabVisible(number):
+                        box.setCurrentIndex(number)
+
+    def fold(self, name: str, folded: bool = True) -> None:
+        names = self.folded | {name} if folded else self.folded - {name}
+        if not names.issuperset(names_in(LAYOUTS[self.name])):
+            self._memory.setValue(f"{self.name}/folded", " ".join(sorted(names)))
+        self.filling = None if folded else self.filling
+        self._show()
+
+    def fill(self, name: str | None) -> None:
+        self.filling = name
+        self._show()
+
+    def set_idle(self, name: str, idle: bool) -> None:
+        if idle != (name in self._idle):
+            self._idle ^= {name}
+            self._show()
+
+    def remember(self) -> None:
+        for number, (box, _) in enumerate(self._boxes):
+            if isinstance(box, QSplitter):
+                self._memory.setValue(f"{self.name}/{number}", box.saveState())
+
+    def reset(self) -> None:
+        self._memory.remove(self.name)
+        self.filling = None
+        self._build()
+
+    def _build(self) -> None:
+        focus, earlier, self._boxes = self.focusWidget(), self._boxes, []
+        for panel in self._panels.values():
+            panel.setParent(self)
+            panel.hide()
+        for box, _ in earlier[-1:]:
+            box.hide()
+            box.deleteLater()
+        self._column.addWidget(self._made(LAYOUTS[self.name]))
+        for number, (box, _) in enumerate(self._boxes):
+            sizes = self._memory.value(f"{self.name}/{number}")
+            if isinstance(box, QSplitter) and isinstance(sizes, QByteArray):
+                box.restoreState(sizes)
+        self._show()
+        if focus and focus.isVisibleTo(self):
+            focus.setFocus()
+
+    def _made(self, part: Part) -> QWidget:
+        box: QWidget
+        if isinstance(part, str):
+            return self._panels[part]
+        if isinstance(part, dict):
+            box = QTabWidget(documentMode=True)
+            box.tabBar().setDrawBase(False)
+            for title, own in part.items():
+                box.addTab(self._made(own), title)
+        else:
+            box = split(part.direction, *((self._made(own), share) for own, share in part.parts))
+        self._boxes.append((box, part))
+        return box
+
+    def _show(self) -> None:
+        own = set(names_in(LAYOUTS[self.name]))
+        shown = {self.filling} if self.filling else own - self.folded - self._idle
+        for box, part in self._boxes:
+            if isinstance(box, QTabWidget) and isinstance(part, dict):
+                for number, each in enumerate(part.values()):
+                    box.setTabVisible(number, not shown.isdisjoint(names_in(each)))
+                box.tabBar().setVisible(not self.filling)
+            elif isinstance(box, QSplitter) and isinstance(part, Split):
+                for number, (each, _) in enumerate(part.parts):
+                    if widget := box.widget(number):
+                        widget.setVisible(not shown.isdisjoint(names_in(each)))
+        for name, way_back in self.unfold.items():
+            way_back.setVisible(name in self.folded and not self.filling)
+
+    def _way_back(self, title: str, name: str) -> QWidget:
+        result = button(f"+ {title}", partial(self.reveal, name), "link", "Bring this panel back")
+        if layout := self.ways_back.layout():
+            layout.addWidget(result)
+        return result
+
+    def _offer(self, name: str) -> None:
+        filling = "Show &all panels" if self.filling else "Fill the &window"
+        fill = partial(self.fill, None if self.filling else name)
+        pop_up(self, {filling: fill, "&Fold away": partial(self.fold, name)})
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        for name in names_in(LAYOUTS[self.name]):
+            is_folded = name in self.folded
+            item = action(self.menu, _TITLES[name], partial(self.fold, name, not is_folded))
+            item.setCheckable(True)
+            item.setChecked(not is_folded)
+            self.menu.addAction(item)
+
+    def fill_with_focus(self) -> None:
+        """Or, if a panel fills the window, bring the others back."""
+        focus = self.focusWidget()
+        holders = (n for n, panel in self._panels.items() if focus and panel.isAncestorOf(focus))
+        self.fill(None if self.filling else next(holders, None))

@@ -1,0 +1,1 @@
+"""One document, open where the user landed in it."""

@@ -1,0 +1,103 @@
+"""What a worker makes of the open document for the reader."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from somviewer.corpus import READERS
+from somviewer.documents import Document
+from somviewer.drawing import theme
+from somviewer.explore import excerpts
+from somviewer.gui.panels.reader.sheet import Mark, Sheet
+from somviewer.gui.state.view import ViewState
+from somviewer.model.model import Model
+from somviewer.progress import Progress
+from somviewer.search.exact import highlighter_for
+from somviewer.search.excerpts import Excerpt, Place
+from somviewer.search.snippets import Highlighter
+from somviewer.util.arrays import Ints
+from somviewer.work import tags
+
+_SEARCHED_AT_ONCE = 20_000  # characters
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    model: Model
+    position: int
+    document: Document
+    rows: Ints
+    matching: Ints  # those of them that may hold a match
+    highlighter: Highlighter
+    quotations: list[Excerpt]
+    colours: dict[str, str]  # of the tags
+
+    @classmethod
+    def of(cls, view: ViewState) -> "Reading":
+        """The words to find are marked or, without any, those that earned the hits."""
+        assert view.model
+        assert view.position is not None
+        model, only = view.model, np.array([view.position])
+        highlighter = highlighter_for(model.index, view.choice.words)
+        if not highlighter and view.highlighter:
+            highlighter = replace(highlighter, terms=view.highlighter.terms)
+        rows = matching = model.passages.rows_of(only)
+        if len(rows) > 1 and not highlighter.phrases:
+            held = [model.index.holding(term)[rows] for term in highlighter.terms]
+            matching = rows[np.any(held, 0)] if held else rows[:0]
+        return cls(
+            model,
+            view.position,
+            model.documents[view.position],
+            rows,
+            matching,
+            highlighter,
+            list(excerpts.quotations(model, view.work, only)),
+            {tag: theme.CLASSES[hue] for tag, hue in tags.colours(view.work).items()},
+        )
+
+    def row_at(self, place: int) -> int:
+        return self.model.passages.row_at(self.position, place)
+
+    def place_at(self, place: int) -> Place:
+        return Place.of(self.document, self.model.passages, self.row_at(place), place)
+
+    def sheet(self, place: int, landing: int | None) -> Sheet:
+        """The passage that the user landed in is tinted."""
+        passages, text = self.model.passages, self.document.text
+        near = np.arange(self.row_at(max(0, place - 30_000)), self.row_at(place + 30_000) + 1)
+        marks = [
+            Mark(start, start + len(text[start : start + 125].partition("\n")[0]), "heading")
+            for start in np.unique(passages.headings[near]).tolist()
+            if start >= 0
+        ]
+        if landing and len(self.rows) > 1:
+            marks.append(Mark(*passages.span(self.row_at(landing)), "passage"))
+        for each in self.quotations:
+            tip = f"{each.tag}: {each.note}" if each.note else each.tag
+            marks.append(Mark(each.start, each.end, self.colours[each.tag], tip))
+        return Sheet.around(self.document, place, self.highlighter, marks)
+
+    def match_from(self, place: int, step: int, progress: Progress) -> tuple[int, int] | None:
+        """The next match that starts after a place, or with a step of -1 before it. It wraps."""
+        stretches = [
+            (start, min(stop, start + _SEARCHED_AT_ONCE + 100))
+            for first, stop in map(self.model.passages.span, self.matching)
+            for start in range(first, stop, _SEARCHED_AT_ONCE)
+        ][::step]
+        ahead = [(a, b) for a, b in stretches if (b > place if step > 0 else a < place)]
+        for number, (start, stop) in enumerate(ahead + stretches):
+            progress.check()
+            for low, high in self.highlighter.spans(self.document.text[start:stop])[::step]:
+                if number >= len(ahead) or (start + low - place) * step > 0:
+                    return start + low, start + high
+        return None
+
+
+def original_of(model: Model, position: int) -> Path | None:
+    """The document's file, if it is still there and of a kind that is read, never run."""
+    only = model.documents.take([position])
+    (origin,), (file,) = only.origins(), only.column("file")
+    path = model.collection.sources[origin.source].locate(file) if origin.source >= 0 else None
+    return path if path and path.suffix.lower() in READERS else None
