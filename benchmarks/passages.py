@@ -51,6 +51,9 @@ def collections(data: Path) -> dict:
     cases = judgements.cases(relevant, list(read(data / "cacm" / "query.text").documents), cacm)
     asked = [(case.text, np.flatnonzero(case.relevant())) for _, case in cases]
     found["CACM volumes"] = _volumes(list(cacm.contents()), asked, "\n\n")
+    articles = [item.text.partition("\n\n") for item in read(data / "bbc.tar.xz").documents]
+    headlines = [(articles[at][0], np.array([at])) for at in range(0, len(articles), 5)]
+    found["BBC volumes, by headline"] = _volumes([body for *_, body in articles], headlines, "\n\n")
     return found
 
 

@@ -49,7 +49,7 @@ with TemporaryDirectory() as folder:
     window.state.update(query="", document=None)
     layers = window.documents.layers
     for box, text in (
-        (layers.box, "Difference…"),
+        (layers.box, "Compare groups…"),
         (layers.first, "signal"),
         (layers.second, "ndimage"),
     ):

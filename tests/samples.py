@@ -1,6 +1,7 @@
 """Small made-up collections with known themes."""
 
 import csv
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -61,3 +62,20 @@ def write_table(path, rows, encoding="utf-8", **dialect):
 def read_table(path):
     with path.open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
+
+
+def books(count=6, chapters=12, seed=0):
+    """Long texts with form feeds, running headers and contents. Each chapter has one theme."""
+    rng, made = random.Random(seed), []
+    for number in range(count):
+        pool = themed_documents(6 * chapters, seed + number + 1)
+        themes = [list(THEMES)[n % len(THEMES)] for n in rng.sample(range(chapters), chapters)]
+        titles = [f"{n + 1}.1 About {theme}" for n, theme in enumerate(themes)]
+        pages = ["Contents\n" + "\n".join(f"{t} . . . . . . {n + 2}" for n, t in enumerate(titles))]
+        for n, (title, theme) in enumerate(zip(titles, themes, strict=True)):
+            own = [each.text for each in pool if each.labels == (theme,)][6 * n : 6 * n + 6]
+            secret = f"\n\nThe zeppelin of volume {number} landed at dawn." * (n == 5)
+            body = "\n\n".join(own) + secret
+            pages.append(f"Handbook of quokkas\n\n{title}\n{body}\n\n{n + 2}\n")
+        made.append(Document("\f".join(pages), id=f"book{number}"))
+    return made

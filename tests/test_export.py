@@ -136,11 +136,11 @@ def test_the_page_in_a_browser(export, saved):
         )
         page.locator("polygon").nth(cell).click()
         assert page.locator("summary").all_inner_texts() == [
-            d.heading for d in atlas.documents_in(cell)
+            atlas.documents[passage.position].heading for passage in atlas.passages_in(cell)
         ]
         page.fill("#search", '"long secret"')
         assert page.locator("summary").all_inner_texts() == [RISKY]
         page.click("summary")
-        assert page.inner_text("details p") == LONG
+        assert page.inner_text("details p") == atlas.passages_of(0)[-1].text
         browser.close()
     assert seen == [address]

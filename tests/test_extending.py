@@ -19,10 +19,8 @@ assert somviewer.cli.main(["build", "--sample", "-o", "m.somv", "--algorithm", "
 assert SOM(2, 2, "lazy").fit([[0, 1], [1, 0], [2, 2]]).mse_ >= 0
 application = QtWidgets.QApplication([])
 window = Window(QtCore.QSettings("settings.ini", QtCore.QSettings.Format.IniFormat))
-window.commands.compare.setEnabled(True)
-window.commands.compare.trigger()
 evaluation = Atlas.build(["anchor tide", "violin choir", "comet"]).compare(["lazy", "batch"])
-window.findChild(QtWidgets.QDialog).present(evaluation)
+window.comparison.present(evaluation)
 print(window.toolbar.algorithm.itemText(0), "/", Atlas.open("m.somv").settings.algorithm)
 window.close()
 """

@@ -44,7 +44,8 @@ def legend_height(layer: Layer, width: float) -> float:
     return lines * QFontMetricsF(theme.font(0.9)).height() + 5
 
 
-def paint_legend(painter: QPainter, layer: Layer, accent_key: str, area: QRectF) -> None:
+def paint_legend(painter: QPainter, layer: Layer, keys: dict[str, str], area: QRectF) -> None:
+    """`keys` say what the marks of each colour mean. They are shown as far as there is room."""
     painter.setFont(theme.font(0.9))
     advance = painter.fontMetrics().horizontalAdvance
     height = QFontMetricsF(theme.font(0.9)).height()
@@ -73,8 +74,11 @@ def paint_legend(painter: QPainter, layer: Layer, accent_key: str, area: QRectF)
         painter.setBrush(ramp)
         painter.drawRoundedRect(bar, 4, 4)
         used = write(layer.key[1], left + bar.width() + 6)
-    if accent_key and (left := area.width() - advance(accent_key) - 14) > used + 8:
-        keyed("accent", accent_key, left)
+    edge = area.width()
+    for colour, key in keys.items():
+        if key and (left := edge - advance(key) - 14) > used + 8:
+            keyed(colour, key, left)
+            edge = left - 10
 
 
 def _class_entries(layer: Layer, width: float) -> list[tuple[int, float, str]]:

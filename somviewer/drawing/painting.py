@@ -1,6 +1,6 @@
 """A picture: its cells, outlines, overlay, labels and legend."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -35,8 +35,9 @@ def paint_picture(
 ) -> None:
     """`exact` draws every cell as a polygon, however many there are."""
     view = view or Viewport.of(picture.lattice, map_area(picture, area))
+    keys = {"accent": overlay.key, "structure": "the open document" * bool(overlay.spread)}
     paint_legend(
-        painter, picture.colouring, overlay.key, QRectF(view.area.bottomLeft(), area.bottomRight())
+        painter, picture.colouring, keys, QRectF(view.area.bottomLeft(), area.bottomRight())
     )
     painter.setClipRect(view.area)
     lattice, colours = picture.lattice, theme.current()
@@ -49,6 +50,7 @@ def paint_picture(
         _outline(painter, lattice, sides, view, strokes)
     if overlay.selected:
         paint_outline(painter, lattice, overlay.selected, view, colours.accent, 3)
+    _paint_document(painter, lattice, overlay, view)
     _paint_hits(painter, lattice, overlay, view)
     paint_labels(painter, picture, overlay, view)
     _paint_trail(painter, lattice, overlay.trail, view)
@@ -130,13 +132,27 @@ def _outline(
         painter.drawLines(lines)
 
 
+def _paint_document(painter: QPainter, lattice: Lattice, overlay: Overlay, view: Viewport) -> None:
+    """A dot in each of its cells, and a line from its start, which is ringed, to its end."""
+
+    def points(cells: Iterable[int]) -> list[QPointF]:
+        return [QPointF(x, y) for x, y in view.to_screen(lattice.positions[list(cells)]).tolist()]
+
+    radius, blue = min(max(view.scale / 6, 2), 6), theme.current().structure
+    painter.setPen(QPen(theme.translucent(blue, 0.75), 2, j=Qt.PenJoinStyle.RoundJoin))
+    painter.setBrush(theme.colour("card"))
+    painter.drawPolyline(points(overlay.way))
+    for point in points(overlay.way[:1]):
+        painter.drawEllipse(point, radius + 3, radius + 3)
+    painter.setPen(QPen(theme.colour("card"), 0.8))
+    painter.setBrush(QColor(blue))
+    for point in points(overlay.spread):
+        painter.drawEllipse(point, radius, radius)
+
+
 def _paint_hits(painter: QPainter, lattice: Lattice, overlay: Overlay, view: Viewport) -> None:
     colours, most = theme.current(), max(overlay.dots.values(), default=1)
     size = min(max(view.scale, 16), 60)
-    painter.setPen(QPen(QColor(colours.card), 0.8))
-    painter.setBrush(QColor(colours.structure))
-    for x, y in view.to_screen(lattice.positions[list(overlay.spread)]).tolist():
-        painter.drawEllipse(QPointF(x, y), *[min(max(view.scale / 5, 2), 6)] * 2)
     painter.setPen(QPen(QColor(colours.card), 1.2))
     painter.setBrush(QColor(colours.accent))
     for cell, hits in overlay.dots.items():

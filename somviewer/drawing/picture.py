@@ -47,6 +47,7 @@ class Overlay:
     every_glow_counts: bool = False  # even the faintest
     trail: Sequence[int] = ()
     spread: frozenset[int] = frozenset()  # all the cells of the open document
+    way: Sequence[int] = ()  # some of them, from its start to its end
     key: str = ""  # what the dots or the glow mean
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from somviewer.model.model import Model
 from somviewer.search.excerpts import Excerpt
 from somviewer.search.snippets import Highlighter
@@ -12,6 +14,7 @@ from somviewer.work.quotations import span_in
 from somviewer.work.work import Work
 
 _OPENING = 200  # characters
+_BRIEF = 30  # a longer title would leave no room for the passage
 
 
 def passages(model: Model, rows: Ints) -> Iterator[Excerpt]:
@@ -50,12 +53,13 @@ def captions(model: Model, rows: Ints) -> list[str]:
     """A line for each row: a passage's heading or opening, and a whole document's title."""
     if model.unit == "document":
         return [document.heading for document in model.documents.take(rows).previews()]
-    positions = model.documents_of(rows)
-    return [
-        passage.place.heading or one_line(passage.text[:_OPENING])
-        if is_cut
-        else model.documents.preview(passage.position).heading
-        for passage, is_cut in zip(
-            passages(model, rows), model.passages.are_cut(positions), strict=True
-        )
-    ]
+    are_cut, found = model.passages.are_cut(model.documents_of(rows)), []
+    for passage, is_cut in zip(passages(model, rows), are_cut, strict=True):
+        title = model.documents[passage.position].heading
+        own = passage.place.heading or one_line(passage.text[:_OPENING])
+        found.append(title if not is_cut else f"{title} › {own}" if len(title) < _BRIEF else own)
+    return found
+
+
+def region_captions(model: Model, region: int) -> list[str]:
+    return list(dict.fromkeys(captions(model, np.array(model.regions.typical[region], int))))

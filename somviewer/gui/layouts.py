@@ -38,11 +38,11 @@ LAYOUTS: dict[str, Part] = {
         (_down((_MAPS, 77), (_PLOTS, 23)), 72), (_down(("query", 52), ("reader", 48)), 28)
     ),
     "Read": _across(
-        ({"List": "list", "Find similar": "query"}, 31),
+        ({"List": "list", "Find similar": "query"}, 33),
         ("reader", 41),
-        (_down(("documents", 60), ("tags", 40)), 28),
+        (_down(("documents", 60), ("tags", 40)), 26),
     ),
-    "Lab": _across(("training", 22), ({"This map": _LAB, "Compare and replay": "comparison"}, 78)),
+    "Lab": _across(("training", 26), ({"This map": _LAB, "Compare and replay": "comparison"}, 74)),
 }
 _TITLES = {
     "documents": "Document map",
@@ -165,7 +165,8 @@ class Layouts(QWidget):
         for box, _ in earlier[-1:]:
             box.hide()
             box.deleteLater()
-        self._column.addWidget(self._made(LAYOUTS[self.name]))
+        self._column.addWidget(whole := self._made(LAYOUTS[self.name]))
+        whole.show()
         for number, (box, _) in enumerate(self._boxes):
             sizes = self._memory.value(f"{self.name}/{number}")
             if isinstance(box, QSplitter) and isinstance(sizes, QByteArray):

@@ -55,7 +55,7 @@ The arrow keys move the selection, Ctrl+A takes every cell, and Esc none.
 Scroll or press + and − to zoom: the names get finer, down to titles. Then drag to pan, and \
 press 0 to see the whole map.
 Ctrl+F finds exact words. Ctrl+L finds texts like yours; orange dots show where they lie.
-A long document lies in many cells: blue dots mark them, and numbers trace its way."""
+A long document lies in many cells: blue dots mark them, and a line traces its way."""
 
 
 class Window(QMainWindow):
@@ -66,7 +66,7 @@ class Window(QMainWindow):
         self.state = state = State(self, memory)
         self.commands = commands = Commands(state, self)
         self.session, self.files = state.session, commands.files
-        self.status, self.tags = StatusBar(state, commands), TagsPanel(state)
+        self.tags = TagsPanel(state)
         self.training, self.comparison = TrainingPanel(state, commands), ComparisonPanel(state)
         self.notices = Notices(state, commands)
         self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
@@ -84,6 +84,7 @@ class Window(QMainWindow):
         names = {name for part in LAYOUTS.values() for name in names_in(part)} - {"list"}
         panels = {name: getattr(self, name) for name in names} | {"list": self._lists}
         self.layouts = Layouts(panels, memory)
+        self.status = StatusBar(state, commands, self.layouts.ways_back)
         self.toolbar = Toolbar(state, commands, self.layouts.choices.actions())
         self.setCentralWidget(centre := QWidget())
         column = QVBoxLayout(centre)
@@ -91,7 +92,6 @@ class Window(QMainWindow):
         column.setSpacing(0)
         column.addWidget(self.notices)
         column.addWidget(self.layouts, 1)
-        self.status.insertPermanentWidget(0, self.layouts.ways_back)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self._add_menus()
@@ -154,7 +154,7 @@ class Window(QMainWindow):
             action(
                 self,
                 "&Find words",
-                partial(self._type_in, "documents", self.documents.search),
+                partial(self._type_in, "list", self.toolbar.search),
                 find,
             )
         )

@@ -40,13 +40,19 @@ class Hit:
 
     @cached_property
     def snippet(self) -> str:
-        return self.highlighter.snippet(self.document.running_text(self.start, self.end))
+        return self.highlighter.snippet(self._body)
 
     @cached_property
     def landing(self) -> int:
         """Where the snippet starts in the document's text."""
+        return self.end - len(self._body) + self.highlighter.landing(self._body)[0]
+
+    @cached_property
+    def _body(self) -> str:
+        """The passage below its heading."""
         text = self.document.running_text(self.start, self.end)
-        return self.start + self.highlighter.landing(text)[0]
+        is_headed = self.passages.headings[self.row] == self.start
+        return (is_headed and text.partition("\n")[2].lstrip()) or text
 
     @cached_property
     def place(self) -> Place:

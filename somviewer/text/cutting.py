@@ -40,7 +40,7 @@ class Cuts(NamedTuple):
 
 
 def cut(document: Document) -> Cuts:
-    text = blanked(document.text, document.asides)
+    text = blanked(document.text, document.asides).replace("\f", "\n")
     lists = outline.lists_in(text)
     headings = np.array(
         sorted({*document.headings, *outline.headings_in(blanked(text, lists))}), int

@@ -35,7 +35,9 @@ _REFERENCES = re.compile(
 )
 _PAGES = r"(?:\d{1,4}|[ivxl]{1,6})(?:(?:, ?|[–-])\d{1,4})*+ *(?=\n|$)"
 _LEADER_LINE = re.compile(rf"(?:\. ?\. ?\.|…) ?{_PAGES}")
-_PAGED_LINE = re.compile(rf"[^\W\d_][^\w\n]{{1,9}}{_PAGES}|\n *[-*] [^\n]{{1,80}}[^.\n](?=\n)")
+_PAGED_LINE = re.compile(
+    rf"{_LEADER_LINE.pattern}|[^\W\d_][^\w\n]{{1,9}}{_PAGES}|\n *[-*] [^\n]{{1,80}}[^.\n](?=\n)"
+)
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d[a-z]?\b[^\n]{0,200}(?:\n[^\n]{0,100}\.(?=\n|$))?")
 _TIME = r"(\d{1,2}:[0-5]\d(?::[0-5]\d)?)(?:[.,]\d+)?"
 _STAMP = re.compile(

@@ -16,15 +16,14 @@ from tests.samples import themed_documents, write_table
 def test_a_preset_and_the_printed_rules(user, notes):
     user.open(notes)
     user.click(user.window.toolbar.more)
-    dialog = user.dialog()
+    dialog = user.window.training
     user.choose(dialog.choices["preset"], "marginal-median")
     assert dialog.sizes["word_size"].text() == "15x15"
     user.type(dialog.sizes["word_size"], "four")
-    user.click(dialog.confirm)
-    assert "ROWSxCOLUMNS" in dialog.problem.text()
+    assert "ROWSxCOLUMNS" in dialog.problem.text() and not dialog.train.isEnabled()
     user.type(dialog.sizes["word_size"], "4x4")
     user.click(dialog.as_printed, QPoint(6, 8))
-    user.click(dialog.confirm)
+    user.click(dialog.train)
     user.wait()
     facts = summary(user.view.annotated)
     assert [facts[k] for k in ("algorithm", "rows", "word_rows", "as_printed")] == [
@@ -38,8 +37,8 @@ def test_a_preset_and_the_printed_rules(user, notes):
 def test_comparing_switching_and_replaying(user, notes):
     (notes / "music" / "d3.txt").rename(notes / "space" / "misfiled.txt")
     atlas = user.open(notes)
-    user.click(user.window.toolbar.compare)
-    dialog = user.dialog()
+    user.shortcut(Qt.Key.Key_K)
+    dialog = user.window.comparison
     user.click(dialog.boxes["mmq"], QPoint(6, 8))
     user.click(dialog.compare)
     user.wait()
@@ -72,8 +71,8 @@ def test_evaluating_with_ones_own_judgements(user, notes, tmp_path):
     user.open(notes)
     write_table(tmp_path / "q.csv", [["id", "text"], ["q1", "violin"]])
     (tmp_path / "rel.txt").write_text("q1 music/d3.txt 1")
-    user.click(user.window.toolbar.compare)
-    dialog = user.dialog()
+    user.shortcut(Qt.Key.Key_K)
+    dialog = user.window.comparison
     for link, name in ((dialog.queries, "q.csv"), (dialog.qrels, "rel.txt")):
         user.click(link)
         user.name_file(tmp_path / name)
@@ -98,7 +97,8 @@ def test_a_texts_way_to_a_vector(user, notes):
     np.testing.assert_allclose(10 ** dialog.chart.series[1].y, [2 / 3, 1 / 3], atol=1e-4)
     dialog.close()
     user.click_row(user.window.query.hits, 0)
-    user.click(user.window.reader.vector)
+    user.click(user.window.reader.more)
+    user.pick("vector")
     assert user.dialog().text.toPlainText() == user.window.query.hits.rows[0].hit.document.text
 
 

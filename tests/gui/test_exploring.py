@@ -101,7 +101,7 @@ def test_layers_and_a_picture_of_one(user, atlas, tmp_path):
 
 def test_what_changed_between_two_months(user, atlas):
     picker = user.window.documents.layers
-    user.choose(picker.box, "Difference…")
+    user.choose(picker.box, "Compare groups…")
     user.wait()
     user.choose(picker.second, "2020-06")
     user.wait()

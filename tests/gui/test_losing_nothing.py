@@ -232,12 +232,12 @@ def test_a_long_query_stays_whole(user, tmp_path):
 
 def test_a_comparison_outlasts_training(user, notes):
     user.open(notes)
-    user.click(user.window.toolbar.compare)
-    user.click(user.dialog().evaluate)
+    user.shortcut(Key.Key_K)
+    user.click((comparison := user.window.comparison).evaluate)
     user.wait()
-    user.click(user.window.toolbar.train)
+    user.click(user.window.training.train)
     user.wait()
-    assert user.dialog().results.isVisible() and user.dialog().table.rowCount() == 4
+    assert comparison.results.isVisible() and comparison.table.rowCount() == 4
 
 
 @pytest.mark.parametrize("has_file", [False, True])
@@ -325,7 +325,7 @@ def test_typing_a_note_redoes_neither_the_colouring_nor_the_list(user, tmp_path)
 def test_a_list_that_is_about_to_change_cannot_be_tagged(user, tmp_path):
     opened(user, tmp_path, themed_documents())
     user.find("violin")
-    user.type(user.window.documents.search, "anchor")
+    user.type(user.window.toolbar.search, "anchor")
     assert not user.window.listing.tag.isEnabled()
 
 

@@ -13,14 +13,16 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFileDialog,
+    QMenu,
     QMessageBox,
 )
 
 from somviewer import Atlas
 from somviewer.model.model import Model
 from somviewer.util.strings import one_line
+from somviewer.work.quotations import quotation_of
 from tests.gui.user import CONTROL, LEFT, PLAIN, SHIFT
-from tests.samples import THEMES, dated_documents, themed_documents, write_folder
+from tests.samples import THEMES, books, dated_documents, themed_documents, write_folder
 
 Key = Qt.Key
 KEYS = [
@@ -52,15 +54,24 @@ def check_tags(annotated):
 
 def actions(user, folder, rng):
     window, session, qtbot = user.window, user.session, user.qtbot
-    sources = [write_folder(folder / "notes", themed_documents(15)), folder / "dated.somv"]
+    sources = [
+        write_folder(folder / "notes", themed_documents(15) + books(2)),
+        folder / "dated.somv",
+    ]
     sources.append(
         write_folder(folder / "few", [replace(d, labels=()) for d in themed_documents(1, 5)])
     )
     Atlas.build(dated_documents()).save(sources[1])
     views = [window.documents.map, window.words.map, window.filters.bars]
-    views += [
+    views += [window.reader.strip] + [
         table.viewport()
-        for table in (window.regions.table, window.listing.table, window.query.hits)
+        for table in (
+            window.regions.table,
+            window.listing.table,
+            window.query.hits,
+            window.tags.table,
+            window.reader.text,
+        )
     ]
 
     def point(view):
@@ -84,13 +95,27 @@ def actions(user, folder, rng):
 
     def press_button(button):
         if not (
-            button.property("menu") or button.objectName() == "menu" or button is window.reader.link
+            button.objectName() == "menu" or button in (window.reader.link, window.reader.original)
         ):
             qtbot.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 
     def pick(box):
         if box.findData("semantic") < 0:  # which would download a model
             user.press(box, rng.choice([Key.Key_Up, Key.Key_Down]))
+
+    def use_a_menu():
+        for menu in window.findChildren(QMenu):
+            if menu.isVisible():
+                item = rng.choice(
+                    [each for each in menu.actions() if "original" not in each.text()]
+                )
+                qtbot.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(item).center())
+
+    def quote():
+        annotated = user.view.annotated
+        position = rng.randrange(len(annotated.documents))
+        made = quotation_of(annotated.keys(position)[0], annotated.documents[position].text, 3, 30)
+        session.edit("quoting", annotated.work.quoting(made, rng.choice("ab")))
 
     def close_a_dialog():
         for dialog in window.findChildren(QDialog):
@@ -119,7 +144,7 @@ def actions(user, folder, rng):
         on_any(
             [
                 window.query.box,
-                window.documents.search,
+                window.toolbar.search,
                 window.reader.note,
                 window.documents.layers.word,
             ],
@@ -145,6 +170,9 @@ def actions(user, folder, rng):
         on_any([window.toolbar.export], lambda _: session.refresh()): 1,
         on_any([window.toolbar.export], lambda _: tag()): 6,
         lambda: rng.choice([window.commands.undo, window.commands.redo]).trigger(): 2,
+        on_any([window.toolbar.export], lambda _: quote()): 3,
+        on_any(views[4:], lambda view: user.right_click(view, point(view))): 3,
+        use_a_menu: 12,
         session.cancel: 1,
         close_a_dialog: 14,
         lambda: qtbot.wait(rng.choice([5, 30, 150])): 12,
@@ -163,7 +191,6 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     rng, before = random.Random(length), models()
     weighted = actions(user, tmp_path, rng)
     user.open(tmp_path / "dated.somv")
-    user.click(user.window.toolbar.compare)  # its dialog stays for the next time
     models()
     widgets = len(QApplication.allWidgets())
     for act in rng.choices(list(weighted), list(weighted.values()), k=length):
@@ -172,8 +199,8 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
         if project := user.session.project:
             check_tags(project.whole)
 
-    for dialog in user.window.findChildren(QDialog):
-        dialog.reject()
+    for each in user.window.findChildren(QDialog) + user.window.findChildren(QMenu):
+        each.close()
     user.wait()
     assert Atlas.open(user.view.kept_in).work == user.view.work
     user.session.open([tmp_path / "dated.somv"])

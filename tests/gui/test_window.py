@@ -8,7 +8,6 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QMessageBox, QToolTip
 
 from somviewer import Atlas, Document
-from somviewer.gui.panels.reader import unwrapped
 from tests.gui.user import CONTROL, SHIFT
 from tests.samples import read_table, themed_documents
 
@@ -22,7 +21,9 @@ def opened(user, tmp_path, documents, **options):
 
 def listed(window):
     rows = window.listing.table.model()
-    return [rows.index(row, 0).data() for row in range(rows.rowCount())]
+    lines = window.state.view.listing.lines
+    own = (row for row in range(rows.rowCount()) if isinstance(lines[row], int))
+    return [rows.index(row, 0).data() for row in own]
 
 
 def curves(panel):
@@ -31,9 +32,9 @@ def curves(panel):
 
 def train_slowly(user):
     user.click(user.window.toolbar.more)
-    dialog = user.dialog()
-    user.type(dialog.epochs, "9000")
-    user.click(dialog.confirm)
+    user.type(user.window.training.epochs, "9000")
+    user.click(user.window.training.train)
+    user.click(user.window.toolbar.layouts["Explore"])
     user.until(lambda: user.view.draft)
 
 
@@ -53,8 +54,9 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     assert user.view.shown is first and window.documents.map.picture.regions is not None
 
     user.click(window.toolbar.more)
-    user.type(user.dialog().epochs, "15")
-    user.press(user.dialog(), Key.Key_Return)
+    user.type(window.training.epochs, "15")
+    user.press(window.training.epochs, Key.Key_Return)
+    user.turn_to("Explore")
     user.wait()
     atlas = user.view.annotated
     assert (atlas.settings.algorithm, atlas.settings.epochs) == ("mmq", 15)
@@ -251,21 +253,11 @@ def test_export(user, notes, tmp_path):
     assert len(read_table(tmp_path / "out.csv")) == 160
 
 
-def test_the_reader_rejoins_wrapped_lines_and_keeps_paragraphs():
-    first, second = "This line was broken only because it reached the", "margin of the page."
-    assert unwrapped(f"{first}\n{second}\n\nNext.\n- item") == [
-        f"{first} {second}",
-        "",
-        "Next.",
-        "- item",
-    ]
-
-
 def test_fifty_thousand_documents(user, tmp_path):
     window = user.window
     opened(user, tmp_path, [f"morning {d.text[:40]}" for d in themed_documents(500)] * 25, epochs=4)
-    user.type(window.documents.search, "morning")
+    user.type(window.toolbar.search, "morning")
     user.type(window.query.box, "morning")
     user.press(window.documents.map, Key.Key_A, CONTROL)
     user.wait()
-    assert window.listing.table.model().rowCount() == 50_000 and len(window.query.hits.rows) == 30
+    assert len(listed(window)) == 50_000 and len(window.query.hits.rows) == 30

@@ -1,12 +1,19 @@
 """Real input events, in the words of someone at the window."""
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QPushButton,
 )
@@ -34,13 +41,30 @@ class User:
         buttons = self.dialog(QMessageBox).buttons()
         self.click(next(each for each in buttons if text in each.text().replace("&", "")))
 
+    def pick(self, text):
+        """That item of the menu that is open."""
+        (menu,) = (each for each in self.window.findChildren(QMenu) if each.isVisible())
+        item = next(each for each in menu.actions() if text in each.text().replace("&", ""))
+        self.click(menu, menu.actionGeometry(item).center())
+        self.wait()
+
+    def right_click(self, viewport, point):
+        self.qtbot.mouseClick(viewport, Qt.MouseButton.RightButton, PLAIN, point)
+        QApplication.sendEvent(
+            viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point)
+        )
+
+    def turn_to(self, layout):
+        self.click(self.window.toolbar.layouts[layout])
+        self.wait()
+
     def tag(self, name, button=None):
         self.click(button or self.window.listing.tag)
         self.type(self.dialog().name.lineEdit(), name)
         self.click(self.dialog().confirm)
 
     def find(self, words):
-        self.type(self.window.documents.search, words)
+        self.type(self.window.toolbar.search, words)
         self.wait()
 
     def leave(self):
@@ -65,10 +89,10 @@ class User:
         self.click(panel.map, panel.map.centre_of(int(cell)), modifier)
         self.wait()
 
-    def click_row(self, view, row, x=60):
+    def click_row(self, view, row, x=60, modifier=PLAIN):
         view.scrollTo(view.model().index(row, 0))
         box = view.visualRect(view.model().index(row, 0))
-        self.click(view.viewport(), QPoint(x, box.center().y()))
+        self.click(view.viewport(), QPoint(x, box.center().y()), modifier)
         self.wait()
 
     def press(self, widget, key, modifier=PLAIN):

@@ -142,6 +142,7 @@ def test_all_kinds_of_work_come_back(tmp_path, atlas):
     atlas.tag([1, 2], "kept")
     atlas.reject([2, 3], "kept")
     atlas.quote(4, 4, 20, "said", "so true")
+    atlas.colour_tag("said", "pink")
     atlas.note(5, "A note")
     atlas.save_search("tides", "tide")
     atlas.rename_region(0, "Mine")

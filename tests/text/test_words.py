@@ -65,7 +65,7 @@ def test_a_snippet_shows_the_passage_with_most_of_the_terms():
     )
     highlighter = Highlighter(Analyser(), frozenset({"anchor", "harbour"}))
     shown = highlighter.snippet(text)
-    assert shown.startswith("…") and shown.endswith("…")
+    assert shown.startswith("The anchors held") and shown.endswith("…")
     assert [run for run, marked in highlighter.runs(shown) if marked] == [
         "anchors",
         "harbour",

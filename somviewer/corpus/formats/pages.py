@@ -10,9 +10,10 @@ from somviewer.documents import Spans
 _EDGE = 2  # lines at the top and at the foot of a page
 _REPEATS = 3  # pages that have the same line there
 _LONGEST = 150  # characters of such a line
-_NUMBER = re.compile(r"^\W*(?:\w+ )?(\d{1,5})\b|\b(\d{1,5})\W*$")
+_NUMBER = re.compile(r"^\W*(?:\w+ )?(\d{1,5})\b(?!\.)|(?<![\w.])(\d{1,5})\W*$")
 _ROMAN = re.compile(r"(?=.)l?x{0,3}(?:i[vx]|v?i{0,3})")
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"(?<![\d.])\d+(?![\d.])")  # but not a section's number
+_LEADER = re.compile(r"(?:\. ?){4}")  # as in a table of contents
 
 
 def starts_of(pages: Sequence[str]) -> tuple[int, ...]:
@@ -47,7 +48,8 @@ def running_lines(text: str, starts: Sequence[int]) -> Spans:
 
 
 def _edge_lines(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
-    lines = [line.span() for line in re.compile(r"\S.*").finditer(text, start, stop)]
+    lines = [line.span() for line in re.compile(r"\S[^\n\f]*").finditer(text, start, stop)]
     if len(lines) > 2 * _EDGE:  # or the page would have no text of its own
-        return (span for span in lines[:_EDGE] + lines[-_EDGE:] if span[1] - span[0] <= _LONGEST)
-    return iter(())
+        for low, high in lines[:_EDGE] + lines[-_EDGE:]:
+            if high - low <= _LONGEST and not _LEADER.search(text, low, high):
+                yield low, high

@@ -69,6 +69,7 @@ class ListingPanel(Card):
         on_context_menu(self.table, self._offer)
         commands.tagging_in(self.table, self.tag.click)
         state.watch(self, self._redraw, "listing", "tagging", "naming")
+        state.watch(self, self._name_the_tools, "choice")
 
     def _redraw(self) -> None:
         view, before = self._state.view, self._shown
@@ -158,6 +159,8 @@ class ListingPanel(Card):
         return self._picked() if len(self.table.selected_rows) > 1 else self._state.view.selected
 
     def _name_the_tools(self) -> None:
+        for tool in (self.tag, self.zoom, self.remove):
+            tool.setEnabled(self._state.view.selected is not None)
         several = len(self.table.selected_rows) > 1
         self.tag.setText(f"Tag {len(self._picked()):,}…" if several else "Tag…")
 

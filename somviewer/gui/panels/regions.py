@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from somviewer.drawing import theme
+from somviewer.explore.excerpts import region_captions
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card
 from somviewer.gui.widgets.lazy_table import LazyTable, ModelIndex
@@ -49,8 +50,7 @@ class RegionsPanel(Card):
         annotated, rows = self._state.view.shown, []
         for region in annotated.regions if annotated else []:
             assert annotated
-            typical = annotated.documents.take(region.typical).previews()
-            lines = [region.name, *dict.fromkeys(document.heading for document in typical)]
+            lines = [region.name, *region_captions(annotated.model, region.number)]
             rows.append(("\n".join(lines), f"{region.passages:,}"))
         self.table.present(["Name", "Size"], len(rows), rows.__getitem__)
         self.caption.setText(f"{annotated.model.unit}s in each" if annotated else "")

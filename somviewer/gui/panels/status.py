@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStatusBar
+from PySide6.QtWidgets import QStatusBar, QWidget
 
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
@@ -14,7 +14,7 @@ from somviewer.util.strings import counted
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, state: State, commands: Commands) -> None:
+    def __init__(self, state: State, commands: Commands, folded_panels: QWidget) -> None:
         super().__init__(sizeGripEnabled=False)
         self._state = state
         self.summary, self.news, self.saved = Line("", "muted"), Line(), Line("", "muted")
@@ -23,6 +23,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self.summary)
         self.addWidget(self.details)
         self.addPermanentWidget(self.news)
+        self.addPermanentWidget(folded_panels)
         self.addPermanentWidget(self.saved)
         self._fade = QTimer(self, singleShot=True, interval=10_000)
         self._fade.timeout.connect(self.news.clear)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QHBoxLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QSizePolicy,
@@ -34,14 +35,22 @@ class Toolbar(QToolBar):
         self.refresh = button_for(files.refresh, "Refresh")
         self.export = button_for(files.export)
         self.algorithm = choice({key: each.title for key, each in ALGORITHMS.items()})
+        self.algorithm.setToolTip("The algorithm")
+        self.algorithm.setMaximumWidth(11 * self.fontMetrics().height())
+        self.algorithm.view().setMinimumWidth(self.algorithm.sizeHint().width())
         self.algorithm.setAccessibleName("Algorithm")
         for index, each in enumerate(ALGORITHMS.values()):
             self.algorithm.setItemData(index, each.tip, Qt.ItemDataRole.ToolTipRole)
         self.more = button_for(commands.settings, "More…")
         self.train = button_for(commands.train, style="primary")
         self.groups = button_for(commands.compare_groups)
+        self.search = QLineEdit(placeholderText='Find words or a "phrase"', clearButtonEnabled=True)
+        self.search.setToolTip("Every word must be there. author:smith looks in a column.")
+        self.search.setAccessibleName("Find words")
+        self.search.setMinimumWidth(120)
+        self.search.setMaximumWidth(210)
         self.job = JobBar(state.session.cancel)
-        self.invitation = Line("A sample. Drop your own documents, or", "muted")
+        self.invitation = Line("Drop your own here, or", "muted")
         self.own = button_for(files.open_folder, "open a folder…", "link")
 
         status = QWidget()
@@ -56,9 +65,15 @@ class Toolbar(QToolBar):
             widget: self.addWidget(widget)
             for widget in (self.back, self.open, self.save, self.refresh, self.export, self.groups)
         }
-        self.addSeparator()
-        for widget in (self.algorithm, self.more, self.train, status):
-            self.addWidget(widget)
+        self.addWidget(self.search)
+        training = [
+            self.addSeparator(),
+            *map(self.addWidget, (self.algorithm, self.more, self.train)),
+        ]
+        for place in training:  # the first layout's; the last has a panel for it
+            place.setVisible(layouts[0].isChecked())
+            layouts[0].toggled.connect(place.setVisible)
+        self.addWidget(status)
         self.layouts = {each.data(): button_for(each, style="tab") for each in layouts}
         for item, shown in zip(layouts, self.layouts.values(), strict=True):
             shown.setCheckable(True)
@@ -67,6 +82,8 @@ class Toolbar(QToolBar):
             item.toggled.connect(shown.setChecked)
             self.addWidget(shown)
 
+        self.search.textEdited.connect(lambda text: state.selection.update(words=text))
+        state.watch(self, self._show_words, "choice.words")
         self.algorithm.activated.connect(self._choose_algorithm)
         state.watch(
             self, self._redraw, "job", "settings", "depth", "path", "collection", "is_sample"
@@ -77,6 +94,10 @@ class Toolbar(QToolBar):
         self._state.update(
             settings=self._state.view.settings.with_algorithm(self.algorithm.currentData())
         )
+
+    def _show_words(self) -> None:
+        if self.search.text() != (words := self._state.view.choice.words):
+            self.search.setText(words)
 
     def _redraw(self) -> None:
         view = self._state.view

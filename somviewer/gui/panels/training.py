@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -77,7 +78,9 @@ class TrainingPanel(Card):
             widget.setToolTip(tip)
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             if label:
-                form.addRow(label, widget)
+                form.addRow(name_of := QLabel(label), widget)
+                name_of.setBuddy(widget)
+                name_of.setMinimumHeight(self.fontMetrics().height() + 11)  # as its field
             else:
                 form.addRow(widget)
         area = QScrollArea(widgetResizable=True)
@@ -99,6 +102,12 @@ class TrainingPanel(Card):
             tick.clicked.connect(self._apply)
         state.watch(self, self._follow, "settings", "is_busy", "collection")
         self._follow()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.train.click()
+        else:
+            super().keyPressEvent(event)
 
     def _follow(self) -> None:
         view = self._state.view

@@ -20,6 +20,7 @@ from somviewer.gui.widgets.lazy_table import ModelIndex
 from somviewer.search import Hit
 
 _TIP = "☆ (Space) finds more like a hit, and × (Delete) fewer"
+_BRIEF = 30  # characters; a longer title would hide the heading
 _GUTTER = 26
 _SNIPPET_LINES = 2
 
@@ -35,7 +36,7 @@ class HitRow:
         title, heading = self.hit.title, self.hit.place.heading
         if heading in title:
             return title
-        return f"{heading} · {title}"
+        return f"{title} › {heading}" if len(title) < _BRIEF else f"{heading} · {title}"
 
 
 class HitList(QListWidget):

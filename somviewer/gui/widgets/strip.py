@@ -66,8 +66,7 @@ class Strip(QWidget):
 
 
 def _colour_of(region: int) -> QColor:
-    """Muted, so that the marks stand out. The colours repeat, and the tooltip has the name."""
+    """Cool, so that the marks stand out. The tooltip has the region's name."""
     if region < 0:
         return theme.colour("line")
-    turn, hue = divmod(region, len(theme.CLASSES))
-    return theme.translucent(theme.CLASSES[hue], (0.65, 0.3)[turn % 2])
+    return QColor.fromHsl(140 + region * 59 % 155, 120, (120, 185, 150)[region % 3])

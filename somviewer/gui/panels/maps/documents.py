@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit
 
 from somviewer.drawing.map_pictures import document_picture, finer_labels
 from somviewer.drawing.picture import Label, Overlay, Picture
@@ -17,7 +16,6 @@ from somviewer.gui.state.view import ViewState
 from somviewer.model.build import Draft
 from somviewer.search.trail import waypoints
 from somviewer.som import Snapshot
-from somviewer.util.strings import counted
 
 
 class DocumentMapPanel(MapPanel):
@@ -26,20 +24,12 @@ class DocumentMapPanel(MapPanel):
 
     def __init__(self, state: State) -> None:
         super().__init__("Document map", state)
-        self.search = QLineEdit(placeholderText='Find words or a "phrase"', clearButtonEnabled=True)
-        self.search.setObjectName("small")
-        self.search.setToolTip("Every word must be there. author:smith looks in a column.")
-        self.search.setAccessibleName("Find words")
-        self.search.setMaximumWidth(190)
         self.layers = LayerPicker(state)
-        self.header.addWidget(self.search, 1)
         self.header.addWidget(self.layers.box)
         self.body.insertWidget(0, self.layers)
         self._finer: tuple[object, list[Label]] = None, []  # with the naming that they are for
         self._runner = state.new_runner()
-        self.search.textEdited.connect(lambda text: state.selection.update(words=text))
         self.map.zoomed.connect(self._name_finer_regions)
-        state.watch(self, self._show_words, "choice.words")
         state.watch(self, self._name_afresh, "naming")
 
     def snapshot(self, draft: Draft) -> Snapshot | None:
@@ -71,19 +61,19 @@ class DocumentMapPanel(MapPanel):
             ring = int(own[0] if view.passage is None else cells[view.passage])
             overlay = replace(overlay, ring=ring if ring >= 0 else None)
             if len(own) > 1:
-                spread, trail = frozenset(own[own >= 0].tolist()), waypoints(own)
-                overlay = replace(overlay, spread=spread, trail=trail if len(trail) > 1 else ())
+                spread = frozenset(own[own >= 0].tolist())
+                overlay = replace(overlay, spread=spread, way=waypoints(own))
         if reply and reply.answer.hits:
             overlay = replace(
                 overlay,
                 dots=Counter(hit.cell for hit in reply.answer.hits if hit.cell >= 0),
-                trail=[stop.cell for stop in reply.trail] or overlay.trail,
+                trail=[stop.cell for stop in reply.trail],
                 key="hits; numbers are paragraphs" if reply.trail else "hits",
             )
         if listing and listing.side == "words":
             return replace(overlay, glow=listing.linked_cells, key="use the selected words")
         if listing and listing.found is not None and not view.difference:
-            key = f"{counted(int(listing.found.sum()), annotated.model.unit)} found"
+            key = f"{listing.found.sum():,.0f} found on the map"
             return replace(overlay, glow=listing.found, every_glow_counts=True, key=key)
         return overlay
 
@@ -96,10 +86,6 @@ class DocumentMapPanel(MapPanel):
             *(f"• {caption[:70]}" for caption in typical),
             *(f"Paragraph {n}: {stop.text[:60]}…" for n, stop in stops if stop.cell == cell),
         ]
-
-    def _show_words(self) -> None:
-        if self.search.text() != (words := self._state.view.choice.words):
-            self.search.setText(words)
 
     def _name_afresh(self) -> None:
         self._runner.cancel()

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy
 
 from somviewer.documents import Document
 from somviewer.gui.actions.commands import Commands
@@ -65,8 +65,8 @@ class ReaderPanel(Card):
         self.header.addWidget(self.next)
         facts, page = QHBoxLayout(), QHBoxLayout()
         facts.addWidget(self.place)
-        facts.addWidget(self.details)
-        facts.addStretch()
+        self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        facts.addWidget(self.details, 1)
         page.addWidget(self.text)
         page.addWidget(self.strip)
         self.body.addLayout(facts)
@@ -259,7 +259,9 @@ class ReaderPanel(Card):
         key, span = self._landed[0], self.text.selection
         if self._reading and key is not None and span:
             quotation = quotation_of(key, self._reading.document.text, *span)
-            QuotationDialog(self._state, quotation, "", self.window()).open()
+            dialog = QuotationDialog(self._state, quotation, "", self.window())
+            dialog.accepted.connect(self.text.deselect)
+            dialog.open()
         else:
             self._commands.tag_documents(self._state.view.position)
 

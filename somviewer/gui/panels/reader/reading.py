@@ -64,7 +64,7 @@ class Reading:
         return Place.of(self.document, self.model.passages, self.row_at(place), place)
 
     def sheet(self, place: int, landing: int | None) -> Sheet:
-        """The passage that the user landed in is tinted."""
+        """The passage that the user landed in is marked."""
         passages, text = self.model.passages, self.document.text
         near = np.arange(self.row_at(max(0, place - 30_000)), self.row_at(place + 30_000) + 1)
         marks = [

@@ -15,7 +15,7 @@ from somviewer.util.arrays import Ints
 REACH = 9000  # characters on each side of the place being read: two screens of the largest
 
 _HEADING = 40  # characters of a title that the panel's heading has room for
-_WRAPPED_LINE = range(45, 121)  # lengths at which a line break is probably not the author's
+_WRAPPED_LINE = range(45, 151)  # lengths at which a line break is probably not the author's
 _LIST_ITEM = re.compile(r"\s*(?:[-*•#|>]|\d+[.)]|[^\W\d][\w .]{0,30}: )")
 _BREAKS = dict.fromkeys(map(ord, "\r\f\v\x85\u2028\u2029"), "\n")
 _BREAKS |= dict.fromkeys(map(ord, "\0\ufdd0\ufdd1\ufffc"), " ")  # which Qt takes as its own

@@ -6,6 +6,9 @@ from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
 )
@@ -14,6 +17,9 @@ from PySide6.QtWidgets import QApplication, QTextEdit, QToolTip
 from somviewer.drawing import theme
 from somviewer.gui.panels.reader.sheet import REACH, Mark, Sheet
 from somviewer.gui.widgets.basic import tooltip
+
+_MARGIN = 9  # pixels
+_LEADING = 118  # per cent
 
 
 class SheetView(QTextEdit):
@@ -79,6 +85,13 @@ class SheetView(QTextEdit):
         self._is_laying_out = False
         self.scrolled.emit()
 
+    def deselect(self) -> None:
+        bar, cursor = self.verticalScrollBar(), self.textCursor()
+        scrolled = bar.value()
+        cursor.clearSelection()
+        self.setTextCursor(cursor)
+        bar.setValue(scrolled)
+
     def place_under(self, point: QPoint) -> int:
         return self._place(self.cursorForPosition(point).position())
 
@@ -97,6 +110,16 @@ class SheetView(QTextEdit):
         else:
             super().keyPressEvent(event)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """With a bar beside the passage that the user landed in."""
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            for mark in self.sheet.marks if self.sheet else ():
+                if mark.style == "passage":
+                    top, bottom = self._top_of(mark.start), self._top_of(mark.end)
+                    height = bottom - top + self.fontMetrics().height()
+                    painter.fillRect(1, top, 3, height, theme.colour("accent"))
+
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.sheet:
             place = self.place_under(event.pos())
@@ -108,6 +131,11 @@ class SheetView(QTextEdit):
     def _mark(self, sheet: Sheet) -> None:
         editing = self.textCursor()
         editing.beginEditBlock()
+        spacing = QTextBlockFormat()
+        spacing.setLeftMargin(_MARGIN)
+        spacing.setLineHeight(_LEADING, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        editing.select(QTextCursor.SelectionType.Document)
+        editing.mergeBlockFormat(spacing)
         for mark in sheet.marks:
             self._cursor(mark.start, mark.end).mergeCharFormat(_format_of(mark))
         editing.endEditBlock()
@@ -148,11 +176,9 @@ def _format_of(mark: Mark) -> QTextCharFormat:
         style.setFontWeight(QFont.Weight.DemiBold)
     elif mark.style == "aside":
         style.setForeground(theme.colour("faint"))
-    elif mark.style == "passage":
-        style.setBackground(theme.translucent(colours.structure, 0.07))
     elif mark.style == "match":
         style.setBackground(theme.translucent(colours.accent, 0.25))
-    else:
+    elif mark.style != "passage":
         style.setBackground(theme.translucent(mark.style, 0.25))
         style.setUnderlineColor(theme.colour(mark.style))
         style.setFontUnderline(True)
