@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
@@ -61,5 +62,8 @@ def captions(model: Model, rows: Ints) -> list[str]:
     return found
 
 
-def region_captions(model: Model, region: int) -> list[str]:
-    return list(dict.fromkeys(captions(model, np.array(model.regions.typical[region], int))))
+def region_captions(model: Model) -> list[list[str]]:
+    """Of each region's typical rows."""
+    typical = model.regions.typical
+    every = iter(captions(model, np.fromiter(chain.from_iterable(typical), int)))
+    return [list(dict.fromkeys(islice(every, len(rows)))) for rows in typical]

@@ -128,11 +128,13 @@ class Documents(Sequence[Document]):
     def column(self, name: str) -> Iterator[Any]:
         """One attribute of every document, or 'hash'."""
         read = {"labels": _labels, "fields": _fields}.get(name)
-        values = (value for _, value in self._select(name))
+        values = (value for _, value in self._select(name, name != "text"))
         return self._decoded(map(read, values)) if read else values
 
     def origins(self) -> Iterator[Origin]:
-        return (Origin(*row[1:]) for row in self._select("source, layout, coalesce(given_id, id)"))
+        return (
+            Origin(*row[1:]) for row in self._select("source, layout, coalesce(given_id, id)", True)
+        )
 
     def take(self, positions: slice | Ints | Sequence[int]) -> "Documents":
         at = positions if isinstance(positions, slice) else np.asarray(positions, np.int64)
@@ -203,16 +205,20 @@ class Documents(Sequence[Document]):
         except (json.JSONDecodeError, TypeError) as error:
             raise self.databases[0].broken() from error
 
-    def _select(self, columns: str) -> Iterator[tuple[Any, ...]]:
+    def _select(self, columns: str, is_brief: bool = False) -> Iterator[Sequence[Any]]:
         """For each document, its key and these columns."""
-        query = f"""SELECT documents.key, {columns} FROM
+        wanted = f"documents.key, {columns}"
+        if is_brief:  # as one value, since sqlite3 passes the GIL to and fro for every row
+            wanted = f"json_group_array(json_array({wanted}))"
+        query = f"""SELECT {wanted} FROM
             (SELECT value AS wanted FROM json_each(?)) CROSS JOIN documents ON position = wanted"""
         for run in self._runs():
             homes, keys, rows = self.homes[run], self.keys[run].tolist(), []
             used = set(homes.tolist())
             for home in used:
                 places = json.dumps(self.places[run][homes == home].tolist())
-                rows += self.databases[home].rows(query, places)
+                found = self.databases[home].rows(query, places)
+                rows += json.loads(found[0][0]) if is_brief else found
             if len(used) > 1:
                 by_key = {row[0]: row for row in rows}
                 rows = [by_key[key] for key in keys if key in by_key]

@@ -25,7 +25,7 @@ class FilterPanel(Card):
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(self.bars)
         self.body.addWidget(area)
-        self._runner = state.new_runner()
+        self._runner = state.new_runner(delay=0.08)
         self.field.activated.connect(self._count)
         self.bars.picked.connect(
             lambda groups: state.selection.filter(self.field.currentData(), groups)

@@ -36,6 +36,8 @@ class RegionsPanel(Card):
     def __init__(self, state: State) -> None:
         super().__init__("Regions")
         self._state = state
+        self._runner = state.new_runner(delay=0.08)
+        self._typical: tuple[object, list[list[str]]] = None, []  # with the model that they are of
         self.table = LazyTable("Regions")
         self.table.follows_keys = False
         self.table.horizontalHeader().hide()
@@ -44,14 +46,25 @@ class RegionsPanel(Card):
         self.body.addWidget(self.table)
         self.table.chosen.connect(self._select)
         state.watch_part(self, self._refresh, lambda view: (view.naming, not view.draft))
+        state.watch(self, self._describe, "model")
         self._refresh()
 
+    def _describe(self) -> None:
+        def described(captions: list[list[str]]) -> None:
+            self._typical = model, captions
+            self._refresh()
+
+        self._typical = None, []
+        self._runner.cancel()
+        if model := self._state.view.model:
+            self._runner.run(lambda _: region_captions(model), described)
+
     def _refresh(self) -> None:
-        annotated, rows = self._state.view.shown, []
+        annotated, (described, typical) = self._state.view.shown, self._typical
+        rows = []
         for region in annotated.regions if annotated else []:
-            assert annotated
-            lines = [region.name, *region_captions(annotated.model, region.number)]
-            rows.append(("\n".join(lines), f"{region.passages:,}"))
+            own = typical[region.number] if annotated and described is annotated.model else []
+            rows.append(("\n".join([region.name, *own]), f"{region.passages:,}"))
         self.table.present(["Name", "Size"], len(rows), rows.__getitem__)
         self.caption.setText(f"{annotated.model.unit}s in each" if annotated else "")
         self.show_hint(

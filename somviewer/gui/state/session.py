@@ -12,7 +12,6 @@ from somviewer.corpus import recasting, rereading
 from somviewer.corpus.collection import Collection
 from somviewer.errors import SomviewerError
 from somviewer.explore.annotated import ADDED, AnnotatedModel
-from somviewer.explore.excerpts import region_captions
 from somviewer.gui.state import recovery
 from somviewer.gui.state.autosave import Autosave
 from somviewer.gui.state.store import Store
@@ -417,8 +416,6 @@ def _ready(annotated: AnnotatedModel) -> AnnotatedModel:
     model = annotated.model
     _ = model.unplaced, annotated.field_names, model.collection.labelled, annotated.regions
     model.row_map.members()
-    for region in annotated.regions if model.unit == "passage" else ():
-        region_captions(model, region.number)
     model.documents.positions_of([])
     return annotated
 
