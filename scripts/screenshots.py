@@ -5,9 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from somviewer.gui.window import Window
+from somviewer.text.boundaries import sentence_start
+from somviewer.work.quotations import quotation_of
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
@@ -35,6 +37,7 @@ def shoot(widget: QWidget, name: str) -> None:
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 application = QApplication([])
 with TemporaryDirectory() as folder:
+    os.environ["SOMVIEWER_HOME"] = folder
     window = Window(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
     window.resize(1440, 900)
     window.show()
@@ -54,14 +57,30 @@ with TemporaryDirectory() as folder:
         (layers.second, "ndimage"),
     ):
         choose(box, text)
-    leanings = window.state.view.difference.leanings * window.state.view.model.document_map.counts
+    leanings = window.state.view.difference.leanings * window.state.view.model.row_map.counts
     selection.select("documents", frozenset([int(leanings.argmin())]))
     settle()
     window.listing.table.chosen.emit(0)
     shoot(window, "difference")
 
-    window.toolbar.compare.click()
-    dialog = window.findChild(QDialog)
-    dialog.compare.click()
-    shoot(dialog, "compare")
+    choose(layers.box, "Density")
+    window.layouts.choose("Read")
+    selection.update(cells=frozenset(), words="Nyquist")
+    settle()
+    annotated, lines = window.state.view.annotated, window.state.view.listing.lines
+    for line, tag in ((1, "sampling"), (2, "to check"), (3, "sampling")):
+        match = lines[line]
+        text, (key,) = annotated.documents[match.position].text, annotated.keys(match.position)
+        start = sentence_start(text, match.start, 200) or match.start
+        quotation = quotation_of(key, text, start, text.index(".", match.end) + 1)
+        window.session.edit("quoting", window.state.view.work.quoting(quotation, tag))
+    window.listing.table.selectRow(1)
+    window.listing.table.chosen.emit(1)
+    shoot(window, "read")
+    for _ in range(3):
+        window.session.undo()
+
+    window.commands.compare.trigger()
+    window.comparison.compare.click()
+    shoot(window, "compare")
     window.close()

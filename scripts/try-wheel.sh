@@ -28,7 +28,7 @@ from somviewer.gui.panels.maps.documents import DocumentMapPanel
 
 
 def drawn(panel, *view, picture=DocumentMapPanel.picture):
-    print(f"The window mapped {picture(panel, *view).counts.sum()} documents.", flush=True)
+    print(f"The window mapped {picture(panel, *view).counts.sum()} passages.", flush=True)
     os._exit(0)
 
 

@@ -172,8 +172,7 @@ class Layouts(QWidget):
             if isinstance(box, QSplitter) and isinstance(sizes, QByteArray):
                 box.restoreState(sizes)
         self._show()
-        if focus and focus.isVisibleTo(self):
-            focus.setFocus()
+        (focus if focus and focus.isVisibleTo(self) else self).setFocus()
 
     def _made(self, part: Part) -> QWidget:
         box: QWidget

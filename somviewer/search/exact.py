@@ -16,6 +16,7 @@ from somviewer.util.arrays import Flags, Ints
 from somviewer.util.strings import UNSPACED
 
 _QUOTE = re.compile('["“”„«»]')
+_PART, _OVERLAP = 200_000, 5000  # characters
 
 
 def terms_in(encoder: Encoder, text: str) -> list[str]:
@@ -40,10 +41,22 @@ def find(index: Index, text: str, progress: Progress) -> Flags:
             found[at] = any(value in _folded(fields.get(name, "")) for name in columns)
     left = np.flatnonzero(found) if phrases else np.zeros(0, int)
     for at, content in zip(left.tolist(), documents.take(left).contents(), strict=True):
-        progress.check()
-        folded = _folded(content)
-        found[at] = all(pattern.search(folded) for pattern in phrases)
+        found[at] = _holds_all(content, phrases, progress)
     return found
+
+
+def _holds_all(text: str, phrases: list[regex.Pattern[str]], progress: Progress) -> bool:
+    """A book is searched in overlapping parts, each from one space to another."""
+
+    def space_from(place: int) -> int:
+        return max(place, text.find(" ", place, place + _OVERLAP))
+
+    for start in range(0, len(text), _PART):
+        progress.check()
+        folded = _folded(text[start and space_from(start) : space_from(start + _PART + _OVERLAP)])
+        if not (phrases := [pattern for pattern in phrases if not pattern.search(folded)]):
+            return True
+    return False
 
 
 def highlighter_for(index: Index, text: str) -> Highlighter:

@@ -50,7 +50,7 @@ class Toolbar(QToolBar):
         self.search.setMinimumWidth(120)
         self.search.setMaximumWidth(210)
         self.job = JobBar(state.session.cancel)
-        self.invitation = Line("Drop your own here, or", "muted")
+        self.invitation = Line("Drop your documents here, or", "muted")
         self.own = button_for(files.open_folder, "open a folder…", "link")
 
         status = QWidget()

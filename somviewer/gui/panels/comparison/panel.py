@@ -99,7 +99,7 @@ class ComparisonPanel(QWidget):
         self.errors = ErrorCard()
         self.recall = RecallCard()
         self.anova = BoxCard()
-        upper = split(ACROSS, (scores, 44), (self.replay, 56))
+        upper = split(ACROSS, (scores, 54), (self.replay, 46))
         self.results = split(
             DOWN,
             (upper, 58),
