@@ -15,7 +15,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.common import table, timed
+from benchmarks.common import read, table, timed
 from somviewer import Atlas
 from somviewer.algorithms import ALGORITHMS
 from somviewer.gui.launch import share_the_interpreter
@@ -70,6 +70,7 @@ def _measure(data: Path) -> None:
             Atlas.sample(size=size, epochs=8).save(path := Path(folder, "large.somv"))
             _watched(window, partial(window.session.open, [path]))
             rows.append([f"Zoom and pan, {size[0]}×{size[1]}", _frames(window.documents.map)])
+        rows += _reading(window, data, Path(folder))
         window.close()
     print(table(["The window", "Measured"], rows))
 
@@ -125,6 +126,24 @@ def _jobs(window, source, folder):
         "Cancel, until the worker is free",
         f"{1000 * np.median(cancels):.0f} ms; at worst {1000 * max(cancels):.0f} ms",
     ]
+
+
+def _reading(window, data, folder):
+    """One text of 50 MB, in the Read layout."""
+    news = "\n\n".join(read(data / "reuters21578").documents.column("text"))
+    (folder / "long.txt").write_text((news * 4)[:50_000_000], "utf-8")
+    window.layouts.choose("Read")
+    jobs = {
+        "mapping it": partial(window.session.open, [folder / "long.txt"]),
+        "a query": partial(window.state.search.ask, "oil prices"),
+        "opening a hit": partial(window.query.hits.setCurrentRow, 0),
+        "the next match": window.reader.to_next.trigger,
+        "a jump along the strip": partial(window.reader.strip.picked.emit, 0.9),
+        "a concordance": partial(window.state.selection.update, words="oil"),
+    }
+    for name, job in jobs.items():
+        seconds, stall = _watched(window, job)
+        yield [f"A text of 50 MB: {name}", f"{seconds:.2f} s; longest stall {1000 * stall:.0f} ms"]
 
 
 def _watched(window, job, job_only=False):

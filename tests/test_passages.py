@@ -10,7 +10,7 @@ from somviewer import Atlas, Document, SomviewerError
 from somviewer.cli import main
 from somviewer.explore.difference import difference
 from somviewer.text.cutting import LONGEST, cut
-from somviewer.text.outline import lists_in, time_at
+from somviewer.text.outline import headings_in, lists_in, time_at
 from tests.samples import THEMES, books, read_table, themed_documents, write_folder
 
 
@@ -127,7 +127,9 @@ def test_groups_are_compared_by_their_documents_not_their_passages():
     [
         ("[00:01:02] Ann: so\n[00:12:34] Bo: HERE", "00:12:34"),
         ("Ann (1:05): HERE\nBo (2:10): no", "1:05"),
-        ("Speaker 1  12:34\nWell. HERE", "12:34"),
+        ("Speaker 1  12:34\nWell. HERE\nSpeaker 2  12:50\nYes", "12:34"),
+        ("03:20 Ann: HERE\n03:40 Bo: no", "03:20"),
+        ("At noon (12:30) as agreed.\nOr (12:45) then. HERE", ""),
         ("We met at 12:30 and left. HERE", ""),
     ],
 )
@@ -202,3 +204,36 @@ def test_where_a_paper_was_printed_is_not_offered_as_a_field(tmp_path):
     (tmp_path / "r.ris").write_text("\n".join(records))
     atlas = Atlas.build(tmp_path / "r.ris")
     assert len(atlas.field_names) == 1 and len(atlas.field("J2").groups) == 3
+
+
+def test_comments_in_code_are_no_headings():
+    text = "# Title\n\nSome words.\n```sh\n# install it\npip install\n```\n"
+    assert headings_in(text, False) == [0] and headings_in(text, True) == []
+
+
+def test_a_short_quotation_never_moves_to_another_turn(tmp_path):
+    turns = [
+        f"[00:{n:02}:00] Ann: {d.text}\n[00:{n:02}:30] Bo: Yeah."
+        for n, d in enumerate(themed_documents(10))
+    ]
+    (path := tmp_path / "talk.txt").write_text("\n".join(turns))
+    atlas = Atlas.build(path)
+    start = atlas.documents[0].text.index("[00:07:30] Bo: ") + 15
+    atlas.quote(0, start, start + 5, "agrees")
+    path.write_text("Present: Ann and Bo.\n" + path.read_text())
+    assert atlas.refresh().quotations()[0].place.time == "00:07:30"
+    path.write_text(path.read_text().replace("[00:07:30] Bo: Yeah.", "[00:07:30] Bo: No."))
+    edited = atlas.refresh()
+    assert edited.quotations()[0].start == -1 and "1 quotation no longer" in str(edited.outcome)
+
+
+def test_a_phrase_is_found_anywhere_in_a_very_long_text():
+    filler = "Plain words go on here. "
+    documents = [
+        Document(filler * (8330 + n) + "a cafe\u0301 noir at last " + filler * 9000)
+        for n in range(6)
+    ]
+    atlas = Atlas.build([*documents, Document("noir caf\u00e9 " + filler)])
+    assert (
+        len(atlas.find('"caf\u00e9 noir"')) == len(list(atlas.concordance('"caf\u00e9 noir"'))) == 6
+    )

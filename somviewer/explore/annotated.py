@@ -301,10 +301,10 @@ class AnnotatedModel:
         whole = self.documents.positions_of(key for t in tags for key in self.work.facts("tags", t))
         rows = [passages.rows_of(whole)]
         for found in self.quotations(*tags):
-            first, last = (
-                passages.row_at(found.position, max(0, at)) for at in (found.start, found.end - 1)
-            )
-            rows.append(np.arange(first, last + 1))
+            if found.start >= 0:
+                rows.append(
+                    np.arange(found.row, passages.row_at(found.position, found.end - 1) + 1)
+                )
         return np.unique(np.concatenate(rows))
 
     @serial_blas()

@@ -57,7 +57,8 @@ def table_for(request: Request) -> Table:
     wanted = set(request.map_rows.tolist())
     found = [each for each in found if each.row < 0 or each.row in wanted]
     if not found:
-        raise SomviewerError("These documents have no quotations, so there is nothing to export.")
+        tagged = f" tagged {' or '.join(request.tags)}" if request.tags else ""
+        raise SomviewerError(f"There is no quotation{tagged} in the selected passages to export.")
     return _of_excerpts(request, _OF_A_QUOTATION, len(found), found)
 
 

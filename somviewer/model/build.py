@@ -75,8 +75,10 @@ def build(
     progress: Progress,
     watch: Watch = lambda _: None,
     named: Naming = lambda _: (),
+    passages: Passages | None = None,
 ) -> Model:
-    return train_maps(prepare(collection, settings, progress), progress, watch, named)
+    """`passages` are the ones to map, if not all that the documents would be cut into."""
+    return train_maps(prepare(collection, settings, progress, passages), progress, watch, named)
 
 
 def to_map(collection: Collection, settings: Settings) -> Collection:
@@ -87,7 +89,9 @@ def to_map(collection: Collection, settings: Settings) -> Collection:
 
 
 @serial_blas()
-def prepare(collection: Collection, settings: Settings, progress: Progress) -> Prepared:
+def prepare(
+    collection: Collection, settings: Settings, progress: Progress, passages: Passages | None = None
+) -> Prepared:
     collection = to_map(collection, settings)
     documents = collection.documents
     if settings.split is None:
@@ -97,9 +101,9 @@ def prepare(collection: Collection, settings: Settings, progress: Progress) -> P
         if Path(settings.model).is_dir():
             settings = replace(settings, model=str(Path(settings.model).resolve()))
         sentence_model.load(settings.model, download=progress)
-    texts = RowTexts(
-        documents, Passages.of(documents, settings.unit, progress), _mapped(collection, settings)
-    )
+    if passages is None or collection.grouped:
+        passages = Passages.of(documents, settings.unit, progress)
+    texts = RowTexts(documents, passages, _mapped(collection, settings))
     stats = _counted(texts, settings, progress)
     if stats is None:
         raise SomviewerError(

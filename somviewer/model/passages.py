@@ -129,6 +129,11 @@ class Passages:
         sizes = np.diff(self.first_rows)[documents]
         return Passages(offsets(sizes), *(column[rows] for column in self._columns))
 
+    def only(self, rows: Ints) -> "Passages":
+        """These ascending rows, for a collection of just their documents."""
+        sizes = np.unique(self.documents[rows], return_counts=True)[1]
+        return Passages(offsets(sizes), *(column[rows] for column in self._columns))
+
     def followed_by(self, more: "Passages") -> "Passages":
         return Passages(
             np.concatenate([self.first_rows[:-1], more.first_rows + len(self)]),
@@ -163,11 +168,10 @@ class RowTexts:
         return len(self.passages)
 
     def __iter__(self) -> Iterator[str]:
-        texts = (
-            self.documents.contents()
-            if self.passages.are_documents
-            else self.of(np.arange(len(self)))
+        are_whole = np.array_equal(
+            self.passages.stops - self.passages.starts, self.documents.lengths
         )
+        texts = self.documents.contents() if are_whole else self.of(np.arange(len(self)))
         if self.mapped is None:
             return texts
         wanted = self.mapped[self.passages.documents].tolist()

@@ -11,6 +11,7 @@ from somviewer.corpus.collection import Collection
 from somviewer.corpus.revision import Revision
 from somviewer.errors import SomviewerError
 from somviewer.explore.annotated import AnnotatedModel
+from somviewer.explore.excerpts import quotations
 from somviewer.model.build import Watch, build
 from somviewer.model.extend import revised
 from somviewer.model.model import Model
@@ -33,6 +34,7 @@ class Outcome:
     removed: int = 0
     skipped: int = 0  # files and records that were not skipped before
     lost_names: tuple[str, ...] = ()
+    lost_quotations: int = 0  # whose words an edit has changed
 
     def __str__(self) -> str:
         """Empty if there is nothing to say."""
@@ -44,6 +46,8 @@ class Outcome:
             parts.append(f"{counted(self.missing, 'document')} no longer in the sources")
         if self.skipped:
             parts.append(f"{self.skipped:,} more skipped, as the import report explains")
+        if self.lost_quotations:
+            parts.append(f"{counted(self.lost_quotations, 'quotation')} no longer in the text")
         if self.lost_names:
             parts.append("no region fits " + ", ".join(f"'{name}'" for name in self.lost_names))
         return "; ".join(parts)
@@ -71,15 +75,20 @@ def of_selection(
     finer: bool,
     progress: Progress,
     watch: Watch = lambda _: None,
+    rows: Ints | None = None,
 ) -> Model:
-    """`finer` says whether it is named apart from the whole map."""
+    """`finer` says whether it is named apart from the whole map. `rows` narrow it to passages."""
     if not len(positions):
         raise SomviewerError("No document is selected, so there is nothing to map.")
     settings = replace(
         now.settings, size=None, word_size=None, split="all", language=now.model.encoder.language
     )
     named = partial(region_names.named_rows, work=now.work, finer=finer)
-    return build(now.collection.part(np.sort(positions)), settings, progress, watch, named)
+    passages = None
+    if rows is not None and len(rows) and now.model.unit == "passage":
+        passages, positions = now.model.passages.only(np.unique(rows)), now.model.documents_of(rows)
+    part = now.collection.part(np.unique(positions))
+    return build(part, settings, progress, watch, named, passages)
 
 
 def added(now: AnnotatedModel, given: Input, columns: Columns, progress: Progress) -> Remapping:
@@ -141,7 +150,9 @@ def _trained_on(
     watch: Watch,
 ) -> Model:
     named = partial(region_names.named_rows, work=now.work, finer=now.finer)
-    return build(collection, settings, progress, watch, named)
+    stays_cut = now.finer and now.model.unit == "passage" and settings.unit == now.settings.unit
+    passages = now.model.passages if stays_cut and collection is now.collection else None
+    return build(collection, settings, progress, watch, named, passages)
 
 
 def _revised(label: str, now: AnnotatedModel, change: Revision, progress: Progress) -> Remapping:
@@ -166,4 +177,7 @@ def _outcome(now: AnnotatedModel, model: Model, change: Revision | None = None) 
         missing=len(change.collection.missing),
         skipped=len(set(change.collection.skipped) - set(now.collection.skipped)),
         removed=len(now.documents) - len(change.kept),
+        lost_quotations=sum(
+            each.start < 0 for each in quotations(model, now.work, change.reworded)
+        ),
     )

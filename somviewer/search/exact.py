@@ -119,7 +119,15 @@ def _pattern(phrase: str) -> regex.Pattern[str] | None:
         return None
     start = rf"(?<!{LETTER})" if regex.match(LETTER, words[0][0], regex.V1) else ""
     end = rf"(?!{LETTER})" if regex.match(LETTER, words[-1][-1], regex.V1) else ""
-    return regex.compile(start + r"[\W_]+".join(map(regex.escape, words)) + end, regex.V1 | regex.I)
+    return regex.compile(start + r"[\W_]+".join(map(_spellings, words)) + end, regex.V1 | regex.I)
+
+
+def _spellings(word: str) -> str:
+    """With accents as parts of their letters, or apart from them as macOS may write them."""
+    apart = unicodedata.normalize("NFD", word)
+    return (
+        regex.escape(word) if apart == word else f"(?:{regex.escape(word)}|{regex.escape(apart)})"
+    )
 
 
 def _folded(text: str) -> str:

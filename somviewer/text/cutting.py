@@ -43,7 +43,10 @@ def cut(document: Document) -> Cuts:
     text = blanked(document.text, document.asides).replace("\f", "\n")
     lists = outline.lists_in(text)
     headings = np.array(
-        sorted({*document.headings, *outline.headings_in(blanked(text, lists))}), int
+        sorted(
+            {*document.headings, *outline.headings_in(blanked(text, lists), bool(document.pages))}
+        ),
+        int,
     )
     data = _as_bytes(text)
     places, scores = _gaps(data, headings)

@@ -21,6 +21,7 @@ _HEADING = re.compile(
     )(?=[ ]*\n)""",
     re.VERBOSE,
 )
+_FENCED = re.compile(r"\n```(?:[^`]|`(?!``)){1,20000}+```")
 
 _LEAD = rf"\n[# ]*(?:(?:{_NAMED}|{_NUMBERED})\W+)?"
 _CONTENTS_OR_INDEX = re.compile(
@@ -41,8 +42,12 @@ _PAGED_LINE = re.compile(
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d[a-z]?\b[^\n]{0,200}(?:\n[^\n]{0,100}\.(?=\n|$))?")
 _TIME = r"(\d{1,2}:[0-5]\d(?::[0-5]\d)?)(?:[.,]\d+)?"
 _STAMP = re.compile(
-    rf"\n(?:[^\n]{{0,40}}?[\[(]{_TIME}[\])]"  # Ann [12:34] or (12:34) Ann
-    rf"|(\d\d:\d\d:\d\d)\b|(?:[^\n]{{1,40}}  )?{_TIME}(?= *(?:\n|$| -->)))"
+    rf"""\n(?:
+        [\[(]?{_TIME}[\])]?(?=[ \t\r\n])          # [12:34] Ann
+        | [^\n]{{1,40}}?[\[(]{_TIME}[\])](?=:|\r?\n)  # Ann (12:34):
+        | [^\n]{{1,40}}[ ][ ]{_TIME}(?=[ \r]*\n)      # Ann  12:34
+    )""",
+    re.VERBOSE,
 )
 _TURN = 3000  # characters that one time stamp can stand for
 _NEAR = 300  # characters between two entries of one list; twice as many for references
@@ -50,9 +55,11 @@ _FEWEST_ENTRIES = 4
 _MOST_OF_A_TEXT = 0.8  # a text with more of such lists is one itself
 
 
-def headings_in(text: str) -> list[int]:
-    """Where the lines start that look like one."""
-    return [match.start() - 1 for match in _HEADING.finditer(f"\n\n{text}\n")]
+def headings_in(text: str, is_printed: bool) -> list[int]:
+    """Where the lines start that look like one. In print or in a fence, '#' starts a comment."""
+    prose = _FENCED.sub(lambda code: " " * len(code[0]), text)
+    starts = (match.start() - 1 for match in _HEADING.finditer(f"\n\n{prose}\n"))
+    return [start for start in starts if not (is_printed and text.startswith("#", start))]
 
 
 def heading_at(text: str, start: int) -> str:
@@ -60,11 +67,11 @@ def heading_at(text: str, start: int) -> str:
 
 
 def time_at(text: str, place: int) -> str:
-    """In a transcript, the last time stamp up to the line that holds this place."""
-    stop = text.find("\n", place, place + 60)
-    near = f"\n{text[max(0, place - _TURN) : stop if stop >= 0 else place + 60]}"
-    stamps = [max(groups) for groups in _STAMP.findall(near)]
-    return stamps[-1] if stamps else ""
+    """In a transcript, the last time stamp before a place. One that stands alone is none."""
+    first = max(0, place - _TURN)
+    stamps = list(_STAMP.finditer(f"\n{text[first : place + _TURN]}"))
+    earlier = [stamp for stamp in stamps if first + stamp.start() <= place]
+    return "".join(earlier[-1].groups("")) if earlier and len(stamps) > 1 else ""
 
 
 def lists_in(text: str) -> Spans:

@@ -8,6 +8,7 @@ from somviewer.util.strings import storable
 from somviewer.work.work import Quotation
 
 _CONTEXT = 40  # characters on each side
+_TELLING = 20  # characters; a shorter text, such as 'Yes.', is only known by what surrounds it
 
 
 def quotation_of(key: int, text: str, start: int, stop: int, note: str = "") -> Quotation:
@@ -21,7 +22,7 @@ def quotation_of(key: int, text: str, start: int, stop: int, note: str = "") -> 
 
 
 def span_in(text: str, quotation: Quotation) -> tuple[int, int] | None:
-    """Where it stands now: among the same words, or else nearest to where it stood."""
+    """Where it stands now: among the same words, and nearest its old place. None if in doubt."""
     length = len(quotation.text)
 
     def fit(start: int) -> tuple[int, int]:
@@ -37,7 +38,12 @@ def span_in(text: str, quotation: Quotation) -> tuple[int, int] | None:
     if not starts:
         return None
     start = max(starts, key=fit)
-    return start, start + length
+    keeps_a_side = (quotation.before and text.endswith(quotation.before, 0, start)) or (
+        quotation.after and text.startswith(quotation.after, start + length)
+    )
+    is_unmistakable = len(starts) == 1 and length >= _TELLING
+    is_sure = keeps_a_side or is_unmistakable or fit(start)[0] >= _CONTEXT
+    return (start, start + length) if is_sure else None
 
 
 def _agreement(one: str, other: str) -> int:

@@ -162,6 +162,46 @@ def test_a_book_is_scrolled_through_without_a_jump_and_never_laid_out_whole(user
     )
 
 
+def test_the_place_and_a_long_selection_outlast_scrolling_resizing_and_an_edit(user, shelf):
+    whole, text = user.open(shelf).documents[0].text, user.window.reader.text
+    user.state.search.open_document(0, start := whole.index("21.1 About", 3000), start)
+    user.wait()
+    for change in (
+        lambda: user.turn_to("Read"),
+        lambda: user.shortcut(Key.Key_Plus),
+        lambda: user.shortcut(Key.Key_0),
+    ):
+        change()
+        user.wait()
+        assert "21.1 About" in in_view(user)
+    user.press(text, Key.Key_Right, SHIFT)
+    while text.sheet.start <= start:
+        user.press(text, Key.Key_PageDown)
+        user.wait()
+    user.click(text.viewport(), modifier=SHIFT)
+    assert text.selection[0] == start and text.in_view[0] < text.selection[1] < text.in_view[1]
+    assert text.selected_text == whole[slice(*text.selection)]
+
+    seen = in_view(user)[:60]
+    (shelf / "book0.txt").write_text("A preface. " * 900 + whole)
+    user.session.refresh()
+    user.wait()
+    assert seen in in_view(user)
+
+
+def test_a_finer_map_holds_the_listed_passages_and_removing_books_asks_first(user, shelf):
+    region = user.open(shelf).regions[0]
+    user.click_row(user.window.regions.table, 0)
+    user.click(user.window.listing.remove)
+    user.answer("Cancel")
+    user.click(user.window.listing.zoom)
+    user.wait()
+    assert user.view.depth == 1 and len(user.view.model.passages) == region.passages
+    user.click(user.window.toolbar.train)
+    user.wait()
+    assert len(user.view.model.passages) == region.passages
+
+
 def test_the_original_opens_unless_it_has_gone(user, shelf, monkeypatch):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)

@@ -10,6 +10,7 @@ from somviewer.documents import Spans
 _EDGE = 2  # lines at the top and at the foot of a page
 _REPEATS = 3  # pages that have the same line there
 _LONGEST = 150  # characters of such a line
+_OPENING = 16  # characters
 _NUMBER = re.compile(r"^\W*(?:\w+ )?(\d{1,5})\b(?!\.)|(?<![\w.])(\d{1,5})\W*$")
 _ROMAN = re.compile(r"(?=.)l?x{0,3}(?:i[vx]|v?i{0,3})")
 _DIGITS = re.compile(r"(?<![\d.])\d+(?![\d.])")  # but not a section's number
@@ -31,6 +32,17 @@ def running_lines(text: str, starts: Sequence[int]) -> Spans:
         found = _NUMBER.findall(text[slice(*span)])
         return {int(first or last) - page for first, last in found}
 
+    tops = [text[slice(*lines[0])] if lines else "" for lines in edges]
+
+    def names_a_chapter(page: int) -> bool:
+        """As 'CHAPTER 6. TOOLS   6.5. WHAT …' does, whose end changes with the section."""
+        opening, near = tops[page][:_OPENING], tops[max(0, page - 2) : page + 3]
+        return (
+            opening.isupper()
+            and ":" not in opening
+            and sum(t.startswith(opening) for t in near) > 1
+        )
+
     repeats = Counter(words for lines in edges for words in set(map(wording, lines)))
     numbered = defaultdict(set)
     for page, lines in enumerate(edges):
@@ -42,6 +54,7 @@ def running_lines(text: str, starts: Sequence[int]) -> Spans:
         for page, lines in enumerate(edges)
         for span in lines
         if repeats[wording(span)] >= _REPEATS
+        or (span == lines[0] and names_a_chapter(page))
         or _ROMAN.fullmatch(text[slice(*span)].strip())
         or any(len(numbered[shift]) >= _REPEATS for shift in shifts(span, page))
     )

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from somviewer.explore.explanation import Explanation
 from somviewer.gui.actions.files import FileActions
-from somviewer.gui.dialogs.annotating import TagDialog
+from somviewer.gui.dialogs.annotating import QuotationDialog, TagDialog
 from somviewer.gui.dialogs.vector import VectorDialog
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import action, message
+from somviewer.search.excerpts import Excerpt
 from somviewer.util.arrays import Ints
 from somviewer.util.strings import counted
+from somviewer.work.quotations import span_in
 from somviewer.work.work import Work
 
 
@@ -107,7 +110,7 @@ class Commands(QObject):
 
     def offered_for(self, positions: Ints) -> dict[str, Callable[[], object] | None]:
         """What a context menu can do with these documents."""
-        annotated, session = self._state.view.annotated, self._state.session
+        annotated = self._state.view.annotated
         assert annotated
         documents, several = annotated.documents.take(positions), len(positions) > 1
         return {
@@ -117,7 +120,7 @@ class Commands(QObject):
                     "\n".join(d.heading for d in documents.previews())
                 )
             ),
-            "&Map these": (lambda: session.map_selection(positions)) if several else None,
+            "&Map these": (lambda: self.map_documents(positions)) if several else None,
             "&Remove from the map": lambda: self.remove_documents(positions),
         }
 
@@ -125,20 +128,43 @@ class Commands(QObject):
         if (annotated := self._state.view.annotated) and positions is not None:
             TagDialog(self._state, annotated.keys(positions), self._window).open()
 
+    def map_documents(self, positions: Ints) -> None:
+        """Of those that are all in the list, only the listed passages."""
+        view, rows = self._state.view, None
+        if view.model and view.listing and np.isin(positions, view.listing.items).all():
+            rows = view.listing.rows[np.isin(view.model.documents_of(view.listing.rows), positions)]
+        self._state.session.map_selection(positions, rows)
+
+    def edit_quotation(self, shown: Excerpt) -> None:
+        if annotated := self._state.view.annotated:
+            text, (key,) = annotated.documents[shown.position].text, annotated.keys(shown.position)
+            for tag, own in annotated.work.quotations_in(key):
+                start = (span_in(text, own) or (-1, -1))[0]
+                if (tag, start, own.text, own.note) == (
+                    shown.tag,
+                    shown.start,
+                    shown.text,
+                    shown.note,
+                ):
+                    QuotationDialog(self._state, own, tag, self._window).open()
+                    return
+
     def remove_documents(self, positions: Ints | int | None) -> None:
-        """It can be undone, so it only asks if some work would go too."""
+        """It can be undone, so it only asks if work or unseen passages would go too."""
         annotated, session = self._state.view.annotated, self._state.session
         if not annotated or positions is None:
             return
         keys = annotated.keys(positions)
         worked_on = len(set(annotated.work.documents_since(Work())).intersection(keys))
-        if not worked_on:
+        passages = len(annotated.model.passages.rows_of(annotated.places(positions)))
+        if not worked_on and passages == len(keys):
             session.remove(keys)
             return
-        text = (
-            f"Remove {counted(len(keys), 'document')}? "
-            f"Your tags and notes on {worked_on:,} of them go too."
-        )
+        text = f"Remove {counted(len(keys), 'document')}?"
+        if passages > len(keys):
+            text += f" All {passages:,} passages go, in every part of the map."
+        if worked_on:
+            text += f" Your tags and notes on {worked_on:,} of them go too."
         box = message(self._window, text, QMessageBox.Icon.Question)
         box.addButton(QMessageBox.StandardButton.Cancel)
         box.addButton("&Remove", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(
@@ -171,7 +197,7 @@ class Commands(QObject):
 
     def _map_selection(self) -> None:
         if (selected := self._state.view.selected) is not None:
-            self._state.session.map_selection(selected)
+            self.map_documents(selected)
 
     def _enable(self) -> None:
         view = self._state.view

@@ -1,6 +1,6 @@
 """What the selection holds: its words, or its documents and what lies in them."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -166,11 +166,19 @@ class ListingPanel(Card):
 
     def _map(self) -> None:
         if (meant := self._meant()) is not None:
-            self._state.session.map_selection(meant)
+            self._commands.map_documents(meant)
 
     def _offer(self, _: object) -> None:
-        if len(picked := self._picked()):
-            pop_up(self, self._commands.offered_for(picked))
+        if self._shown and len(picked := self._picked()):
+            offered, entry = (
+                self._commands.offered_for(picked),
+                self._shown.lines[self.table.selected_rows[0]],
+            )
+            if isinstance(entry, Excerpt) and entry.tag:
+                offered = {
+                    "&Edit the quotation…": partial(self._commands.edit_quotation, entry)
+                } | offered
+            pop_up(self, offered)
 
     def _region(self) -> int | None:
         """The region whose cells are exactly the selected ones."""
@@ -206,8 +214,13 @@ def _size_of(listing: Listing, unit: str) -> str:
     if listing.side == "words":
         return counted(len(listing.items), "word")
     lines, documents = listing.lines, counted(len(listing.items), "document")
-    if lines.kind and lines.kind != "passage" and lines.is_complete:
+    if (
+        lines.kind
+        and lines.kind != "passage"
+        and lines.is_complete
+        and len(lines) > len(listing.items)
+    ):
         return f"{counted(len(lines) - len(listing.items), lines.kind)} in {documents}"
-    if unit == "passage":
+    if unit == "passage" and len(listing.rows):
         return f"{counted(len(listing.rows), unit)} in {documents}"
     return documents

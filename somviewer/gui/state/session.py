@@ -255,7 +255,7 @@ class Session(QObject):
             lambda now, progress: remapping.removed(now, now.documents.positions_of(keys), progress)
         )
 
-    def map_selection(self, positions: Ints) -> None:
+    def map_selection(self, positions: Ints, rows: Ints | None = None) -> None:
         if not (project := self.project):
             return
         now = project.now
@@ -268,7 +268,9 @@ class Session(QObject):
         self.run(
             lambda progress: _ready(
                 AnnotatedModel(
-                    remapping.of_selection(now, positions, True, progress, self._watch(progress))
+                    remapping.of_selection(
+                        now, positions, True, progress, self._watch(progress), rows
+                    )
                 )
             ),
             done,

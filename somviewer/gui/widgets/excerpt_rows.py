@@ -53,7 +53,7 @@ class ExcerptRows(QStyledItemDelegate):
             self._table.viewport().width() - _INDENT - 4,
             option.rect.height(),
         )
-        if place := entry.place.brief:
+        if place := entry.place.brief if entry.start >= 0 else "no longer in the text":
             box.setRight(box.right() - _write(painter, box, place, "muted", Align.AlignRight) - 8)
         if self._kind == "match":
             middle = box.left() + round(_BEFORE * self._table.viewport().width())

@@ -1,5 +1,8 @@
 """The reader's panel: where the user is, the text, and what can be done with it."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence
@@ -25,8 +28,7 @@ from somviewer.gui.widgets.basic import (
     tooltip,
 )
 from somviewer.gui.widgets.strip import Strip
-from somviewer.search.excerpts import Excerpt
-from somviewer.work.quotations import quotation_of, span_in
+from somviewer.work.quotations import quotation_of
 
 _SHOWN = "model", "document", "landing", "choice.words", "highlighter", "work.quotations"
 
@@ -133,11 +135,15 @@ class ReaderPanel(Card):
         landing = view.landing.start if view.landing else 0
         place = sum(self.text.in_view) // 2 if wanted == self._landed else landing
 
-        def work(_: object) -> tuple[Reading, Sheet]:
-            reading = Reading.of(view)
-            return reading, reading.sheet(place, landing)
+        earlier, top = self._reading if wanted == self._landed else None, self.text.in_view[0]
 
-        self._runner.run(work, lambda made: self._present(*made, wanted))
+        def work(_: object) -> Callable[[], object]:
+            reading = Reading.of(view)
+            if earlier and (moved := reading.place_of(earlier, top)) != top:
+                return partial(self._jump, moved)
+            return partial(self._present, reading, reading.sheet(place, landing), wanted)
+
+        self._runner.run(work, lambda then: then())
 
     def _present(
         self,
@@ -197,7 +203,7 @@ class ReaderPanel(Card):
         self.place.setText(" · ".join(filter(None, [where, place.heading])))
         self.place.setVisible(bool(self.place.text()))
         self.strip.show_view(top / self._length(), bottom / self._length())
-        if reading.position == view.position:
+        if self._landed == (view.document, view.landing):
             self._state.update(passage=reading.row_at(at))
 
     def _describe_share(self, share: float) -> str:
@@ -238,7 +244,7 @@ class ReaderPanel(Card):
             if reading
             else None
         )
-        words = text.textCursor().selectedText().replace("\u2029", "\n")
+        words = text.selected_text
         pop_up(
             self,
             {
@@ -247,7 +253,9 @@ class ReaderPanel(Card):
                 "Find &similar to the selection": (lambda: self._state.search.ask(words))
                 if words
                 else None,
-                "&Edit the quotation…": (lambda: self._edit(quoted)) if quoted else None,
+                "&Edit the quotation…": (lambda: self._commands.edit_quotation(quoted))
+                if quoted
+                else None,
                 "&More like this": self._ask_like,
                 "&Open the original": self._open_original if self._preview().file else None,
                 "Show its &vector": lambda: self._commands.explain(position),
@@ -264,14 +272,6 @@ class ReaderPanel(Card):
             dialog.open()
         else:
             self._commands.tag_documents(self._state.view.position)
-
-    def _edit(self, quoted: Excerpt) -> None:
-        if self._reading and (key := self._landed[0]) is not None:
-            for tag, quotation in self._state.view.work.quotations_in(key):
-                span = span_in(self._reading.document.text, quotation)
-                if (tag, span) == (quoted.tag, (quoted.start, quoted.end)):
-                    QuotationDialog(self._state, quotation, tag, self.window()).open()
-                    return
 
     def _ask_like(self) -> None:
         if (row := self._state.view.passage) is not None:

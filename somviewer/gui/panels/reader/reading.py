@@ -18,6 +18,7 @@ from somviewer.search.excerpts import Excerpt, Place
 from somviewer.search.snippets import Highlighter
 from somviewer.util.arrays import Ints
 from somviewer.work import tags
+from somviewer.work.quotations import quotation_of, span_in
 
 _SEARCHED_AT_ONCE = 20_000  # characters
 
@@ -62,6 +63,14 @@ class Reading:
 
     def place_at(self, place: int) -> Place:
         return Place.of(self.document, self.model.passages, self.row_at(place), place)
+
+    def place_of(self, earlier: "Reading", place: int) -> int:
+        """Where a place is now, after any edit of the document."""
+        text = earlier.document.text
+        if earlier.model is self.model or not 0 < place < len(text):
+            return place
+        span = span_in(self.document.text, quotation_of(0, text, place, min(len(text), place + 60)))
+        return span[0] if span else place
 
     def sheet(self, place: int, landing: int | None) -> Sheet:
         """The passage that the user landed in is marked."""

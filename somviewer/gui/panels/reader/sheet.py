@@ -32,7 +32,7 @@ class Mark(NamedTuple):
 class Sheet:
     start: int
     stop: int
-    length: int  # of the whole text
+    text: str  # all of the document's
     shown: str
     sources: Ints  # for each UTF-16 unit that is shown, and for the end: its place in the text
     marks: Sequence[Mark]
@@ -62,7 +62,11 @@ class Sheet:
         shown = f"{above}{shown}{below}".translate(_BREAKS)
         units = 1 + (np.frombuffer(f"{shown} ".encode("utf-32-le", "replace"), np.uint32) > 0xFFFF)
         lead = int(units[: len(above)].sum())
-        return cls(start, stop, len(text), shown, np.concatenate(parts).repeat(units), own, lead)
+        return cls(start, stop, text, shown, np.concatenate(parts).repeat(units), own, lead)
+
+    @property
+    def length(self) -> int:
+        return len(self.text)
 
     def unit_at(self, place: int) -> int:
         return min(

@@ -1,13 +1,18 @@
 """Shows a sheet, and asks for the next one before the user scrolls off it."""
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QFont,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -29,9 +34,14 @@ class SheetView(QTextEdit):
     ran_short = Signal()
     jumped = Signal(int)
 
+    sheet: Sheet | None = None
+    _is_laying_out = False
+    _top: tuple[int | None, int] = None, 0  # the first place in view, and how far down it stands
+    _landing: tuple[int, int] | None = None  # and its context, until the user scrolls
+
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
-        self.sheet: Sheet | None = None
+        self._far_ends: dict[tuple[int, int], int] = {}  # of a selection that reaches off the sheet
         self.setObjectName("reader")
         self.setAccessibleName("Document")
         self.setTextInteractionFlags(
@@ -39,7 +49,6 @@ class SheetView(QTextEdit):
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.document().setDocumentMargin(0)
-        self._is_laying_out = False
         self.verticalScrollBar().valueChanged.connect(self._moved)
 
     @property
@@ -50,47 +59,68 @@ class SheetView(QTextEdit):
 
     @property
     def selection(self) -> tuple[int, int] | None:
-        cursor = self.textCursor()
-        start, end = self._place(cursor.selectionStart()), self._place(cursor.selectionEnd())
+        start, end = sorted(self._ends())
         return (start, end) if start < end else None
+
+    @property
+    def selected_text(self) -> str:
+        if (
+            self.sheet
+            and (span := self.selection)
+            and not self.sheet.start <= span[0] < span[1] <= self.sheet.stop
+        ):
+            return self.sheet.text[slice(*span)]
+        return self.textCursor().selectedText().replace("\u2029", "\n")
 
     def present(self, sheet: Sheet | None, in_place: bool = False) -> None:
         """`in_place` keeps the same words where they are on the screen, and selected."""
-        top, selection = self.in_view[0], self.selection
-        offset, at_top = self._top_of(top), not self.verticalScrollBar().value()
-        stays_on_top = at_top and not top
-        self.sheet, self._is_laying_out = sheet, True
-        self.setExtraSelections([])
-        self.setCurrentCharFormat(QTextCharFormat())
-        self.setPlainText(sheet.shown if sheet else "")
-        if sheet:
-            self._mark(sheet)
-            if in_place and selection and sheet.start <= selection[0] < selection[1] <= sheet.stop:
-                self.setTextCursor(self._cursor(*selection))
-            self._scroll(top if in_place and not stays_on_top else None, offset)
-        self._is_laying_out = False
+        ends, self._far_ends = self._ends(), {}
+        with self._holding_the_place():
+            self.sheet = sheet
+            self.setExtraSelections([])
+            self.setCurrentCharFormat(QTextCharFormat())
+            self.setPlainText(sheet.shown if sheet else "")
+            if sheet:
+                self._mark(sheet)
+            if in_place:
+                self._select(*ends)
+            else:
+                self._top, self._landing = (None, 0), None
 
     def pick_out(self, start: int, end: int, context: int) -> None:
         """Bring a stretch into view, from an earlier place if both fit."""
-        self._is_laying_out = True
-        line, height = self.fontMetrics().lineSpacing(), self.viewport().height()
-        if self._top_of(start) - self._top_of(context) < height - 4 * line:
-            self._scroll(context or None, 0)
-        else:
-            self._scroll(start, 2 * line)
-        picked = QTextEdit.ExtraSelection()
-        picked.cursor = self._cursor(start, end)
-        picked.format.setBackground(theme.translucent(theme.current().accent, 0.55))
-        self.setExtraSelections([picked])
-        self._is_laying_out = False
-        self.scrolled.emit()
+        with self._holding_the_place():
+            self._landing = start, context
+            self._select(start, start)
+            picked = QTextEdit.ExtraSelection()
+            picked.cursor = self._cursor(start, end)
+            picked.format.setBackground(theme.translucent(theme.current().accent, 0.55))
+            self.setExtraSelections([picked])
 
     def deselect(self) -> None:
-        bar, cursor = self.verticalScrollBar(), self.textCursor()
-        scrolled = bar.value()
-        cursor.clearSelection()
-        self.setTextCursor(cursor)
-        bar.setValue(scrolled)
+        with self._holding_the_place():
+            self._select(*[self._ends()[1]] * 2)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        data = QMimeData()
+        data.setText(self.selected_text)
+        return data
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        with self._holding_the_place():
+            super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            with self._holding_the_place():
+                super().changeEvent(event)
+        else:
+            super().changeEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
+            self._far_ends = {}
+        super().mousePressEvent(event)
 
     def place_under(self, point: QPoint) -> int:
         return self._place(self.cursorForPosition(point).position())
@@ -107,7 +137,14 @@ class SheetView(QTextEdit):
         elif is_plain and event.key() in steps | pages:  # the caret may be far out of view
             step, page = steps.get(Qt.Key(event.key()), 0), pages.get(Qt.Key(event.key()), 0)
             bar.setValue(bar.value() + step * bar.singleStep() + page * bar.pageStep() * 9 // 10)
+        elif self.sheet and event.matches(key.SelectAll):
+            with self._holding_the_place():
+                self._select(0, self.sheet.length)
         else:
+            top, bottom = self.in_view
+            if not self.selection and not top <= self._ends()[1] <= bottom:
+                with self._holding_the_place():
+                    self._select(top, top)
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -127,6 +164,35 @@ class SheetView(QTextEdit):
             QToolTip.showText(event.globalPos(), tooltip("\n".join(filter(None, tips))), self)
             return True
         return super().viewportEvent(event)
+
+    @contextmanager
+    def _holding_the_place(self) -> Iterator[None]:
+        """Whatever makes the text flow anew, the same words stay in view."""
+        was_laying_out, self._is_laying_out = self._is_laying_out, True
+        try:
+            yield
+            if self._landing:
+                start, context = self._landing
+                line, height = self.fontMetrics().lineSpacing(), self.viewport().height()
+                self.document().size()
+                fits = self._top_of(start) - self._top_of(context) < height - 4 * line
+                self._scroll(*((context or None, 0) if fits else (start, 2 * line)))
+            elif self.sheet:
+                self._scroll(*self._top)
+        finally:
+            self._is_laying_out = was_laying_out
+        if self.sheet and not was_laying_out:
+            self.scrolled.emit()
+
+    def _ends(self) -> list[int]:
+        """Where the selection was begun, and where the caret is."""
+        units = enumerate((self.textCursor().anchor(), self.textCursor().position()))
+        return [self._far_ends.get(end, self._place(end[1])) for end in units]
+
+    def _select(self, anchor: int, caret: int) -> None:
+        cursor = self._cursor(anchor, caret)
+        self._far_ends = {(0, cursor.anchor()): anchor, (1, cursor.position()): caret}
+        self.setTextCursor(cursor)
 
     def _mark(self, sheet: Sheet) -> None:
         editing = self.textCursor()
@@ -162,8 +228,10 @@ class SheetView(QTextEdit):
     def _moved(self) -> None:
         if not (sheet := self.sheet) or self._is_laying_out:
             return
-        self.scrolled.emit()
         top, bottom = self.in_view
+        is_at_start = not (top or self.verticalScrollBar().value())
+        self._top, self._landing = (None if is_at_start else top, self._top_of(top)), None
+        self.scrolled.emit()
         is_low = sheet.start > 0 and top < sheet.start + REACH // 3
         is_high = sheet.stop < sheet.length and bottom > sheet.stop - REACH // 3
         if (is_low or is_high) and not QApplication.mouseButtons():
