@@ -147,7 +147,7 @@ class AnnotatedModel:
             cells = np.flatnonzero(model.regions.of_cell == number)
             typical = list(dict.fromkeys(model.documents_of(np.array(rows, int)).tolist()))
             passages = int(model.row_map.counts[cells].sum())
-            size = passages if model.unit == "document" else len(model.documents_in(*cells))
+            size = int(model.region_sizes[number])
             regions.append(Region(number, name, cells, size, typical, passages))
         return sorted(regions, key=lambda region: -region.passages)
 

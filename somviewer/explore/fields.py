@@ -48,7 +48,7 @@ class Fields(Mapping[str, Field]):
         """'Label' and 'Date' also go by the names of the columns that they came from."""
         return name if name in self._builders else self._aliases.get(name, name)
 
-    @property
+    @cached_property
     def useful(self) -> list[str]:
         """Without what only says where a paper was printed, or is a reference manager's code."""
         are_references = any(

@@ -1,6 +1,6 @@
 """The main window: its panels, the menus, and drag and drop."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QUrl
 from PySide6.QtGui import (
@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from somviewer import __version__
 from somviewer.drawing import theme
 from somviewer.gui.actions.commands import Commands
-from somviewer.gui.layouts import LAYOUTS, Layouts, names_in
+from somviewer.gui.layouts import Layouts
 from somviewer.gui.panels.comparison.panel import ComparisonPanel
 from somviewer.gui.panels.error_plot import ErrorPlot
 from somviewer.gui.panels.filters import FilterPanel
@@ -43,7 +43,7 @@ from somviewer.gui.panels.tags import TagsPanel
 from somviewer.gui.panels.toolbar import Toolbar
 from somviewer.gui.panels.training import TrainingPanel
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import action, local_paths, message
+from somviewer.gui.widgets.basic import Deferred, action, local_paths, message
 from somviewer.util import log
 
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
@@ -67,7 +67,7 @@ class Window(QMainWindow):
         self.commands = commands = Commands(state, self)
         self.session, self.files = state.session, commands.files
         self.tags = TagsPanel(state)
-        self.training, self.comparison = TrainingPanel(state, commands), ComparisonPanel(state)
+        self.training = TrainingPanel(state, commands)
         self.notices = Notices(state, commands)
         self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
         self.regions, self.listing = RegionsPanel(state), ListingPanel(state, commands)
@@ -81,8 +81,19 @@ class Window(QMainWindow):
         self._lists.addWidget(self.regions)
         self._lists.addWidget(self.listing)
 
-        names = {name for part in LAYOUTS.values() for name in names_in(part)} - {"list"}
-        panels = {name: getattr(self, name) for name in names} | {"list": self._lists}
+        panels = {
+            "documents": self.documents,
+            "words": self.words,
+            "list": self._lists,
+            "query": self.query,
+            "reader": self.reader,
+            "tags": self.tags,
+            "filters": self.filters,
+            "errors": self.errors,
+            "recall": self.recall,
+            "training": self.training,
+            "comparison": Deferred(lambda: self.comparison),
+        }
         self.layouts = Layouts(panels, memory)
         self.status = StatusBar(state, commands, self.layouts.ways_back)
         self.toolbar = Toolbar(state, commands, self.layouts.choices.actions())
@@ -109,6 +120,10 @@ class Window(QMainWindow):
         self._arrange()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._retitle()
+
+    @cached_property
+    def comparison(self) -> ComparisonPanel:
+        return ComparisonPanel(self.state)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):

@@ -15,7 +15,7 @@ from somviewer.model.regions import Regions, find
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Floats, Ints, distinct, sums_by
+from somviewer.util.arrays import Floats, Ints, distinct, sums_by, tally
 
 Derived = TypeVar("Derived")
 
@@ -96,6 +96,16 @@ class Model:
         placed = sums_by(owners, (cells >= 0) * 1.0, len(self.documents))
         distances = sums_by(owners, rows.distances, len(self.documents)) / placed.clip(1)
         return replace(rows, cells=cells[order[self.passages.first_rows[:-1]]], distances=distances)
+
+    @cached_property
+    def region_sizes(self) -> Ints:
+        """How many documents have a passage in each."""
+        regions, count = self.regions.of_cell, len(self.regions.candidates)
+        if self.unit == "document":
+            return np.bincount(regions, self.row_map.counts, count).astype(int)
+        rows = np.flatnonzero(self.row_map.cells >= 0)
+        own = regions[self.row_map.cells[rows]]
+        return np.diff(tally(own, self.documents_of(rows), (count, len(self.documents))).indptr)
 
     @cached_property
     def unplaced(self) -> Ints:

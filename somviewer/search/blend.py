@@ -88,15 +88,16 @@ def _lend_context(scores: Floats, run_on: Flags, weight: float) -> None:
 
     The passages keep their mean and spread, so that whole documents gain nothing against them.
     """
-    links, own = np.float32(weight) * run_on, np.stack([scores, np.ones_like(scores)])
-    totals = own
+    rows = np.flatnonzero(np.append(run_on, False) | np.append(False, run_on))
+    if not len(rows):
+        return
+    links, before = np.float32(weight) * run_on[rows[:-1]], scores[rows]
+    totals = own = np.stack([before, np.ones_like(before)])
     for _ in range(_CONTEXT_STEPS):
         earlier, totals = totals, own.copy()
         totals[:, 1:] += links * earlier[:, :-1]
         totals[:, :-1] += links * earlier[:, 1:]
-    if (linked := totals[1] > 1).any():
-        mixed, before = totals[0, linked] / totals[1, linked], scores[linked]
-        scores[linked] = before.mean() + before.std() * _standardised(mixed)
+    scores[rows] = before.mean() + before.std() * _standardised(totals[0] / totals[1])
 
 
 def _breadth(index: Index, query: Query) -> float:

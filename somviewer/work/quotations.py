@@ -42,8 +42,8 @@ def span_in(text: str, quotation: Quotation) -> tuple[int, int] | None:
         quotation.after and text.startswith(quotation.after, start + length)
     )
     is_unmistakable = len(starts) == 1 and length >= _TELLING
-    is_sure = keeps_a_side or is_unmistakable or fit(start)[0] >= _CONTEXT
-    return (start, start + length) if is_sure else None
+    keeps_most = 2 * fit(start)[0] > len(quotation.before + quotation.after)
+    return (start, start + length) if keeps_a_side or keeps_most or is_unmistakable else None
 
 
 def _agreement(one: str, other: str) -> int:

@@ -191,6 +191,8 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     rng, before = random.Random(length), models()
     weighted = actions(user, tmp_path, rng)
     user.open(tmp_path / "dated.somv")
+    user.shortcut(Key.Key_K)  # makes the comparison, which then stays
+    user.turn_to("Explore")
     models()
     widgets = len(QApplication.allWidgets())
     for act in rng.choices(list(weighted), list(weighted.values()), k=length):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QCursor, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QCursor, QKeySequence, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtGui import Qt as GuiQt
 from PySide6.QtWidgets import (
     QComboBox,
@@ -96,6 +96,20 @@ class Card(QFrame):
         self.hint.setText(text)
         self.hint.setVisible(bool(text))
         self.content.setVisible(not text)
+
+
+class Deferred(QWidget):
+    """Stands for a panel that is slow to make, until it is first shown."""
+
+    def __init__(self, make: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._make, self._column = make, QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+
+    def showEvent(self, _: QShowEvent) -> None:
+        if not self._column.count():
+            self._column.addWidget(panel := self._make())
+            panel.show()
 
 
 class Dialog(QDialog):
