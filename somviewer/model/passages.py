@@ -111,7 +111,15 @@ class Passages:
 
     def best(self, scores: Floats) -> Floats:
         """For each document, the highest score among its rows."""
-        return scores if self.are_documents else np.maximum.reduceat(scores, self.first_rows[:-1])
+        if self.are_documents:
+            return scores
+        best, later = scores[self.first_rows[:-1]], self._later_rows
+        np.maximum.at(best, self.documents[later], scores[later])
+        return best
+
+    @cached_property
+    def _later_rows(self) -> Ints:
+        return np.flatnonzero(np.diff(self.documents) == 0) + 1
 
     def best_rows(self, scores: Floats, documents: Ints) -> Ints:
         """Of each of these documents, the row with the highest score."""
@@ -168,10 +176,7 @@ class RowTexts:
         return len(self.passages)
 
     def __iter__(self) -> Iterator[str]:
-        are_whole = np.array_equal(
-            self.passages.stops - self.passages.starts, self.documents.lengths
-        )
-        texts = self.documents.contents() if are_whole else self.of(np.arange(len(self)))
+        texts = self.of(np.arange(len(self)))
         if self.mapped is None:
             return texts
         wanted = self.mapped[self.passages.documents].tolist()
@@ -179,9 +184,18 @@ class RowTexts:
 
     def of(self, rows: Ints) -> Iterator[str]:
         """Some rows', which must ascend."""
+        passages, owners = self.passages, self.passages.documents_of(rows)
+        are_whole = passages.stops[rows] - passages.starts[rows] == self.documents.lengths[owners]
+        whole = self.documents.take(owners[are_whole]).contents()
+        if are_whole.all():
+            return whole
+        parts = self._parts(rows[~are_whole])
+        return (next(whole if is_whole else parts) for is_whole in are_whole.tolist())
+
+    def _parts(self, rows: Ints) -> Iterator[str]:
         owners, firsts = np.unique(self.passages.documents_of(rows), return_index=True)
         for document, own in zip(
-            self.documents.take(owners), np.split(rows, firsts[1:]), strict=False
+            self.documents.take(owners), np.split(rows, firsts[1:]), strict=True
         ):
             for row in own.tolist():
                 yield self._content(document, row)

@@ -33,7 +33,7 @@ class RecallPlot(Card):
         )
         self._averages: list[Series] = []
         self._judge: LabelJudge | None = None  # of the annotated, once a worker has made them
-        self._draft_judge: Callable[[], LabelJudge] | None = None
+        self._draft_judge: tuple[object, Callable[[], LabelJudge]] | None = None
         self._runner = state.new_runner(delay=0.12)
         self.topic.activated.connect(self._redraw)
         state.watch(self, lambda: self._drafted([]), "opened")
@@ -44,12 +44,14 @@ class RecallPlot(Card):
 
     def _judge_model(self) -> None:
         self._runner.cancel()
+        model, drafted = self._state.view.model, self._draft_judge
         self._judge = self._draft_judge = None
-        model = self._state.view.model
 
         def work(progress: Progress) -> tuple[LabelJudge, list[Series]]:
             assert model
-            judge = model.derived(LabelJudge)
+            judge = (
+                drafted[1]() if drafted and drafted[0] is model.index else model.derived(LabelJudge)
+            )
             return judge, curves.averages(judge, model.row_map, progress)
 
         if not (model and model.collection.labelled):
@@ -67,7 +69,8 @@ class RecallPlot(Card):
     def _judge_draft(self) -> None:
         draft = self._state.view.draft
         if draft and (index := draft.index) and index.collection.labelled and not self._runner.busy:
-            judge = self._draft_judge = self._draft_judge or cache(lambda: LabelJudge(index))
+            self._draft_judge = self._draft_judge or (index, cache(lambda: LabelJudge(index)))
+            judge = self._draft_judge[1]
             self._runner.run(
                 lambda progress: curves.averages(judge(), draft.row_map(), progress, _DRAFT_STRIDE),
                 self._drafted,

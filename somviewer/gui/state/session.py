@@ -1,11 +1,10 @@
 """The open project as the window sees it: the jobs that open, change and save it."""
 
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from somviewer import corpus
 from somviewer.corpus import recasting, rereading
@@ -14,10 +13,11 @@ from somviewer.errors import SomviewerError
 from somviewer.explore.annotated import ADDED, AnnotatedModel
 from somviewer.gui.state import recovery
 from somviewer.gui.state.autosave import Autosave
+from somviewer.gui.state.jobs import ShownJobs
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import Choice, ViewState
-from somviewer.gui.tasks import Job, JobQueue, LatestTaskRunner
-from somviewer.model.build import Draft, Watch, build
+from somviewer.gui.tasks import Job, LatestTaskRunner
+from somviewer.model.build import build
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.project import remapping
@@ -30,24 +30,16 @@ from somviewer.work.work import Work
 Result = TypeVar("Result")
 Asked = Callable[[Model], dict[str, Any]]  # what the view of a map that has just opened asks for
 
-_GLANCE_MS = 80
-_SHORTEST_SHOW = 0.4  # seconds; a small document map would otherwise train between two glances
-
 
 class Session(QObject):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._store, self.jobs = store, JobQueue(self)
+        self._store, self.jobs = store, ShownJobs(store)
         self._autosave: Autosave | None = None
         self._autosaves: list[Autosave] = []  # with those that are still writing their last
         self._discarded: tuple[Model, Work] | None = None
         self._unwritten: list[Callable[[], None]] = []  # each makes a change of the model again
-        self._draft: tuple[Progress, Draft] | None = None
         self._checking = store.new_runner(delay=0.12)
-        self._glances = QTimer(self, interval=_GLANCE_MS)
-        self._glances.timeout.connect(self._glance)
-        self.jobs.changed.connect(self._glance)
-        self.jobs.failed.connect(store.report)
 
     @property
     def project(self) -> Project | None:
@@ -101,7 +93,6 @@ class Session(QObject):
 
     def close(self) -> None:
         self.jobs.close()
-        self._glances.stop()
         self._leave()
         for autosave in list(self._autosaves):
             autosave.finish()
@@ -213,14 +204,14 @@ class Session(QObject):
         if self.project:
             self._remap(
                 lambda now, progress: remapping.trained(
-                    now, settings, progress, self._watch(progress)
+                    now, settings, progress, self.jobs.watch(progress)
                 ),
                 training=True,
             )
         elif collection and not self.jobs.progress:
             self.run(
                 lambda progress: _ready(
-                    AnnotatedModel(build(collection, settings, progress, self._watch(progress)))
+                    AnnotatedModel(build(collection, settings, progress, self.jobs.watch(progress)))
                 ),
                 mapped,
             )
@@ -241,7 +232,7 @@ class Session(QObject):
             self._store.update(sources_changed=False)
             self._remap(
                 lambda now, progress: remapping.refreshed(
-                    now, roles, progress, self._watch(progress)
+                    now, roles, progress, self.jobs.watch(progress)
                 )
             )
         elif collection:
@@ -269,7 +260,7 @@ class Session(QObject):
             lambda progress: _ready(
                 AnnotatedModel(
                     remapping.of_selection(
-                        now, positions, True, progress, self._watch(progress), rows
+                        now, positions, True, progress, self.jobs.watch(progress), rows
                     )
                 )
             ),
@@ -386,30 +377,6 @@ class Session(QObject):
             kept_in=autosave.kept_in,
             is_stored=autosave.is_stored,
             **changes,
-        )
-
-    def _watch(self, progress: Progress) -> Watch:
-        due = 0.0
-
-        def keep(draft: Draft) -> None:
-            nonlocal due
-            self._draft = progress, draft
-            if draft.rows:
-                time.sleep(max(0, due - time.monotonic()))
-                due = time.monotonic() + _SHORTEST_SHOW / progress.total
-
-        return keep
-
-    def _glance(self) -> None:
-        progress, latest = self.jobs.progress, self._draft
-        if not progress:
-            self._draft = None
-            self._glances.stop()
-        elif not self._glances.isActive():
-            self._glances.start()
-        self._store.update(
-            job=progress.status if progress else None,
-            draft=latest[1] if latest and latest[0] is progress else None,
         )
 
 
