@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
-from somviewer.gui.dialogs.evaluation.charts import COLOURS, BoxCard
 
 from benchmarks.papers.runs import Runs
 from somviewer.algorithms import ALGORITHMS
@@ -20,6 +19,7 @@ from somviewer.drawing.picture import Label, Overlay, Picture
 from somviewer.evaluation.evaluate import Run
 from somviewer.evaluation.measures import RECALLS
 from somviewer.explore.annotated import AnnotatedModel
+from somviewer.gui.panels.comparison.charts import COLOURS, BoxCard
 from somviewer.gui.widgets.basic import Card, Line
 from somviewer.gui.widgets.hexmap import HexMap
 
