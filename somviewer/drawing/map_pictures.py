@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def document_picture(annotated: AnnotatedModel) -> Picture:
         model.unit,
         regions,
         _region_labels(trained.lattice, regions, annotated.names),
-        contents=lambda cell: captions(model, trained.members(cell)[:4]),
+        contents=cache(lambda cell: captions(model, trained.members(cell)[:4])),
     )
 
 

@@ -52,13 +52,12 @@ def quotations(
 
 def captions(model: Model, rows: Ints) -> list[str]:
     """A line for each row: a passage's heading or opening, and a whole document's title."""
-    if model.unit == "document":
-        return [document.heading for document in model.documents.take(rows).previews()]
-    are_cut, found = model.passages.are_cut(model.documents_of(rows)), []
-    for passage, is_cut in zip(passages(model, rows), are_cut, strict=True):
-        title = model.documents[passage.position].heading
+    positions = model.documents_of(rows)
+    found = [document.heading for document in model.documents.take(positions).previews()]
+    cut = np.flatnonzero(model.passages.are_cut(positions)) if model.unit == "passage" else rows[:0]
+    for at, passage in zip(cut, passages(model, rows[cut]), strict=True):
         own = passage.place.heading or one_line(passage.text[:_OPENING])
-        found.append(title if not is_cut else f"{title} › {own}" if len(title) < _BRIEF else own)
+        found[at] = f"{found[at]} › {own}" if len(found[at]) < _BRIEF else own
     return found
 
 
