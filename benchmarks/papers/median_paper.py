@@ -50,7 +50,11 @@ def claims(data: Path) -> Iterator[Claim]:
 def _table_2(data: Path) -> Iterator[Claim]:
     everything = read(data / "reuters21578")
     texts = [item.content for item in only(everything, lambda d: d.title and d.text).documents]
-    counts = TokenStream.of(texts, Analyser(porter_without_numbers=True), Progress()).counts(Progress()).every
+    counts = (
+        TokenStream.of(texts, Analyser(porter_without_numbers=True), Progress())
+        .counts(Progress())
+        .every
+    )
     words = sum(not any(map(str.isdigit, word)) for text in texts for word in split_words(text))
     for claim, stated, measured in [
         ("documents", 21_578, len(everything.documents)),

@@ -51,14 +51,16 @@ def read(file: File) -> Iterator[Document | Remark]:
     pages = rejoined(tidied(marked)).split(_PAGE)[1:]
     text, starts = "".join(pages).rstrip(), starts_of(pages)
     date = dates.normalise(created.removeprefix("D:")[:8])
+    asides = running_lines(text, starts)
+    headings = _headings(bookmarks, pages, starts, {start for start, _ in asides})
     yield Document(
         text,
         title_of(text, title),
         file.name,
         date=date,
-        asides=running_lines(text, starts),
+        asides=asides,
         pages=starts,
-        headings=tuple(sorted(set(_headings(bookmarks, pages, starts)))),
+        headings=tuple(sorted(set(headings))),
     )
 
 
@@ -71,16 +73,19 @@ def _bookmarks(pdf: Any) -> Iterator[tuple[int, str]]:
 
 
 def _headings(
-    bookmarks: list[tuple[int, str]], pages: list[str], starts: Sequence[int]
+    bookmarks: list[tuple[int, str]], pages: list[str], starts: Sequence[int], running: set[int]
 ) -> Iterator[int]:
-    """Where the bookmarks' titles stand as lines of their own, perhaps after a number."""
+    """Where the bookmarks' titles stand as lines of their own, or else start a short one."""
 
     def letters(line: str) -> str:
         return "".join(filter(str.isalpha, line)).casefold()
 
     @cache
     def lines_on(page: int) -> dict[str, int]:
-        return {letters(line[0]): line.start() for line in _SHORT_LINE.finditer(pages[page])}
+        found = _SHORT_LINE.finditer(pages[page])
+        lines = [line for line in found if starts[page] + line.start() not in running]
+        openings = {letters(line[0].partition(" ")[0]): line.start() for line in lines[::-1]}
+        return openings | {letters(line[0]): line.start() for line in lines}
 
     for page, title in bookmarks:
         if page < len(pages) and letters(title) and letters(title) in lines_on(page):
