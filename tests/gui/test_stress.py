@@ -204,7 +204,8 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     for each in user.window.findChildren(QDialog) + user.window.findChildren(QMenu):
         each.close()
     user.wait()
-    assert Atlas.open(user.view.kept_in).work == user.view.work
+    if user.view.annotated:  # the last collection's training may have been cancelled
+        assert Atlas.open(user.view.kept_in).work == user.view.work
     user.session.open([tmp_path / "dated.somv"])
     user.wait()
     assert models() - before <= 6 and len(QApplication.allWidgets()) < widgets + 20
