@@ -27,9 +27,9 @@ class FilterPanel(Card):
         self.body.addWidget(area)
         self._runner = state.new_runner(delay=0.08)
         self.field.activated.connect(self._count)
-        self.bars.picked.connect(
-            lambda groups: state.selection.filter(self.field.currentData(), groups)
-        )
+        self._drawn: Field | None = None  # the bars follow a change a moment later
+        self.bars.picked.connect(self._pick)
+        state.watch(self, self._forget, "model")
         state.watch(self, self._offer, "model", "tagging", "listing", "choice.filters")
 
     def _offer(self) -> None:
@@ -47,6 +47,13 @@ class FilterPanel(Card):
         self._filters = view.choice.filters
         self._count()
 
+    def _pick(self, groups: tuple[str, ...]) -> None:
+        if self._drawn and self._drawn.name == self.field.currentData():
+            self._state.selection.filter(self._drawn.name, groups)
+
+    def _forget(self) -> None:
+        self._drawn = None
+
     def _count(self) -> None:
         view, name = self._state.view, self.field.currentData()
         if (annotated := view.annotated) and name:
@@ -60,6 +67,7 @@ class FilterPanel(Card):
         field, selected = result
         names, ordered = list(field.groups)[: len(selected)], field.kind != "categories"
         chosen = self._state.view.choice.filters.get(field.name, ())
+        self._drawn = field
         self.bars.present(
             names, [len(field.groups[name]) for name in names], selected, chosen, ordered
         )
