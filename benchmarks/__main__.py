@@ -2,7 +2,17 @@ from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ["training", "retrieval", "passages", "building", "scale", "window", "reading", "papers"]
+NAMES = [
+    "training",
+    "retrieval",
+    "themes",
+    "passages",
+    "building",
+    "scale",
+    "window",
+    "reading",
+    "papers",
+]
 
 parser = ArgumentParser("python -m benchmarks", description="See docs/benchmarks.md.")
 parser.add_argument("names", nargs="+", choices=NAMES)

@@ -30,11 +30,9 @@ def numbasom(x: np.ndarray, side: int, passes: float = PASSES) -> np.ndarray:
         return SOM((side, side)).train(x, int(passes * len(x))).reshape(side * side, -1)
 
 
-def script_vectors(texts: list[str], language: str = "en", seed: int = 0) -> np.ndarray:
+def script_weights(texts: list[str], language: str):
     import Stemmer
-    from sklearn.decomposition import TruncatedSVD
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
-    from sklearn.preprocessing import normalize
 
     stop_words = ENGLISH_STOP_WORDS
     stem = Stemmer.Stemmer(language).stemWords
@@ -48,9 +46,25 @@ def script_vectors(texts: list[str], language: str = "en", seed: int = 0) -> np.
         return stem([each for each in word.findall(text.lower()) if each not in stop_words])
 
     weights = TfidfVectorizer(analyzer=terms, sublinear_tf=True, min_df=2, dtype=np.float32)
-    return normalize(
-        TruncatedSVD(128, random_state=seed).fit_transform(weights.fit_transform(texts))
-    )
+    return weights.fit_transform(texts)
+
+
+def script_vectors(texts: list[str], language: str = "en", seed: int = 0) -> np.ndarray:
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.preprocessing import normalize
+
+    weights = script_weights(texts, language)
+    return normalize(TruncatedSVD(128, random_state=seed).fit_transform(weights))
+
+
+def first_windows(encoder, texts: list[str]) -> np.ndarray:
+    """As sentence models are mostly used: on the first 256 tokens."""
+    from unittest.mock import patch
+
+    from somviewer import Progress
+
+    with patch.object(encoder, "_ids", lambda text, ids=encoder._ids: ids(text)[:254]):
+        return encoder.embed(texts, Progress())
 
 
 def script_cells(texts: list[str], side: int, language: str = "en", seed: int = 0) -> np.ndarray:

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.common import JUDGED, judged, labelled, table, timed
-from benchmarks.peers import script_cells
+from benchmarks.peers import first_windows, script_cells
 from somviewer import Atlas, Progress
 from somviewer.evaluation.evaluate import assess, query_set_for
 from somviewer.evaluation.label_judge import sampled
@@ -130,12 +130,6 @@ def _purity(tasks):
     )
 
 
-def _first_windows(encoder, texts):
-    """As such models are mostly used: on the first 256 tokens."""
-    with patch.object(encoder, "_ids", lambda text, ids=encoder._ids: ids(text)[:254]):
-        return encoder.embed(texts, Progress())
-
-
 def _semantic(tasks, atlases):
     rows, ratios = [], []
     for name, (collection, questions) in tasks.items():
@@ -143,7 +137,7 @@ def _semantic(tasks, atlases):
         encoder = sentence_model.load(atlas.settings.model)
         query_set, _ = query_set_for(atlas.model.index, questions)
         documents, queries = (
-            _first_windows(encoder, texts)
+            first_windows(encoder, texts)
             for texts in (
                 [
                     item.content if ranked else ""

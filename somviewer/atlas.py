@@ -15,7 +15,7 @@ from somviewer.corpus.collection import Collection
 from somviewer.errors import SomviewerError
 from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, compare, evaluate
 from somviewer.explore.annotated import AnnotatedModel, Positions, as_names
-from somviewer.explore.layers import Layer
+from somviewer.explore.layers import REGIONS, Layer
 from somviewer.explore.summary import summary
 from somviewer.model.build import build
 from somviewer.progress import Progress
@@ -24,8 +24,9 @@ from somviewer.project.project import Project
 from somviewer.project.remapping import Outcome, Remapping
 from somviewer.settings import Columns, Settings
 from somviewer.util.cluster import connected
-from somviewer.work import region_names, tags
+from somviewer.work import tags
 from somviewer.work.quotations import quotation_of
+from somviewer.work.region_edits import Editor
 from somviewer.work.work import Work
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -90,16 +91,21 @@ class Atlas(AnnotatedModel):
         return self._after(remapping.removed(self, self.places(positions), progress or Progress()))
 
     def retrain(self, *, progress: Progress | None = None, **options: Any) -> "Atlas":
-        """With new maps of the same documents. Regions' names follow their documents."""
+        """With new maps of the same documents. Edited regions keep their documents."""
         return self._after(
             remapping.trained(self, self.settings.changed(**options), progress or Progress())
         )
 
+    def keep_apart(self, positions: Positions, apart: bool = True) -> "Atlas":
+        """In which these are no copies, whatever they look like."""
+        keys = self.keys(positions)
+        return self._after(remapping.with_apart(self, keys * apart, keys * (not apart)))
+
     def subset(self, positions: Positions, *, progress: Progress | None = None) -> "Atlas":
         """A finer map of some of the documents, with the work on those alone."""
-        model = remapping.of_selection(self, self.places(positions), False, progress or Progress())
+        model = remapping.of_selection(self, self.places(positions), progress or Progress())
         own = self.work.only_on(set(model.documents.keys.tolist()).__contains__)
-        return Atlas(Project(model, region_names.of_a_part(model, own)))
+        return Atlas(Project(model, Editor(model, own).of_a_part()))
 
     # Keeping and sharing
 
@@ -117,7 +123,7 @@ class Atlas(AnnotatedModel):
         progress: Progress | None = None,
         *,
         positions: Positions | None = None,
-        layer: str | Layer = "density",
+        layer: str | Layer | None = None,
         **options: Any,
     ) -> str:
         """Write a file for other programs, and say what it holds. The suffix picks the format.
@@ -126,6 +132,7 @@ class Atlas(AnnotatedModel):
         earlier export is replaced.
         """
         chosen = np.arange(len(self.documents)) if positions is None else self.places(positions)
+        layer = layer or (REGIONS if Path(path).suffix.lower() == ".docx" else "density")
         colouring = self.layer(layer) if isinstance(layer, str) else layer
         request = export.Request(self.project.now, chosen, colouring, **options)
         return export.export(request, Path(path), progress or Progress())
@@ -136,11 +143,12 @@ class Atlas(AnnotatedModel):
     # Annotating
 
     def tag(self, positions: Positions, tag: str, present: bool = True) -> None:
-        self._edit("tagging", self.work.tagged(self.keys(positions), tag, present))
+        keys = self.keys(positions) if present else self.twin_keys(positions)
+        self._edit("tagging", self.work.tagged(keys, tag, present))
 
     def reject(self, positions: Positions, tag: str) -> None:
         """Say that these documents have been seen, and are not to have the tag."""
-        self._edit("rejecting", self.work.rejecting(self.keys(positions), tag))
+        self._edit("rejecting", self.work.rejecting(self.twin_keys(positions), tag))
 
     def quote(self, position: int, start: int, end: int, tag: str, note: str = "") -> None:
         """Tag a stretch of a document's text."""
@@ -173,7 +181,38 @@ class Atlas(AnnotatedModel):
 
     def rename_region(self, number: int, name: str) -> None:
         """By its `Region.number`. An empty name brings back the automatic one."""
-        self._edit("renaming", region_names.renamed(self.model, self.work, False, number, name))
+        self._edit("renaming", self.editor.changed([number], name=name))
+
+    def set_regions(self, count: int) -> None:
+        """Fewer or more of them, without training. Edited ones stay, so numbers may change."""
+        self._edit("the number of regions", self.editor.at_level(count))
+
+    def merge_regions(self, *numbers: int) -> None:
+        self._edit("merging", self.editor.merged(numbers))
+
+    def split_region(self, number: int) -> None:
+        self._edit("splitting", self.editor.split(number))
+
+    def move(
+        self, positions: Positions = (), to: int | str = "", cells: Sequence[int] = ()
+    ) -> None:
+        """Documents or cells, to the region with that number or to a new one with that name."""
+        rows = self.model.passages.rows_of(self.places(positions))
+        rows = np.append(rows, self.passage_map.members(*cells))
+        editor = self.editor
+        moved = editor.moved(rows, None, name=to) if isinstance(to, str) else editor.moved(rows, to)
+        self._edit("moving", moved)
+
+    def set_aside(self, number: int, noise: bool = True) -> None:
+        """A region of noise is left out of the themes table and the report."""
+        self._edit("setting aside", self.editor.changed([number], noise=noise))
+
+    def colour_region(self, number: int, colour: str) -> None:
+        self._edit("the colour", self.editor.changed([number], colour=colour))
+
+    def reset_regions(self, *numbers: int) -> None:
+        """Without the edits of these, or of all."""
+        self._edit("resetting", self.editor.reset(numbers or None))
 
     def hide_word(self, word: str, hidden: bool = True) -> None:
         """Keep a word out of the automatic names."""

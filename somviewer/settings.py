@@ -22,7 +22,8 @@ UNITS = {
 }
 RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
 
-TABLE_ROWS = "documents", "passages", "quotations"
+TABLE_ROWS = "documents", "passages", "quotations", "regions"
+THEMES = {"regions": "Regions", "tags": "Tags"}
 FIGURES = {
     "documents": "Document map",
     "words": "Word map",
@@ -56,6 +57,7 @@ _PAPERS: dict[str, Any] = {
     "own_split": True,
     "porter_without_numbers": True,
     "find_boilerplate": False,
+    "find_copies": False,
     "sample_terms": False,
 }
 _PRESET_OPTIONS: dict[str, dict[str, Any]] = {
@@ -69,6 +71,7 @@ _PRESET_OPTIONS: dict[str, dict[str, Any]] = {
 
 MAP_SUFFIX = ".somv"
 MAX_CELLS = 250_000
+MAX_REGIONS = 1000
 
 Size = tuple[int, int]
 
@@ -97,6 +100,7 @@ class Recipe:
     group_by_label: bool = False  # map groups of documents that share a label
     porter_without_numbers: bool = False  # Porter's original stemmer, and no word with a digit
     find_boilerplate: bool = True
+    find_copies: bool = True
     sample_terms: bool = True  # learn a large collection's terms from a sample of it
     fewest_uses: int = 0  # if set, exactly the stems used so often shape the maps
     shared_stems_only: bool = False  # 'stems' counts only those that every document has
@@ -109,12 +113,14 @@ class Settings(Recipe, TrainingOptions):
     features: str | None = None
     size: Size | None = None
     word_size: Size | None = None
+    regions: int | None = None
     unit: str = "auto"
     split: str | None = None
     ranking: str = "blend"
     language: str | None = None
     stop_words: tuple[str, ...] = ()  # besides those of the language
     model: str = "Xenova/all-MiniLM-L6-v2"  # the sentence model: a hub name or a folder
+    meanings_if_short: bool = False  # automatic features may be semantic; it never downloads
     preset: str | None = None  # only a name to show; `changed` has expanded it
 
     @classmethod
@@ -133,6 +139,10 @@ class Settings(Recipe, TrainingOptions):
         super().__post_init__()
         check_choice("unit", self.unit, UNITS)
         check_choice("ranking", self.ranking, RANKINGS)
+        if self.regions is not None:
+            object.__setattr__(
+                self, "regions", check_integer("regions", self.regions, 1, MAX_REGIONS)
+            )
         codes = {name.casefold(): code for code, name in LANGUAGES.items()}
         if self.language:
             language = self.language.casefold()
@@ -194,8 +204,8 @@ def parse_size(size: str | Size) -> Size:
     return shape
 
 
-def size_for(items: int, cells_per_root: float) -> Size:
+def size_for(items: int, cells_per_root: float, at_least: int = 0) -> Size:
     """A map that grows with the root of what it holds, and keeps a few items in each cell."""
-    cells = min(cells_per_root * math.sqrt(items), items / 2.5, 10_000)
+    cells = max(min(cells_per_root * math.sqrt(items), items / 2.5, 10_000), at_least)
     rows = max(1, round(math.sqrt(cells)))
     return rows, max(min(items, 2), round(cells / rows))

@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from somviewer import Atlas
+from somviewer import Atlas, Progress, SomviewerError
 from somviewer.project.project import Project
+from somviewer.settings import Settings
+from somviewer.text import sentence_model
 from tests.samples import themed_documents
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -37,3 +39,17 @@ def model():
 @pytest.fixture
 def atlas(model):
     return Atlas(Project(model))
+
+
+@pytest.fixture(scope="session")
+def meanings():
+    """With the real all-MiniLM-L6-v2, which is downloaded if SOMVIEWER_DOWNLOADS allows."""
+    try:
+        sentence_model.load(
+            Settings.model, Progress() if os.environ.get("SOMVIEWER_DOWNLOADS") else None
+        )
+    except SomviewerError:
+        if os.environ.get("SOMVIEWER_DOWNLOADS"):
+            raise
+        pytest.skip("the sentence model is not here, and SOMVIEWER_DOWNLOADS is not set")
+    return lambda documents: Atlas.build(documents, features="semantic")

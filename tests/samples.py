@@ -31,6 +31,29 @@ def themed_documents(each=40, seed=0):
     return documents
 
 
+def answers(each=60, seed=0):
+    """One-line answers, each with a phrase of its theme. Low ratings go with 'not working'."""
+    phrases = {
+        "top up": "balance wallet transfer cheque deposit savings",
+        "verify my identity": "passport selfie licence photo address papers",
+        "Australian Open": "tennis racket final serve umpire Melbourne",
+        "not working": "screen button charger battery cable speaker",
+    }
+    rng, made = random.Random(seed), []
+    for number in range(each * len(phrases)):
+        phrase = list(phrases)[number % len(phrases)]
+        one, other = rng.sample(phrases[phrase].split(), 2)
+        opening = rng.choice(["Please,", "I need", "We take", "So"])
+        rating = rng.choice("12") if phrase == "not working" else rng.choice("12345")
+        fields = {"rating": rating, "coin": rng.choice(["heads", "tails"])}
+        text, date = (
+            f"{opening} {phrase}, {one} or {other}.",
+            f"2021-{number % 9 + 1:02}-05",
+        )
+        made.append(Document(text, "", f"a{number}", (phrase,), "", fields, date))
+    return made
+
+
 def dated_documents():
     """Sailing gives way to space after the first of two months."""
     documents = themed_documents(100)

@@ -38,14 +38,14 @@ def test_regions_are_connected_and_named_with_real_words(atlas):
     regions, lattice = atlas.model.regions, atlas.document_map.lattice
     assert {"recipes", "baking", "galaxy"} <= set(atlas.words)
     for region, name in enumerate(atlas.names):
-        assert set(name.split(", ")) <= set(atlas.words)
+        assert set(name.replace(",", "").split()) <= set(atlas.words)
         cells = set(np.flatnonzero(regions.of_cell == region))
         reached = {min(cells)}
         for _ in cells:
             reached |= cells & set(lattice.neighbours[list(reached)].ravel())
         assert reached == cells
     cell = atlas.query("violin sonata")[0].cell
-    assert atlas.region_of(cell).split(", ")[0] in THEMES["music"]
+    assert atlas.region_of(cell).replace(",", "").split()[0] in THEMES["music"]
 
 
 def test_cells_list_the_most_typical_first(atlas):
@@ -118,7 +118,7 @@ def test_the_export_has_the_promised_columns_and_no_formulas(tmp_path):
     atlas.export(tmp_path / "out.csv")
     row = read_table(tmp_path / "out.csv")[0]
     cell = int(atlas.document_map.cells[0])
-    assert list(row.items())[:-1] == [
+    assert list(row.items())[:-2] == [
         *{
             "id": "007",
             "title": "'@title",

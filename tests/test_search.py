@@ -1,14 +1,13 @@
-import os
+import random
 import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from somviewer import Atlas, Document, Progress, SomviewerError
+from somviewer import Atlas, Document, SomviewerError
 from somviewer.search import blend
-from somviewer.settings import Settings
-from tests.samples import themed_documents
+from tests.samples import answers, themed_documents
 
 
 def test_a_pasted_copy_finds_its_document_first_in_its_own_cell(atlas):
@@ -68,24 +67,13 @@ def test_neighbours_match_a_search_among_all_documents():
     rows = Atlas.build(themed_documents(600), epochs=1).model.index.rows
     neighbours = rows.neighbours
     assert len(neighbours.centres) > 1
-    nearest = np.sort(rows.embeddings @ rows.embeddings.T)[:, -neighbours.links.shape[1] :]
-    assert np.mean(np.abs(np.sort(neighbours.similarities) - nearest) < 2e-3) > 0.99
-
-
-@pytest.fixture(scope="module")
-def meanings():
-    """With the real all-MiniLM-L6-v2, which is downloaded if SOMVIEWER_DOWNLOADS allows."""
-    from somviewer.text import sentence_model
-
-    try:
-        sentence_model.load(
-            Settings.model, Progress() if os.environ.get("SOMVIEWER_DOWNLOADS") else None
-        )
-    except SomviewerError:
-        if os.environ.get("SOMVIEWER_DOWNLOADS"):
-            raise
-        pytest.skip("the sentence model is not here, and SOMVIEWER_DOWNLOADS is not set")
-    return lambda documents: Atlas.build(documents, features="semantic")
+    cosines, width = rows.embeddings @ rows.embeddings.T, neighbours.links.shape[1]
+    crowding = np.sort(cosines)[:, -width:].mean(1)
+    assert np.mean(np.abs(neighbours.crowding - crowding) < 2e-3) > 0.99
+    nearest = np.argsort(cosines)[:, -2 * width :]
+    merits = np.sort(np.take_along_axis(cosines, nearest, 1) - crowding[nearest])[:, width:]
+    found = np.sort(neighbours.similarities - crowding[neighbours.links])
+    assert np.mean(np.abs(found - merits) < 4e-3) > 0.98
 
 
 def test_meanings_find_what_shares_no_word(meanings, tmp_path):
@@ -134,3 +122,13 @@ def test_negation_counts_and_equal_answers_score_alike():
     hits = atlas.query("not good", 30)
     assert {hit.document.text for hit in hits} == {"Not good", "It wasn't good"}
     assert len({round(hit.score, 4) for hit in hits}) == 1
+
+
+def test_the_meanings_share_follows_length_and_language(meanings):
+    words = [f"{a}{b}{c}o" for a in "bdfgkl" for b in "aeiu" for c in "mnprstvwxz"]
+    long = [" the ".join(random.Random(n).sample(words, 130)) for n in range(8)]
+    german = [f"Die Kinder spielen mit dem Hund und der Katze Nummer {n}" for n in range(60)]
+    short, long, german = (
+        meanings(own).model.encoder.semantic.share for own in (answers(15), long, german)
+    )
+    assert short > 0.8 and long < 0.2 and german < 0.1

@@ -73,6 +73,7 @@ def _build(parser: ArgumentParser) -> None:
     )
     add("--size", metavar="ROWSxCOLUMNS", help="of the document map; default: from the data")
     add("--word-size", metavar="ROWSxCOLUMNS", help="of the word map; default: from the data")
+    add("--regions", type=int, metavar="N", help="how many; default: from the size of the map")
     add("--epochs", type=int, help=f"default: {algorithms.EPOCHS}")
     add("--seed", type=int, help="default: 0")
     add("--init", choices=algorithms.INITIALISATIONS, help="the first codebook; default: linear")
@@ -152,7 +153,7 @@ def _export(parser: ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="xlsx, csv, html, png, svg, pdf, cod or dat",
+        help="xlsx, csv, docx, html, png, svg, pdf, cod or dat",
     )
     add("--find", default="", metavar="WORDS", help='only documents with these words and "phrases"')
     add(
@@ -163,11 +164,16 @@ def _export(parser: ArgumentParser) -> None:
         help="only these, as in Label=oil",
     )
     add("--rows", choices=settings.TABLE_ROWS, default="documents", help="of a table")
+    add(
+        "--by",
+        metavar="FIELD",
+        help="in a report or a table of regions: their shares by its groups",
+    )
+    add("--themes", choices=settings.THEMES, help="what those two list; default: regions")
     add("--figure", choices=settings.FIGURES, default="documents", help="of a picture")
     add(
         "--layer",
-        default="density",
-        help="of the map: density, u-matrix, fit, a field, or word:WORD",
+        help="of the map: density, regions, u-matrix, fit, a field, or word:WORD",
     )
     add("--text", choices=settings.PAGE_TEXTS, default="opening", help="of each document in a page")
     add("--force", action="store_true", help="replace a file that may hold your own work")

@@ -121,7 +121,7 @@ def export(arguments: Namespace) -> None:
     for field, _, group in (condition.partition("=") for condition in arguments.where):
         where[field].append(group)
     positions = atlas.find(arguments.find, where) if arguments.find or where else None
-    options = _given(arguments, ["figure", "layer", "text", "force", "rows"])
+    options = _given(arguments, ["figure", "layer", "text", "force", "rows", "by", "themes"])
     if positions is not None:
         options["tags"] = tags = where.get(TAG, ())
         options["passages"] = atlas.rows_found(positions, arguments.find, tags)
@@ -178,7 +178,8 @@ def _change(arguments: Namespace, change: Callable[[Atlas, Progress], Atlas]) ->
 
 
 def _holds_work(model: Model, saved: Saved) -> bool:
-    return saved.work != Work() or len(model.added) > 0 or len(model.collection.removed) > 0
+    changes = model.added, model.collection.removed, model.collection.apart
+    return saved.work != Work() or any(map(len, changes))
 
 
 def _given(arguments: Namespace, names: list[str]) -> dict[str, Any]:
@@ -210,6 +211,8 @@ def _describe(atlas: Atlas, as_json: bool, **more: Any) -> None:
         print(json.dumps(facts))
         return
     documents = [f"{facts['mapped']:,} mapped"]
+    if facts["copies"]:
+        documents.append(f"{counted(facts['copies'], 'copy')} among them counted once")
     if facts["unplaced"]:
         documents.append(f"{facts['unplaced']:,} with no usable word")
     if facts["held_out"]:

@@ -12,9 +12,9 @@ from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.documents import Document, Skipped
 from somviewer.settings import Columns
 from somviewer.store.documents import Documents, Origin, Shelf
-from somviewer.util.arrays import Ints
+from somviewer.util.arrays import Ints, every_nth
 
-_SAMPLE = 2000
+_SAMPLE, _FEW = 2000, 50
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ class Collection:
     missing: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     # What those that the user removed are known by, so that refreshing leaves them out.
     removed: Ints = field(default_factory=lambda: np.zeros((0, GRAVE_WIDTH), np.int64))
+    # The keys of those that look like copies, but that the user says are none.
+    apart: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     grouped: bool = False  # each document is a group of others
     ungrouped: "Collection | None" = None  # those others
 
@@ -68,7 +70,12 @@ class Collection:
         """Enough documents to tell what kinds of labels and fields there are."""
         positions = range(len(self.documents))
         chosen = sorted(Random(0).sample(positions, min(len(positions), _SAMPLE)))
-        return list(self.documents.take(chosen).previews())
+        some = list(self.documents.take(chosen).previews())
+        for column in ("labels", "date"):
+            if sum(bool(getattr(document, column)) for document in some) < _FEW:
+                rare = np.setdiff1d(self.documents.having(column), chosen)
+                some += self.documents.take(rare[every_nth(len(rare), _FEW)]).previews()
+        return some
 
     @cached_property
     def labelled(self) -> bool:
@@ -98,7 +105,11 @@ class Collection:
     def part(self, positions: Ints) -> "Collection":
         """Some documents, and no trace of the others."""
         chosen = self.documents.take(positions)
-        return replace(self.holding(chosen, chosen.keys.tolist()), name=f"{self.name} (selection)")
+        return replace(
+            self.holding(chosen, chosen.keys.tolist()),
+            name=f"{self.name} (selection)",
+            apart=np.intersect1d(self.apart, chosen.keys),
+        )
 
     def holding(self, documents: Iterable[Document], keys: Iterable[int] = ()) -> "Collection":
         """The same name for other documents, whose ids are distinct already."""

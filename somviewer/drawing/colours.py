@@ -65,7 +65,7 @@ def paint_legend(painter: QPainter, layer: Layer, keys: dict[str, str], area: QR
     for number, (line, left, text) in enumerate(_class_entries(layer, area.width())):
         right = keyed(_class_colours(layer)[number], text, left, line)
         used = used if line else right
-    if layer.classes is None:
+    if layer.palette != "classes":
         left = write(layer.key[0], 0) + 6
         bar = QRectF(row.left() + left, row.center().y() - 4, min(90, area.width() / 6), 8)
         ramp = QLinearGradient(bar.topLeft(), bar.topRight())
@@ -84,7 +84,7 @@ def paint_legend(painter: QPainter, layer: Layer, keys: dict[str, str], area: QR
 def _class_entries(layer: Layer, width: float) -> list[tuple[int, float, str]]:
     """Each class's line, left edge and name."""
     metrics, entries, line, left = QFontMetricsF(theme.font(0.9)), [], 0, 0.0
-    for name in [*layer.key, *filter(None, [layer.rest])] if layer.classes is not None else ():
+    for name in [*layer.key, *filter(None, [layer.rest])] if layer.palette == "classes" else ():
         text = metrics.elidedText(
             " ".join(name.split()), Qt.TextElideMode.ElideRight, _LONGEST_NAME
         )
@@ -97,7 +97,9 @@ def _class_entries(layer: Layer, width: float) -> list[tuple[int, float, str]]:
 
 
 def _ends(layer: Layer) -> tuple[str, str]:
-    return ("empty", "full") if layer.palette == "greys" else ("low", "high")
+    """A mean's low end is a colour of its own, so that no empty cell passes for it."""
+    ends = {"scale": ("low", "high"), "means": ("least", "high")}
+    return ends.get(layer.palette, ("empty", "full"))
 
 
 def _channels(colour: str) -> Floats:
@@ -107,4 +109,5 @@ def _channels(colour: str) -> Floats:
 
 def _class_colours(layer: Layer) -> list[str]:
     """The last is for the cells of no class."""
-    return [*(theme.CLASSES[hue] for hue in layer.hues[: len(layer.key)]), "faint"]
+    hues = layer.hues[: len(layer.key)] if layer.palette == "classes" else layer.hues
+    return [*(theme.CLASSES[hue] for hue in hues), "faint"]

@@ -27,7 +27,8 @@ def place_labels(
         *overlay.trail,
         *(overlay.selected if len(overlay.selected) < 30 else ()),
     ]
-    if (classes := picture.colouring.classes) is not None and np.sum(classes >= 0) < 60:
+    classes = picture.colouring.classes
+    if classes is not None and picture.colouring.palette == "classes" and np.sum(classes >= 0) < 60:
         marked += np.flatnonzero(classes >= 0).tolist()
     reach = view.scale * 0.36
     avoided = [

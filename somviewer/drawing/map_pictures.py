@@ -10,16 +10,15 @@ from somviewer.drawing.picture import Label, Picture
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.excerpts import captions
 from somviewer.model.model import Model
-from somviewer.model.regions import names_from
 from somviewer.som import Lattice
-from somviewer.util.arrays import Ints, every_nth
+from somviewer.util.arrays import Ints, every_nth, spread
 
 _SPOTS = 25  # where a region's name may stand
 
 
 def document_picture(annotated: AnnotatedModel) -> Picture:
     model = annotated.model
-    trained, regions = model.row_map, model.regions.of_cell
+    trained, regions = model.row_map, annotated.division.of_cell
     return Picture(
         trained.lattice,
         trained.counts,
@@ -31,21 +30,27 @@ def document_picture(annotated: AnnotatedModel) -> Picture:
 
 
 def finer_labels(annotated: AnnotatedModel) -> list[Label]:
-    """Slow the first time: the finer regions have to be found."""
-    regions = annotated.model.finer_regions
-    names = names_from(regions.candidates, annotated.work.hidden_from_names)
-    return _region_labels(annotated.model.row_map.lattice, regions.of_cell, names)
+    """Slow the first time: the finer regions have to be named. Edited regions keep their names."""
+    model, count = annotated.model, 4 * len(annotated.division)
+    count = max(
+        len(annotated.division), min(count, int(np.count_nonzero(model.row_map.counts)) // 2)
+    )
+    work = annotated.editor.at_level(min(count, model.most_regions))
+    finer = AnnotatedModel(model, work, annotated.finer)
+    return _region_labels(model.row_map.lattice, finer.division.of_cell, finer.names)
 
 
 def word_picture(model: Model) -> Picture:
     trained = model.word_map
     telling = np.argsort(-model.word_weights, kind="stable")
     firsts = telling[np.sort(np.unique(trained.cells[telling], return_index=True)[1])]
+    written = {word.lower(): word for word in model.capitals}
+    words = {int(trained.cells[word]): model.words[word] for word in firsts}
     return Picture(
         trained.lattice,
         trained.counts,
         "word",
-        labels=[Label(model.words[word], [int(trained.cells[word])]) for word in firsts],
+        labels=[Label(written.get(word, word), [cell]) for cell, word in words.items()],
         contents=lambda cell: [model.words[at] for at in trained.members(cell)[:8]],
     )
 
@@ -53,9 +58,12 @@ def word_picture(model: Model) -> Picture:
 def _region_labels(lattice: Lattice, regions: Ints, names: Sequence[str]) -> list[Label]:
     labels = []
     for region in np.argsort(np.bincount(regions), kind="stable"):
-        cells = np.flatnonzero(regions == region)
+        if not len(cells := np.flatnonzero(regions == region)):
+            continue
+        # The middle of its largest patch: the cells with the most of the region around them.
         places = lattice.positions[cells]
-        central = cells[np.argsort(((places - places.mean(0)) ** 2).sum(1), kind="stable")]
+        gaps = ((places[:, None] - places[spread(len(cells), 200)]) ** 2).sum(2)
+        central = cells[np.argsort(-np.exp(-3 * gaps / len(cells)).sum(1), kind="stable")]
         spots = central[every_nth(len(central), (2 * _SPOTS))][:_SPOTS].tolist()
         lines = [
             line for part in names[region][:80].split(", ") for line in textwrap.wrap(part, 18)

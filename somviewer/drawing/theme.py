@@ -28,6 +28,7 @@ class Theme:
     full: str
     low: str  # the ends of a scale other than density
     high: str
+    least: str  # in place of low, for means
 
 
 LIGHT = Theme(
@@ -46,6 +47,7 @@ LIGHT = Theme(
     full="#222b3c",
     low="#e3f1ee",
     high="#0b5f66",
+    least="#f1d16b",
 )
 DARK = Theme(
     window="#12151b",
@@ -63,6 +65,7 @@ DARK = Theme(
     full="#d5dce9",
     low="#1f3238",
     high="#6fe0d2",
+    least="#6d3f8f",
 )
 
 

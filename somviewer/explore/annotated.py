@@ -4,7 +4,7 @@ Documents are addressed by their position in `documents`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -12,36 +12,31 @@ import numpy as np
 from somviewer import search
 from somviewer.corpus.collection import Collection
 from somviewer.documents import Document
-from somviewer.errors import SomviewerError
+from somviewer.errors import SomviewerError, check_choice
 from somviewer.explore import difference, excerpts, explanation, fields, layers
 from somviewer.explore.field import Field
 from somviewer.explore.fields import Fields
+from somviewer.explore.regions import Region, regions_of
+from somviewer.explore.themes import Theme, ThemeTable, table_of
+from somviewer.explore.typical import typical_quotations
 from somviewer.model.model import Model
-from somviewer.model.regions import names_from
 from somviewer.progress import Progress
 from somviewer.search import exact, trail
 from somviewer.search.excerpts import Excerpt
-from somviewer.settings import Settings
+from somviewer.settings import THEMES, Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
 from somviewer.util.arrays import Ints
 from somviewer.util.parallel import serial_blas
-from somviewer.work import region_names, tags
+from somviewer.work import tags
+from somviewer.work.division import Division, division_of
+from somviewer.work.region_edits import Editor
 from somviewer.work.work import Work
 
 Positions: TypeAlias = int | Iterable[int | search.Hit] | Ints
 
 TAG, ADDED, MISSING = "Tag", "Added", "Missing from the sources"
-
-
-@dataclass(frozen=True)
-class Region:
-    number: int
-    name: str
-    cells: Ints
-    size: int  # documents with a passage in it
-    typical: list[int]  # the positions of a few that lie nearest its centre
-    passages: int
+REGION = "som_region"  # as in exported tables; many a table has a column 'Region'
 
 
 class AnnotatedModel:
@@ -122,37 +117,114 @@ class AnnotatedModel:
     # Regions
 
     @property
+    def division(self) -> Division:
+        return division_of(self.model, self.work, self.finer)
+
+    @property
+    def editor(self) -> Editor:
+        return Editor(self.model, self.work, self.finer)
+
+    @property
     def own_names(self) -> dict[int, str]:
         """Those that the user gave, by region."""
-        return region_names.names_on(self.model, self.work, self.finer).by_region
+        return self.division.names
 
     @property
     def lost_names(self) -> list[str]:
-        """Those that the user gave, but that fit no region of this map."""
-        return region_names.names_on(self.model, self.work, self.finer).lost
+        """Those that the user gave to documents that are no longer on the map."""
+        return self.division.lost
+
+    @property
+    def numbered_regions(self) -> list[Region]:
+        return regions_of(self.model, self.division, self.work.hidden_from_names)
 
     @property
     def names(self) -> list[str]:
-        found, own = (
-            names_from(self.model.regions.candidates, self.work.hidden_from_names),
-            self.own_names,
-        )
-        return [own.get(region, name) for region, name in enumerate(found)]
+        return [region.name for region in self.numbered_regions]
 
     @property
     def regions(self) -> list[Region]:
-        """The largest first."""
-        model, regions = self.model, []
-        for number, (name, rows) in enumerate(zip(self.names, model.regions.typical, strict=True)):
-            cells = np.flatnonzero(model.regions.of_cell == number)
-            typical = list(dict.fromkeys(model.documents_of(np.array(rows, int)).tolist()))
-            passages = int(model.row_map.counts[cells].sum())
-            size = int(model.region_sizes[number])
-            regions.append(Region(number, name, cells, size, typical, passages))
-        return sorted(regions, key=lambda region: -region.passages)
+        """The largest first, and those that were set aside last."""
+        return sorted(self.numbered_regions, key=lambda region: (region.noise, -region.passages))
 
     def region_of(self, cell: int) -> str:
-        return self.names[int(self.model.regions.of_cell[cell])]
+        return self.names[int(self.division.of_cell[cell])]
+
+    def themes(
+        self, by: str = "", of: str = "regions", positions: Positions | None = None
+    ) -> ThemeTable:
+        """The sizes of the 'regions' or the 'tags', their means, and their shares by a field."""
+        check_choice("of", of, THEMES)
+        among = (self.document_map.cells >= 0) | (of == "tags")
+        among[self.model.index.copies.copies] = False
+        if positions is not None:
+            chosen = self.model.index.copies.original_of(self.places(positions))
+            among &= np.isin(np.arange(len(among)), chosen)
+        columns = self.model.index.derived(Fields)
+        numbers = {name: self.field(name) for name in columns.numeric}
+        field = self.field(by) if by else None
+        return table_of(self.model, self.list_themes(of), among, numbers, field)
+
+    def typical_quotations(
+        self, theme: Theme | Region, count: int = 3, among: Positions | None = None
+    ) -> list[Excerpt]:
+        """Sentences that speak for it, from any documents or these. A tag has its own, if any."""
+        model, rows = self.model, theme.rows
+        own = self.quotations(theme.name) if isinstance(theme, Theme) and not theme.regions else []
+        if among is not None:
+            chosen = model.index.copies.with_twins(self.places(among))
+            rows = rows[np.isin(model.documents_of(rows), chosen)]
+            own = [each for each in own if each.position in chosen]
+        phrases = theme.phrases or model.index.namer.describe(theme.rows).candidates[:12]
+        return own[:count] or typical_quotations(model, rows, phrases, count)
+
+    def list_themes(self, of: str) -> list[Theme]:
+        if of == "tags":
+            hues, cells = tags.colours(self.work), self.passage_map.cells
+            return (
+                [
+                    Theme(tag, rows[cells[rows] >= 0], tags.COLOURS[hues[tag]], holders=holders)
+                    for tag, holders in self.field(TAG).groups.items()
+                    for rows in [self._rows_tagged([tag])]
+                ]
+                if self.work.tag_names
+                else []
+            )
+        by_name: dict[tuple[str, bool], list[Region]] = {}
+        for region in self.regions:
+            by_name.setdefault((region.name, region.noise), []).append(region)
+        return [
+            Theme(
+                name,
+                np.sort(np.concatenate([region.rows for region in own])),
+                own[0].colour,
+                own[0].phrases,
+                tuple(region.number for region in own),
+                noise,
+            )
+            for (name, noise), own in by_name.items()
+        ]
+
+    # Copies
+
+    @property
+    def copies(self) -> dict[int, int]:
+        """The position of each copy, with that of the document that stands for it."""
+        found = self.model.index.copies
+        return dict(zip(found.copies.tolist(), found.originals.tolist(), strict=True))
+
+    def tags_of(self, position: int) -> list[str]:
+        """Copies share theirs."""
+        if not self.work.tag_names:
+            return []
+        return sorted({tag for key in self.twin_keys(position) for tag in self.work.tags_of(key)})
+
+    def twin_keys(self, positions: Positions) -> list[int]:
+        """With those of their copies and originals."""
+        return self.keys(self.model.index.copies.with_twins(self.places(positions)))
+
+    def _bearing(self, keys: Iterable[int]) -> Ints:
+        return np.unique(self.model.index.copies.original_of(self.documents.positions_of(keys)))
 
     # Fields and layers
 
@@ -163,23 +235,28 @@ class AnnotatedModel:
             ADDED: len(self.model.added),
             MISSING: len(self.collection.missing),
         }
-        return [*self.model.derived(Fields).useful, *filter(sizes.get, sizes)]
+        return [*self.model.index.derived(Fields).useful, *filter(sizes.get, sizes)]
 
-    def field(self, name: str) -> Field:
-        """A label, date or column, the source files, or the tags, as groups of documents."""
-        model, columns = self.model, self.model.derived(Fields)
+    def field(self, name: str, copies: bool = False) -> Field:
+        """A label, date or column, the source files, the tags or the regions, as groups.
+
+        A copy counts as its original, unless `copies` are wanted as they are.
+        """
+        model, columns = self.model, self.model.index.derived(Fields)
         if columns.own_name(name) in list(columns):
-            return columns[name]
+            return columns[name] if copies else columns.counted(name)
         if name == fields.SOURCE_FILE:
-            return fields.files(self.documents)
-        if name not in self.field_names:
+            files = fields.files(self.documents)
+            return files if copies else files.once(model.index.copies)
+        if name not in (*self.field_names, REGION):
             raise SomviewerError(
-                f"There is no field '{name}'. Fields: {', '.join(self.field_names) or 'none'}."
+                f"There is no field '{name}'. Fields: {', '.join([*self.field_names, REGION])}."
             )
         if name == TAG:
+            groups = {tag: self._bearing(self.work.bearers_of(tag)) for tag in self.work.tag_names}
+        elif name == REGION:
             groups = {
-                tag: self.documents.positions_of(self.work.bearers_of(tag))
-                for tag in self.work.tag_names
+                t.name: np.unique(model.documents_of(t.rows)) for t in self.list_themes("regions")
             }
         elif name == ADDED:
             groups = {
@@ -188,15 +265,19 @@ class AnnotatedModel:
             }
         else:
             groups = {"missing": self.collection.missing}
+        if name in (TAG, REGION) and copies:
+            groups = {key: model.index.copies.with_twins(own) for key, own in groups.items()}
         return Field(name, "categories", len(self.documents), groups)
 
     def layer(self, name: str) -> layers.Layer:
-        """'density', 'u-matrix', 'fit', a field's name, or 'word:' and a word."""
+        """'density', 'regions', 'u-matrix', 'fit', a field's name, or 'word:' and a word."""
         model = self.model
         if name.startswith("word:"):
             found = np.flatnonzero(exact.find(model.index, name[5:], Progress()))
             using = self.rows_found(found, name[5:])
             return layers.word_plane(model.row_map, using, name[5:].strip())
+        if name == layers.REGIONS:
+            return layers.of_regions(model.row_map, self.numbered_regions)
         if name in layers.PLAIN:
             return layers.PLAIN[name][1](model.row_map, model.unit)
         if name == TAG:
@@ -233,7 +314,8 @@ class AnnotatedModel:
     def more_like(self, position: int, k: int = 10) -> list[search.Hit]:
         """The other documents most like this one."""
         hits = self.query(self.documents[position].content, k + 1)
-        return [hit for hit in hits if hit.position != position][:k]
+        itself = self.model.index.copies.with_twins(np.array([position % len(self.documents)]))
+        return [hit for hit in hits if hit.position not in itself][:k]
 
     @serial_blas()
     def answer(
@@ -260,13 +342,21 @@ class AnnotatedModel:
         words: str = "",
         where: Mapping[str, str | Sequence[str]] | None = None,
         progress: Progress | None = None,
+        copies: bool = True,
     ) -> Ints:
-        """The documents with all these words and "phrases", in one of the groups of each field."""
+        """The documents with all these words and "phrases", in one of the groups of each field.
+
+        Without `copies`, an original is found in their place.
+        """
         found = np.ones(len(self.documents), bool)
         if words.strip():
             found = exact.find(self.model.index, words, progress or Progress())
+        if not copies:
+            own = self.model.index.copies
+            found[own.originals[found[own.copies]]] = True
+            found[own.copies] = False
         for name, groups in (where or {}).items():
-            found &= self.field(name).having(*as_names(groups))
+            found &= self.field(name, copies).having(*as_names(groups))
         return exact.best_first(self.model.index, words, np.flatnonzero(found))
 
     def rows_found(
@@ -298,7 +388,7 @@ class AnnotatedModel:
     def _rows_tagged(self, tags: Sequence[str]) -> Ints:
         """All of a tagged document, and where the quotations stand."""
         passages = self.model.passages
-        whole = self.documents.positions_of(key for t in tags for key in self.work.facts("tags", t))
+        whole = self._bearing(key for tag in tags for key in self.work.facts("tags", tag))
         rows = [passages.rows_of(whole)]
         for found in self.quotations(*tags):
             if found.start >= 0:

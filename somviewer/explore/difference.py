@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from somviewer.errors import SomviewerError
+from somviewer.explore.chance import beyond_chance, compared
 from somviewer.explore.field import Field
 from somviewer.model.model import Model
-from somviewer.util.arrays import Flags, Floats, Ints, Sparse, row_sums, scale_rows, tally
-
-_FALSE_DISCOVERY_RATE = 0.05
+from somviewer.util.arrays import Flags, Floats, Ints, row_sums, scale_rows, tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +30,8 @@ class Difference:
         ahead = int(len(own[1]) / len(every[1]) > len(own[0]) / len(every[0]))
         words = salience.best(salience.scores(own[ahead], every[1 - ahead]), count)
         documents = len(np.unique(model.documents_of(own[ahead])))
-        compared = np.concatenate([own[ahead], own[1 - ahead]])
-        return compared, f"{self.names[ahead]} ({documents:,}): {' · '.join(words)}"
+        both = np.concatenate([own[ahead], own[1 - ahead]])
+        return both, f"{self.names[ahead]} ({documents:,}): {' · '.join(words)}"
 
 
 def between(model: Model, by: Field, first: Sequence[str], second: Sequence[str]) -> Difference:
@@ -55,10 +54,8 @@ def difference(model: Model, first: Flags, second: Flags, names: tuple[str, str]
     One cell often holds too few documents to tell, so it is also tested together with the cells
     around it and with its region, provided that it leans the same way as they do.
     """
-    from scipy.stats import false_discovery_control
-
     trained, count = model.row_map, len(model.documents)
-    rows, cells = np.flatnonzero(trained.cells >= 0), trained.lattice.cells
+    rows, cells = np.flatnonzero(trained.counted_cells >= 0), trained.lattice.cells
     held = tally(model.documents_of(rows), trained.cells[rows], (count, cells))
     sizes = row_sums(held)
     groups = first & ~second & (sizes > 0), second & ~first & (sizes > 0)
@@ -73,42 +70,11 @@ def difference(model: Model, first: Flags, second: Flags, names: tuple[str, str]
     within = tally(np.arange(cells), regions, (cells, regions.max() + 1))
 
     is_cut = model.unit == "passage"
-    own, leaning = _test(shares, used, is_cut)
+    own, leaning = compared(shares, used, is_cut)
     for areas, wanted in ((around, used), (within, regions[used])):
-        chance, wider_leaning = _test([each @ areas for each in shares], wanted, is_cut)
+        chance, wider_leaning = compared([each @ areas for each in shares], wanted, is_cut)
         own = np.minimum(own, np.where(leaning * wider_leaning > 0, chance, 1))
     chances = 3 * own  # for the three tries
     leanings = np.zeros(cells)
-    leanings[used] = leaning * (
-        false_discovery_control(chances.clip(0, 1)) <= _FALSE_DISCOVERY_RATE
-    )
+    leanings[used] = leaning * beyond_chance(chances)
     return Difference(model, names, groups, leanings, (a, b))
-
-
-def _test(shares: list[Sparse], areas: Ints, is_cut: bool) -> tuple[Floats, Floats]:
-    """Each area's p-value and leaning, from how much of each document of each group lies in it.
-
-    A document counts once, where it has more than the usual share. A long one has that in more
-    places, so with passages the groups' mean shares must differ too, by Welch's test.
-    """
-    from scipy.stats import hypergeom, ttest_ind_from_stats
-
-    def totals(own: Sparse, values: Floats | Flags) -> Floats:
-        return np.asarray(np.bincount(own.indices, values, own.shape[1]), float)
-
-    sizes, sums = [own.shape[0] for own in shares], [totals(own, own.data) for own in shares]
-    usual = (sums[0] + sums[1]) / sum(sizes)
-    a, b = (totals(own, own.data > usual[own.indices] + 1e-6)[areas] for own in shares)
-    law = sum(sizes), sizes[0], a + b
-    chances = 2 * np.minimum(hypergeom.cdf(a, *law), hypergeom.sf(a - 1, *law))
-    means = [total[areas] / size for total, size in zip(sums, sizes, strict=True)]
-    if is_cut and min(sizes) > 1:
-        spreads = [
-            np.sqrt((totals(own, own.data**2)[areas] - size * mean**2).clip(1e-9) / (size - 1))
-            for own, mean, size in zip(shares, means, sizes, strict=True)
-        ]
-        welch = ttest_ind_from_stats(
-            means[0], spreads[0], sizes[0], means[1], spreads[1], sizes[1], equal_var=False
-        )
-        chances = np.maximum(chances, welch.pvalue)
-    return np.where(a + b > 0, chances, 1), (means[0] - means[1]) / (means[0] + means[1])

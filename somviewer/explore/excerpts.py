@@ -1,6 +1,6 @@
 """The passages, matches and quotations of some documents, one at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -61,8 +61,7 @@ def captions(model: Model, rows: Ints) -> list[str]:
     return found
 
 
-def region_captions(model: Model) -> list[list[str]]:
-    """Of each region's typical rows."""
-    typical = model.regions.typical
-    every = iter(captions(model, np.fromiter(chain.from_iterable(typical), int)))
-    return [list(dict.fromkeys(islice(every, len(rows)))) for rows in typical]
+def captions_of_each(model: Model, groups: Sequence[Sequence[int]]) -> list[list[str]]:
+    """For several groups of rows at once."""
+    every = iter(captions(model, np.fromiter(chain.from_iterable(groups), int)))
+    return [list(dict.fromkeys(islice(every, len(rows)))) for rows in groups]

@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from somviewer.corpus.dates import normalise
 from somviewer.errors import SomviewerError
 from somviewer.explore import layers
 from somviewer.explore.field import Field
 from somviewer.model.index import Index
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Ints, grouped
+from somviewer.util.arrays import members_of
 from somviewer.util.strings import values_in
 
 MOST_GROUPS = 300  # that are worth listing
@@ -27,7 +28,7 @@ _LOCATOR = re.compile(
 )
 _CODE = re.compile(r"[A-Z][A-Z\d]{1,3}|(?i:volume|issue|number)")
 _TAGGED = ".ris", ".nbib", ".ciw", ".enw", ".bib", ".txt"
-_RESERVED = "Tag", "Added", *layers.PLAIN  # names of other fields and layers
+_RESERVED = "Tag", "Added", layers.REGIONS, *layers.PLAIN  # names of other fields and layers
 
 
 class Fields(Mapping[str, Field]):
@@ -36,13 +37,21 @@ class Fields(Mapping[str, Field]):
     def __init__(self, index: Index) -> None:
         self._collection = index.collection
         self._aliases: dict[str, str] = {}
+        self._copies = index.copies
         self._built: dict[str, Field] = {}
+        self._counted: dict[str, Field] = {}
 
     def __getitem__(self, name: str) -> Field:
         name = self.own_name(name)
         if name not in self._built:
             self._built[name] = self._builders[name]()
         return self._built[name]
+
+    def counted(self, name: str) -> Field:
+        """With copies counted once."""
+        if name not in self._counted:
+            self._counted[name] = self[name].once(self._copies)
+        return self._counted[name]
 
     def own_name(self, name: str) -> str:
         """'Label' and 'Date' also go by the names of the columns that they came from."""
@@ -60,6 +69,17 @@ class Fields(Mapping[str, Field]):
             if not (_LOCATOR.fullmatch(name) or (are_references and _CODE.fullmatch(name)))
         ]
 
+    @cached_property
+    def numeric(self) -> list[str]:
+        """Those of the useful ones whose mean says something: not a row's number, say."""
+        some = self._collection.sample
+        columns = {name: [d.fields.get(name, "") for d in some] for name in self.useful}
+        return [
+            name
+            for name, cells in columns.items()
+            if _builder_for(cells) is numbers and not _counts_rows(cells)
+        ]
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._builders)
 
@@ -70,24 +90,33 @@ class Fields(Mapping[str, Field]):
     def _builders(self) -> dict[str, Callable[[], Field]]:
         documents, some = self._collection.documents, self._collection.sample
         builders: dict[str, Callable[[], Field]] = {}
-        if len({item.date for item in some} - {""}) > 1:
+        if len({item.date for item in some}) > 1:
             builders["Date"] = lambda: dates("Date", list(documents.column("date")))
         if any(item.labels for item in some):
             builders["Label"] = lambda: categories("Label", documents.column("labels"))
         for column in dict.fromkeys(name for item in some for name in item.fields):
             pairs = [(item.fields.get(column, ""), item) for item in some]
+            cells = [cell for cell, _ in pairs]
+            build = _builder_for(cells)
             if all(values_in(cell) == item.labels for cell, item in pairs):
                 self._aliases[column] = "Label"
-            elif all(
-                item.date[:4] in cell and bool(cell) == bool(item.date) for cell, item in pairs
+            elif all(spells_date(cell, item.date) for cell, item in pairs) and not (
+                build and len(set(cells)) > len({item.date for item in some})  # as '2019 A' does
             ):
                 self._aliases[column] = "Date"
-            elif build := _builder_for([cell for cell, _ in pairs]):
+            elif build:
                 name = f"{column} (source)" if column in (*builders, *_RESERVED) else column
                 builders[name] = _bound(build, name, column, documents)
         if self._collection.files_tell:
             builders.setdefault(SOURCE_FILE, lambda: files(documents))
         return builders
+
+
+def spells_date(cell: str, date: str) -> bool:
+    """Whether the cell is that date, or its year."""
+    if not (cell and date):
+        return cell == date
+    return date.startswith(cell) or any(normalise(cell, order) == date for order in (True, False))
 
 
 def categories(name: str, values: Iterable[Sequence[str]]) -> Field:
@@ -113,10 +142,11 @@ def numbers(name: str, cells: Sequence[str]) -> Field:
     )
     bins = np.where(np.isfinite(values), np.searchsorted(lows, values, "right") - 1, -1)
     groups = {}
-    for members in _members(bins, len(lows)):
+    for members in members_of(bins, len(lows)):
         low, high = values[members].min(), values[members].max()
         groups[f"{low:.10g}" if low == high else f"{low:.10g} to {high:.10g}"] = members
-    return Field(name, "numbers", len(values), groups, values)
+    is_even = len(lows) == len(distinct) and np.allclose(np.diff(lows, 2), 0)
+    return Field(name, "numbers", len(values), groups, values, is_even)
 
 
 def dates(name: str, cells: Sequence[str]) -> Field:
@@ -136,14 +166,9 @@ def dates(name: str, cells: Sequence[str]) -> Field:
             if (last - first).astype(int) < _MOST_BINS:
                 break
     names = np.arange(first, last + 1).astype(str).tolist()
-    members = _members(np.where(known, (stamps - first).astype(int), -1), len(names))
+    members = members_of(np.where(known, (stamps - first).astype(int), -1), len(names))
     years = np.where(lengths > 0, 1970 + days.astype(float) / 365.2425, np.nan)
-    return Field(name, "dates", len(cells), dict(zip(names, members, strict=True)), years)
-
-
-def _members(bins: Ints, count: int) -> list[Ints]:
-    order, starts = grouped(bins, count)
-    return np.split(order, starts[:-1])[1:]
+    return Field(name, "dates", len(cells), dict(zip(names, members, strict=True)), years, True)
 
 
 def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | None:
@@ -159,6 +184,12 @@ def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | No
     if len(set(parts)) < most_distinct * len(parts) and sum(map(len, parts)) < 60 * len(parts):
         return lambda name, all_cells: categories(name, map(values_in, all_cells))
     return None
+
+
+def _counts_rows(cells: list[str]) -> bool:
+    if len(set(cells)) < 0.98 * len(cells) or not all(map(str.isdecimal, cells)):
+        return False
+    return bool(np.mean(np.diff(list(map(float, cells))) > 0) > 0.9)
 
 
 def _bound(

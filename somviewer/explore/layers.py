@@ -1,21 +1,22 @@
 """What the cells of the document map can be coloured by."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from somviewer.explore.difference import Difference
 from somviewer.explore.field import Field
+from somviewer.explore.regions import Region
 from somviewer.model.model import Model
 from somviewer.som import TrainedMap
-from somviewer.util.arrays import Floats, Ints, sizes_of, squared_norms
+from somviewer.util.arrays import Floats, Ints, sizes_of, squared_norms, tally
 from somviewer.util.strings import counted
+from somviewer.work.tags import COLOURS
 
 MOST_CLASSES = 7  # as many colours as everyone can tell apart
-_MOST_GROUPS = 200
+REGIONS = "regions"
 _PLANE_RADIUS = 0.5
 
 
@@ -24,15 +25,17 @@ class Layer:
     shades: Floats  # by cell, from 0 to 1; NaN where there is nothing to show
     key: Sequence[str]  # the names of the classes, or of the scale's two ends
     describe: Callable[[int], str]  # a cell's value in words
-    palette: Literal["greys", "scale", "classes"] = "scale"
+    palette: Literal["greys", "scale", "means", "classes", "regions"] = "scale"
     classes: Ints | None = None  # by cell; -1 is grey
     rest: str = ""  # what grey stands for
     hues: Sequence[int] = range(MOST_CLASSES)  # each class's place in the palette
 
 
 def density(counts: Ints, unit: str) -> Layer:
-    most = int(counts.max())
-    return Layer(counts / max(1, most), ("0", counted(most, unit)), lambda _: "", "greys")
+    """The scale ends early if one or two crowded cells would pale all the others."""
+    most = int(min(counts.max(), 2 * np.percentile(counts[counts > 0], 97))) if counts.any() else 0
+    end = counted(most, unit) + " or more" * bool(most < counts.max())
+    return Layer(np.minimum(counts / max(1, most), 1), ("0", end), lambda _: "", "greys")
 
 
 def u_matrix(trained: TrainedMap) -> Layer:
@@ -61,7 +64,7 @@ def fit(trained: TrainedMap, unit: str) -> Layer:
 def word_plane(trained: TrainedMap, using: Ints, word: str) -> Layer:
     """The component that the batch rule gives a word: its neighbourhood's share that uses it."""
     totals = np.column_stack(
-        [sizes_of(trained.cells[using], trained.lattice.cells), trained.counts]
+        [sizes_of(trained.counted_cells[using], trained.lattice.cells), trained.counts]
     )
     users, documents = trained.lattice.smoothed(totals.astype(np.float32), _PLANE_RADIUS).T
     shares = users / np.where(documents > 1e-3, documents, np.nan)
@@ -77,18 +80,29 @@ def of_field(model: Model, field: Field) -> Layer:
             else lambda value: f"{value:,.{0 if abs(value) >= 100 else 2}f}"
         )
         values = field.values[model.documents_of(np.arange(len(trained.cells)))]
-        return _scale(_cell_means(trained, values), f"Mean {field.name}", written, trim=2)
-    groups = islice(field.groups.items(), _MOST_GROUPS)
-    return of_groups(trained, {name: model.passages.rows_of(own) for name, own in groups})
+        layer = _scale(_cell_means(trained, values), f"Mean {field.name}", written, trim=2)
+        return replace(layer, palette="means")
+    return of_groups(trained, {n: model.passages.rows_of(own) for n, own in field.groups.items()})
+
+
+def of_regions(trained: TrainedMap, regions: Sequence[Region]) -> Layer:
+    """Each in its own colour, and the fuller a cell the stronger. Noise is grey."""
+    classes = np.full(trained.lattice.cells, -1)
+    for region in regions:
+        classes[region.cells] = -1 if region.noise else COLOURS.index(region.colour)
+    full = np.percentile(trained.counts[trained.counts > 0], 95)
+    shades = np.minimum(trained.counts / full, 1)
+    return Layer(shades, ("few", "many"), lambda _: "", "regions", classes)
 
 
 def of_groups(
     trained: TrainedMap, rows: Mapping[str, Ints], hues: Mapping[str, int] | None = None
 ) -> Layer:
     """Each cell takes the colour of the group with the most rows in it."""
-    names, cells = list(rows)[:_MOST_GROUPS], trained.lattice.cells
-    tallies = np.array([sizes_of(trained.cells[rows[name]], cells) for name in names])
-    leading, most = tallies.argmax(0), tallies.max(0)
+    names, cells = list(rows), trained.counted_cells[np.concatenate(list(rows.values()))]
+    groups = np.repeat(np.arange(len(names)), list(map(len, rows.values())))
+    tallies = tally(cells[cells >= 0], groups[cells >= 0], (trained.lattice.cells, len(names)))
+    leading, most = tallies.argmax(1), tallies.max(1).toarray().astype(int)
     shown = [
         c
         for c in np.argsort(-np.bincount(leading[most > 0]), kind="stable")[:MOST_CLASSES]
@@ -129,7 +143,7 @@ PLAIN: dict[str, tuple[str, Callable[[TrainedMap, str], Layer]]] = {
 
 
 def _cell_means(trained: TrainedMap, values: Floats) -> Floats:
-    known = np.isfinite(values) & (trained.cells >= 0)
+    known = np.isfinite(values) & (trained.counted_cells >= 0)
     cells, count = trained.cells[known], trained.lattice.cells
     sizes = np.bincount(cells, minlength=count)
     return np.asarray(

@@ -24,4 +24,4 @@ def document_cells_of_words(model: Model, words: Ints) -> Floats:
     """How much each document cell's documents use these items of the word map."""
     trained = model.row_map
     scores = model.index.bm25(model.mapped_terms[words], np.ones(len(words), np.float32))
-    return sums_by(trained.cells, scores, trained.lattice.cells) / (trained.counts + 1)
+    return sums_by(trained.counted_cells, scores, trained.lattice.cells) / (trained.counts + 1)

@@ -9,7 +9,7 @@ from somviewer.util.arrays import Ints
 
 def summary(annotated: AnnotatedModel) -> dict[str, Any]:
     model, collection, settings = annotated.model, annotated.collection, annotated.settings
-    trained, mapped = model.document_map, int(model.document_map.counts.sum())
+    trained, mapped = model.document_map, int((model.document_map.cells >= 0).sum())
 
     def ids(positions: Ints) -> list[str]:
         return list(model.documents.take(positions).column("id"))
@@ -17,7 +17,8 @@ def summary(annotated: AnnotatedModel) -> dict[str, Any]:
     return {
         "name": collection.name,
         "documents": len(model.documents),
-        "passages": int(model.row_map.counts.sum()),
+        "passages": int((model.row_map.cells >= 0).sum()),
+        "copies": len(model.index.copies),
         "mapped": mapped,
         "unplaced": len(model.unplaced),
         "held_out": len(model.documents) - mapped - len(model.unplaced),

@@ -29,9 +29,16 @@ def _figure(suffix: str) -> Callable[[Request, Path, Progress], str]:
     return write
 
 
+def _report(request: Request, path: Path, progress: Progress) -> str:
+    from somviewer.export import figures, report  # load Qt and python-docx
+
+    return report.write(request, request.picture or figures.png_of(request), path, progress)
+
+
 FORMATS = {
     ".xlsx": ExportFormat("Table for Excel", tables.write_xlsx),
     ".csv": ExportFormat("Table as CSV", tables.write_csv),
+    ".docx": ExportFormat("Report for Word", _report),
     ".html": ExportFormat("Web page that works offline", page.write),
     ".png": ExportFormat("Picture as PNG", _figure(".png")),
     ".svg": ExportFormat("Picture as SVG", _figure(".svg")),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from somviewer.drawing.system import needing_qt
 from somviewer.errors import SomviewerError
@@ -48,6 +49,14 @@ def write(request: Request, path: Path, suffix: str, progress: Progress) -> str:
     return FIGURES[request.figure].lower()
 
 
+def png_of(request: Request) -> bytes:
+    """The document map, for a report."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "map.png")
+        write(replace(request, figure="documents"), path, ".png", Progress())
+        return path.read_bytes()
+
+
 Drawing = tuple[QSize, Callable[[QPainter, QRectF], None]]
 
 
@@ -71,7 +80,7 @@ def _plot(request: Request, progress: Progress) -> Drawing:
         series = curves.errors(model.document_map.curve, model.word_map.curve)
     else:
         chart = curves.recall_chart()
-        series = curves.averages(model.derived(LabelJudge), model.row_map, progress)
+        series = curves.averages(model.index.derived(LabelJudge), model.row_map, progress)
     if not series:
         raise SomviewerError("There is no average curve, because no two documents share a label.")
     chart.present(series)

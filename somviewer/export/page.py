@@ -21,13 +21,16 @@ _LENGTHS = {"none": 0, "opening": OPENING, "full": None}
 def write(request: Request, path: Path, progress: Progress) -> str:
     annotated, length = request.annotated, _LENGTHS[request.text]
     model, rows = annotated.model, request.map_rows
+    rows = np.unique(
+        model.index.copies.followed(np.arange(len(model.passages)), model.passages)[rows]
+    )
     collection, trained = model.collection, model.row_map
-    rows = np.sort(rows[trained.cells[rows] >= 0])
+    rows = np.sort(rows[trained.counted_cells[rows] >= 0])
     progress.begin("Exporting", len(rows))
     positions, firsts = np.unique(model.documents_of(rows), return_index=True)
     chosen, documents, size = collection.documents.take(positions), [], 0
-    owners = zip(chosen.keys.tolist(), chosen, np.split(rows, firsts[1:]), strict=False)
-    for key, document, row in ((key, d, row) for key, d, own in owners for row in own):
+    owners = zip(positions.tolist(), chosen, np.split(rows, firsts[1:]), strict=False)
+    for position, document, row in ((at, d, row) for at, d, own in owners for row in own):
         start, stop = model.passages.span(row)
         text = document.text[start:stop][:length]
         if length and stop - start > length:
@@ -35,7 +38,7 @@ def write(request: Request, path: Path, progress: Progress) -> str:
         title = document.heading if length != 0 or document.title else document.id
         number = document.page_at(start) if model.unit == "passage" else None
         details = [number and f"p. {number}", *document.labels, document.date]
-        details += annotated.work.tags_of(key)
+        details += annotated.tags_of(position)
         documents.append(
             [int(trained.cells[row]), title, " · ".join(map(str, filter(None, details))), text]
         )
@@ -52,7 +55,7 @@ def write(request: Request, path: Path, progress: Progress) -> str:
     data = {
         "rows": trained.lattice.rows,
         "columns": trained.lattice.columns,
-        "regionOfCell": annotated.model.regions.of_cell.tolist(),
+        "regionOfCell": annotated.division.of_cell.tolist(),
         "names": annotated.names,
         "unit": model.unit,
         "documents": [documents[at] for at in np.argsort(trained.distances[rows], kind="stable")],

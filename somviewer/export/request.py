@@ -8,7 +8,8 @@ import numpy as np
 from somviewer.errors import SomviewerError, check_choice
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.layers import Layer
-from somviewer.settings import FIGURES, PAGE_TEXTS, TABLE_ROWS
+from somviewer.explore.themes import ThemeTable
+from somviewer.settings import FIGURES, PAGE_TEXTS, TABLE_ROWS, THEMES
 from somviewer.util.arrays import Ints
 
 
@@ -23,13 +24,23 @@ class Request:
     rows: str = "documents"  # what each row of a table is
     passages: Ints | None = None  # the map's rows, if not all of those documents'
     tags: Sequence[str] = ()  # of the quotations, if not all
+    by: str = ""  # the field whose groups are the columns of a themes table
+    themes: str = "regions"  # or the tags
+    picture: bytes = b""  # a report's map as PNG, if it has been drawn already
 
     def __post_init__(self) -> None:
         check_choice("figure", self.figure, FIGURES)
         check_choice("rows", self.rows, TABLE_ROWS)
+        check_choice("themes", self.themes, THEMES)
         check_choice("text", self.text, PAGE_TEXTS)
         if not len(self.positions):
             raise SomviewerError("No document is selected, so there is nothing to export.")
+
+    def theme_table(self) -> ThemeTable:
+        table = self.annotated.themes(self.by, self.themes, self.positions)
+        if not table.themes:
+            raise SomviewerError(f"There are no {self.themes} to list, but for any set aside.")
+        return table
 
     @property
     def map_rows(self) -> Ints:

@@ -22,7 +22,7 @@ def write_codebook(request: Request, path: Path, progress: Progress) -> str:
         path,
         header,
         codebook,
-        np.array(request.annotated.names)[model.regions.of_cell].tolist(),
+        np.array(request.annotated.names)[request.annotated.division.of_cell].tolist(),
         progress,
     )
     return f"{counted(lattice.cells, 'neuron')}, each labelled with its region"

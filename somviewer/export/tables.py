@@ -2,12 +2,12 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from somviewer.errors import SomviewerError
 from somviewer.export.request import Request
-from somviewer.export.table_rows import Table, table_for
+from somviewer.export.table_rows import Cell, Table, table_for
 from somviewer.progress import Progress
 from somviewer.util.strings import counted
 
@@ -26,7 +26,7 @@ def write_csv(request: Request, path: Path, progress: Progress) -> str:
 
 
 def write_xlsx(request: Request, path: Path, progress: Progress) -> str:
-    """Every cell is text. What is too long for one goes on in a second sheet."""
+    """The documents' own cells are text. What is too long for one goes on in a second sheet."""
     import xlsxwriter
 
     table = table_for(request)
@@ -43,8 +43,17 @@ def write_xlsx(request: Request, path: Path, progress: Progress) -> str:
         if request.rows == "quotations":
             sheet.set_column(2, 2, 16)
             sheet.set_column(3, 3, 70)
+        if request.rows == "regions":
+            sheet.set_column(0, 0, 40)
+            sheet.set_column(1, len(table.header), 16)
+        percent = book.add_format({"num_format": "0.0%"})
         for number, row in enumerate(_rows(table, progress)):
             for column, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    sheet.write_number(
+                        number, column, cell, percent if column in table.shares else None
+                    )
+                    continue
                 if cell:
                     sheet.write_string(number, column, cell[:_EXCEL_CELL], None if number else bold)
                 if len(cell) > _EXCEL_CELL:
@@ -52,7 +61,7 @@ def write_xlsx(request: Request, path: Path, progress: Progress) -> str:
                         cell[at : at + _EXCEL_CELL]
                         for at in range(_EXCEL_CELL, len(cell), _EXCEL_CELL)
                     ]
-                    overflow.append([row[0], table.header[column], *rest])
+                    overflow.append([str(row[0]), table.header[column], *rest])
         if overflow:
             sheet = book.add_worksheet("Continued")
             for number, row in enumerate([["id", "column", "continued"], *overflow]):
@@ -66,7 +75,7 @@ def write_xlsx(request: Request, path: Path, progress: Progress) -> str:
     )
 
 
-def _rows(table: Table, progress: Progress) -> Iterator[list[str]]:
+def _rows(table: Table, progress: Progress) -> Iterator[Sequence[Cell]]:
     progress.begin("Exporting", table.count)
     yield table.header
     for row in table.rows:
@@ -74,6 +83,9 @@ def _rows(table: Table, progress: Progress) -> Iterator[list[str]]:
         progress.advance()
 
 
-def _defused(cell: str) -> str:
+def _defused(cell: Cell) -> Cell:
     """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
+    is_formula = (
+        isinstance(cell, str) and _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell)
+    )
+    return f"'{cell}" if is_formula else cell

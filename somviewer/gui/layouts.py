@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
@@ -42,6 +42,16 @@ LAYOUTS: dict[str, Part] = {
         ("reader", 41),
         (_down(("documents", 60), ("tags", 40)), 26),
     ),
+    "Themes": _across(
+        (_down(("documents", 62), ("list", 38)), 37),
+        (
+            _down(
+                ("themes", 65),
+                (_across(({"Theme": "about", "Reader": "reader"}, 58), ("trend", 42)), 35),
+            ),
+            63,
+        ),
+    ),
     "Lab": _across(("training", 26), ({"This map": _LAB, "Compare and replay": "comparison"}, 74)),
 }
 _TITLES = {
@@ -54,6 +64,9 @@ _TITLES = {
     "filters": "Filter",
     "errors": "Mean squared error",
     "recall": "Precision by recall",
+    "themes": "Themes",
+    "about": "Theme",
+    "trend": "Share over time",
     "training": "Training",
     "comparison": "Compare and replay",
 }
@@ -69,6 +82,8 @@ def names_in(part: Part) -> Iterator[str]:
 
 class Layouts(QWidget):
     """There is one of each panel. It moves to its place in the chosen layout."""
+
+    chosen = Signal()
 
     def __init__(self, panels: Mapping[str, QWidget], memory: QSettings) -> None:
         super().__init__()
@@ -113,6 +128,7 @@ class Layouts(QWidget):
             self._memory.setValue("layout", name)
             self.choices.actions()[list(LAYOUTS).index(name)].setChecked(True)
             self._build()
+            self.chosen.emit()
         self._show()
 
     def reveal(self, name: str) -> None:

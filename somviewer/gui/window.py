@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from somviewer import __version__
 from somviewer.drawing import theme
+from somviewer.explore.layers import REGIONS
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.layouts import Layouts
 from somviewer.gui.panels.comparison.panel import ComparisonPanel
@@ -32,6 +33,7 @@ from somviewer.gui.panels.error_plot import ErrorPlot
 from somviewer.gui.panels.filters import FilterPanel
 from somviewer.gui.panels.listing import ListingPanel
 from somviewer.gui.panels.maps.documents import DocumentMapPanel
+from somviewer.gui.panels.maps.layer_picker import DIFFERENCE
 from somviewer.gui.panels.maps.words import WordMapPanel
 from somviewer.gui.panels.notices import Notices
 from somviewer.gui.panels.query import QueryPanel
@@ -40,6 +42,9 @@ from somviewer.gui.panels.recall_plot import RecallPlot
 from somviewer.gui.panels.regions import RegionsPanel
 from somviewer.gui.panels.status import StatusBar
 from somviewer.gui.panels.tags import TagsPanel
+from somviewer.gui.panels.themes.about import AboutPanel
+from somviewer.gui.panels.themes.table import ThemesPanel
+from somviewer.gui.panels.themes.trend import DATE, TrendPanel
 from somviewer.gui.panels.toolbar import Toolbar
 from somviewer.gui.panels.training import TrainingPanel
 from somviewer.gui.state.state import State
@@ -62,6 +67,7 @@ class Window(QMainWindow):
     def __init__(self, memory: QSettings) -> None:
         super().__init__()
         self._memory, self._may_close = memory, False
+        self._coloured_for = 0, False  # a collection, and whether in the Themes layout
         self._apply_theme()
         self.state = state = State(self, memory)
         self.commands = commands = Commands(state, self)
@@ -70,13 +76,14 @@ class Window(QMainWindow):
         self.training = TrainingPanel(state, commands)
         self.notices = Notices(state, commands)
         self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
-        self.regions, self.listing = RegionsPanel(state), ListingPanel(state, commands)
+        self.regions, self.listing = RegionsPanel(state, commands), ListingPanel(state, commands)
         self.query, self.reader = QueryPanel(state, commands), ReaderPanel(state, commands)
         self.filters, self.errors, self.recall = (
             FilterPanel(state),
             ErrorPlot(state),
             RecallPlot(state),
         )
+        self.themes, self.about = ThemesPanel(state, commands), AboutPanel(state)
         self._lists = QStackedWidget()
         self._lists.addWidget(self.regions)
         self._lists.addWidget(self.listing)
@@ -91,6 +98,9 @@ class Window(QMainWindow):
             "filters": self.filters,
             "errors": self.errors,
             "recall": self.recall,
+            "themes": self.themes,
+            "about": self.about,
+            "trend": Deferred(lambda: self.trend),
             "training": self.training,
             "comparison": Deferred(lambda: self.comparison),
         }
@@ -114,6 +124,9 @@ class Window(QMainWindow):
         state.watch(self, self._arrange, "listing", "draft", "model", "tagging")
         state.watch(self, lambda: self.layouts.turn_to("list"), "choice")
         state.watch(self, lambda: self.layouts.turn_to("query"), "query")
+        state.watch(self, lambda: self.layouts.turn_to("about"), "choice.regions")
+        state.watch(self, lambda: self.layouts.turn_to("reader"), "landing")
+        self.layouts.chosen.connect(self._colour_for_layout)
         state.wanted.connect(self._reveal)
         state.watch(self, self._retitle, "path", "collection", "needs_a_file")
         state.failed.connect(lambda text: message(self, text, QMessageBox.Icon.Warning).open())
@@ -124,6 +137,10 @@ class Window(QMainWindow):
     @cached_property
     def comparison(self) -> ComparisonPanel:
         return ComparisonPanel(self.state)
+
+    @cached_property
+    def trend(self) -> TrendPanel:
+        return TrendPanel(self.state)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):
@@ -155,9 +172,11 @@ class Window(QMainWindow):
         menu.addActions([files.open_files, files.open_folder, files.recent.menuAction()])
         menu.addMenu("Sa&mples").addActions([files.sample, files.reuters])
         menu.addSeparator()
-        menu.addActions([files.add, files.refresh, files.report])
+        menu.addActions([files.add, files.refresh, files.report, files.copies])
         menu.addSeparator()
-        menu.addActions([files.save, files.save_as, files.export])
+        menu.addActions(
+            [files.save, files.save_as, files.export, files.themes_report, files.themes_table]
+        )
         menu.addSeparator()
         menu.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
 
@@ -184,6 +203,11 @@ class Window(QMainWindow):
         menu.addActions([commands.train, commands.cancel, commands.settings, commands.compare])
         menu.addSeparator()
         menu.addActions([commands.compare_groups, commands.map_selection, commands.back])
+
+        menu = self.menuBar().addMenu("Re&gions")
+        menu.addActions(commands.regions.of_selected)
+        menu.addSeparator()
+        menu.addActions([commands.regions.move, commands.regions.reset_all])
 
         menu, themes = self.menuBar().addMenu("&View"), QActionGroup(self)
         menu.addActions(self.layouts.choices.actions())
@@ -219,13 +243,27 @@ class Window(QMainWindow):
     def _arrange(self) -> None:
         view = self.state.view
         self._lists.setCurrentWidget(self.listing if view.shown and view.listing else self.regions)
-        self.layouts.set_idle("filters", not (view.annotated and view.annotated.field_names))
+        fields = view.annotated.field_names if view.annotated else []
+        self.layouts.set_idle("filters", not fields)
+        self.layouts.set_idle("trend", DATE not in fields)
+        self._colour_for_layout()
+
+    def _colour_for_layout(self) -> None:
+        """Unless the user has chosen other colours, Themes shows those of the regions."""
+        view, is_themes = self.state.view, self.layouts.name == "Themes"
+        if view.model and self._coloured_for != (view.opened, is_themes):
+            was_themes, self._coloured_for = self._coloured_for[1], (view.opened, is_themes)
+            if is_themes and view.colour_by == "density":
+                self.documents.layers.choose(REGIONS)
+            elif was_themes and not is_themes and view.colour_by == REGIONS:
+                self.documents.layers.choose("density")
 
     def _reveal(self, name: str) -> None:
         if name == "groups":
             self.layouts.choose("Explore")
-            self.documents.layers.compare_groups()
-        self.layouts.reveal("documents" if name == "groups" else name)
+        if layer := {"groups": DIFFERENCE, "colours": REGIONS}.get(name):
+            self.documents.layers.choose(layer)
+        self.layouts.reveal("documents" if layer else name)
 
     def _type_in(self, panel: str, box: QLineEdit | QPlainTextEdit) -> None:
         self.layouts.reveal(panel)

@@ -35,8 +35,9 @@ def pack(model: Model, folder: Path) -> Packed:
         "language": encoder.language,
         "terms": encoder.vocabulary.terms,
         "words": encoder.vocabulary.words,
-        "regions.candidates": model.regions.candidates,
-        "regions.typical": model.regions.typical,
+        "capitals": model.capitals,
+        "smoothing": asdict(encoder.smoothing),
+        "regions.descriptions": list(map(asdict, model.regions.descriptions)),
     }
     documents, own = all_documents(collection), collection.ungrouped or collection
     if collection.ungrouped:
@@ -46,6 +47,9 @@ def pack(model: Model, folder: Path) -> Packed:
         "documents.lengths": documents.lengths.astype(np.int32),
         "documents.missing": own.missing,
         "documents.removed": own.removed,
+        "documents.apart": own.apart,
+        "copies.copies": model.index.found_copies.copies,
+        "copies.originals": model.index.found_copies.originals,
         **_encoder_arrays(encoder),
         **_row_arrays(model.index.rows),
         "word_map.terms": model.mapped_terms,
@@ -54,6 +58,8 @@ def pack(model: Model, folder: Path) -> Packed:
         "added": model.added,
         "novel": model.novel,
     }
+    if encoder.semantic:
+        properties["semantic.share"] = encoder.semantic.share
     if encoder.histogram:
         properties["histogram.size"] = encoder.histogram.size
         properties["histogram.scale"] = encoder.histogram.scale
@@ -64,6 +70,7 @@ def pack(model: Model, folder: Path) -> Packed:
         arrays[f"{name}.codebook"] = trained.codebook
         arrays[f"{name}.cells"] = trained.cells
         arrays[f"{name}.distances"] = trained.distances
+        arrays[f"{name}.uncounted"] = trained.uncounted
     return Packed(properties, arrays)
 
 
@@ -112,6 +119,8 @@ def _encoder_arrays(encoder: Encoder) -> Arrays:
     if encoder.semantic:
         arrays["semantic.centre"] = encoder.semantic.centre
         arrays["semantic.axes"] = encoder.semantic.axes
+    if encoder.themes is not None:
+        arrays["themes"] = encoder.themes
     if encoder.histogram:
         arrays["histogram.bins"] = encoder.histogram.bins
     return arrays
@@ -132,6 +141,7 @@ def _row_arrays(rows: Rows) -> Arrays:
         "embeddings": fixed_point(rows.embeddings[:], order),
         "neighbours.centres": neighbours.centres,
         "neighbours.buckets": neighbours.buckets.astype(np.int32),
+        "neighbours.crowding": neighbours.crowding,
         "neighbours.links": _narrow(neighbours.links[:][order]),
         "neighbours.similarities": neighbours.similarities[:][order],
     }

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import astuple, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,15 @@ from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.documents import Skipped
 from somviewer.mapfile.packing import stored_order
 from somviewer.mapfile.parts import OnDisk, Parts, require
+from somviewer.model.copies import Copies
 from somviewer.model.encoder import Encoder
 from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.model.neighbours import Neighbours
 from somviewer.model.passages import Passages
-from somviewer.model.regions import Regions
+from somviewer.model.regions import Description, Regions
 from somviewer.model.rows import Postings, Rows
+from somviewer.model.smoothing import Smoothing
 from somviewer.settings import LANGUAGES, Columns, Settings, parse_size
 from somviewer.som import Lattice, TrainedMap
 from somviewer.store.database import Database
@@ -39,9 +42,7 @@ READ_AT_ONCE = 60_000  # rows; up to here a query looks at every one
 def unpack(parts: Parts, database: Database, folder: Path) -> Model:
     collection, encoder = _collection(parts, database, folder), _encoder(parts)
     count, terms = len(collection.documents), len(encoder.vocabulary.terms)
-    width = encoder.latent.axes.shape[1] + (
-        encoder.semantic.axes.shape[1] if encoder.semantic else 0
-    )
+    width = encoder.width
     row_map = _trained(
         parts, "document_map", None, encoder.histogram.size if encoder.histogram else width
     )
@@ -49,26 +50,32 @@ def unpack(parts: Parts, database: Database, folder: Path) -> Model:
     read_rows = cache(parts.checked()(partial(_rows, parts, count, (rows, terms), width)))
     if rows <= READ_AT_ONCE:
         read_rows()
-    candidates = [list(map(str, offered)) for offered in parts.properties["regions.candidates"]]
-    typical = [list(map(int, own)) for own in parts.properties["regions.typical"]]
-    require(
-        len(typical) == len(candidates) and all(0 <= at < rows for own in typical for at in own),
-        "regions",
-    )
+    descriptions = [_description(rows, **own) for own in parts.properties["regions.descriptions"]]
+    copies = parts.indices("copies.copies", None, count)
+    originals = parts.indices("copies.originals", len(copies), count)
     mapped = parts.indices("word_map.terms", None, terms)
     return Model(
-        index=Index(collection, encoder, read_rows),
+        index=Index(collection, encoder, read_rows, Copies(copies, originals)),
         mapped_terms=mapped,
         word_map=_trained(parts, "word_map", len(mapped), None),
         word_weights=parts.floats("word_map.weights", len(mapped)),
         row_map=row_map,
         regions=Regions(
-            parts.indices("regions.of_cell", row_map.lattice.cells, len(candidates)),
-            candidates,
-            typical,
+            parts.indices("regions.of_cell", row_map.lattice.cells, len(descriptions)),
+            descriptions,
         ),
         added=parts.indices("added", None, count),
         novel=parts.indices("novel", None, count),
+        capitals=parts.strings("capitals"),
+    )
+
+
+def _description(
+    rows: int, candidates: list[str], typical: list[int], parts: int, strength: float
+) -> Description:
+    require(all(0 <= row < rows for row in typical), "regions")
+    return Description(
+        list(map(str, candidates)), list(map(int, typical)), int(parts), float(strength)
     )
 
 
@@ -96,6 +103,7 @@ def _collection(parts: Parts, database: Database, folder: Path) -> Collection:
     history = {
         "missing": parts.indices("documents.missing", None, (ungrouped or about)["documents"]),
         "removed": parts.array("documents.removed", "i", None, GRAVE_WIDTH),
+        "apart": parts.array("documents.apart", "i", None),
     }
     if not ungrouped:
         return described(about, documents, **history)
@@ -143,13 +151,21 @@ def _encoder(parts: Parts) -> Encoder:
     if settings.features == "semantic":
         centre = parts.floats("semantic.centre", None)
         semantic = Semantic(
-            settings.model, centre, parts.floats("semantic.axes", len(centre), None)
+            settings.model,
+            centre,
+            parts.floats("semantic.axes", len(centre), None),
+            float(properties["semantic.share"]),
         )
     if "histogram.size" in properties:
         size = int(properties["histogram.size"])
         bins = parts.indices("histogram.bins", len(terms), size, -1)
         histogram = Histogram(bins, size, properties["histogram.scale"])
-    return Encoder(settings, vocabulary, latent, semantic, histogram)
+    smoothing = Smoothing(**properties["smoothing"])
+    require(smoothing.steps in range(1, 10) and min(astuple(smoothing)) >= 0, "smoothing")
+    encoder = Encoder(settings, vocabulary, latent, smoothing, semantic, histogram)
+    if "themes" in parts.arrays:
+        return replace(encoder, themes=parts.floats("themes", None, encoder.width))
+    return encoder
 
 
 def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> Rows:
@@ -200,6 +216,7 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> R
             buckets,
             by_row("neighbours.links", "iu", links, lambda own: parts.within(own, rows)),
             by_row("neighbours.similarities", "f", links, lambda own: own),
+            parts.array("neighbours.crowding", "f", rows),
         ),
         stored_postings=Postings(kept(weights), frequencies),
     )
@@ -217,4 +234,5 @@ def _trained(parts: Parts, name: str, items: int | None, dimensions: int | None)
         distances=parts.floats(f"{name}.distances", len(cells)),
         curve=curve,
         topographic_error=float(parts.properties[f"{name}.topographic_error"]),
+        uncounted=parts.indices(f"{name}.uncounted", None, len(cells)),
     )

@@ -14,12 +14,14 @@ from somviewer.mapfile.layout import Head, read_properties
 from somviewer.mapfile.packing import Arrays, fixed_point, sparse_arrays, stored_order
 from somviewer.mapfile.parts import Parts, require
 from somviewer.model.model import Model
+from somviewer.model.regions import Description
 from somviewer.model.rows import Postings
+from somviewer.model.smoothing import Smoothing
 from somviewer.store.database import Database
 from somviewer.store.documents import content_hash, digest, document_from
 from somviewer.text.vocabulary import Counts
 from somviewer.util.arrays import round_to_fixed_point
-from somviewer.work import region_names
+from somviewer.work.region_edits import Editor
 from somviewer.work.work import Work
 
 # A document's key is its position. It has no source, and all of them count as one table.
@@ -29,6 +31,10 @@ _DOCUMENTS = """CREATE TEMP VIEW documents AS SELECT
     link, '' AS file, iif(asides = '[]', '', '{{"asides":' || asides || '}}') AS structure,
     NULL AS opening, text
 FROM main.documents"""
+_EMPTY = (
+    *("documents.missing", "documents.apart", "copies.copies", "copies.originals"),
+    *("document_map.uncounted", "word_map.uncounted"),
+)
 
 
 def read_head(connection: sqlite3.Connection) -> Head:
@@ -69,6 +75,13 @@ def read_parts(database: Database) -> Parts:
         "sources": [],
         "layouts": layouts,
     }
+    regions = zip(properties["regions.candidates"], properties["regions.typical"], strict=True)
+    properties |= {
+        "regions.descriptions": [vars(Description(*own)) for own in regions],
+        "smoothing": vars(Smoothing(steps=1, sharpness=1, inertia=1, word_share=0)),
+        "semantic.share": 0.35,
+        "capitals": [],
+    }
     for name in ("counts", "repeated"):
         arrays[f"{name}.columns"] = arrays.pop(f"{name}.terms")
         arrays[f"{name}.values"] = arrays.pop(f"{name}.uses")
@@ -76,8 +89,9 @@ def read_parts(database: Database) -> Parts:
     arrays |= _by_row(parts, count) | {
         "documents.keys": np.arange(count),
         "documents.lengths": lengths,
-        "documents.missing": np.zeros(0, int),
+        **dict.fromkeys(_EMPTY, np.zeros(0, int)),
         "documents.removed": np.zeros((0, GRAVE_WIDTH), int),
+        "neighbours.crowding": np.zeros(count, np.float16),
         "passages.first_rows": np.arange(count + 1),
         "passages.starts": np.zeros(count, int),
         "passages.stops": lengths,
@@ -101,7 +115,7 @@ def read_work(parts: Parts, model: Model) -> Work:
     for word in notes["hidden_words"]:
         work = work.hiding(str(word), True)
     for region, name in notes["names"]:
-        work = region_names.renamed(model, work, False, int(region), str(name))
+        work = Editor(model, work).changed([int(region)], name=str(name))
     return work
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from somviewer.store.database import insert
 from somviewer.work.work import Change, Feedback, Quotation, RegionEdit, Work
 
-_SQL_TYPES = {int: "INTEGER", float: "REAL", str: "TEXT", bytes: "BLOB"}
+_SQL_TYPES = {int: "INTEGER", str: "TEXT", bytes: "BLOB"}
 
 # For each table of `Work`: what makes a fact of its columns, and those, with the subject's first.
 _TABLES: dict[str, tuple[Callable[..., Any], dict[str, type]]] = {
@@ -23,8 +23,9 @@ _TABLES: dict[str, tuple[Callable[..., Any], dict[str, type]]] = {
     "notes": (str, {"document": int, "text": str}),
     "region_edits": (
         RegionEdit,
-        {"kind": str, "name": str, "finer": int, "share": float, "anchors": bytes},
+        {"map": str, "name": str, "colour": str, "noise": int, "known": int, "spans": bytes},
     ),
+    "region_counts": (int, {"map": str, "count": int}),
     "hidden_words": (str, {"place": str, "word": str}),
     "searches": (str, {"name": str, "query": str}),
     "feedback": (Feedback, {"terms": str, "document": int, "relevant": int}),

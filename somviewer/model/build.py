@@ -1,7 +1,8 @@
 """Text to maps: documents, terms, word map, row vectors, document map, regions."""
 
+import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,12 +12,15 @@ from somviewer.corpus.collection import Collection
 from somviewer.corpus.groups import by_label
 from somviewer.errors import SomviewerError
 from somviewer.model import regions
+from somviewer.model.copies import Copies
 from somviewer.model.encoder import Encoder
+from somviewer.model.extend import with_copies
 from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.model.neighbours import Neighbours
 from somviewer.model.passages import Passages, RowTexts
 from somviewer.model.rows import Rows
+from somviewer.model.smoothing import SHORT
 from somviewer.progress import Progress
 from somviewer.settings import Settings, size_for
 from somviewer.som import Lattice, Snapshot, TrainedMap
@@ -30,11 +34,14 @@ from somviewer.text.contexts import context_distributions
 from somviewer.text.features import KINDS
 from somviewer.text.term_stats import TermStats
 from somviewer.text.vocabulary import TokenStream
-from somviewer.util.arrays import Flags, Ints, Matrix, every_nth, squared_norms
+from somviewer.util.arrays import Flags, Ints, Matrix, every_nth, members_of, squared_norms
 from somviewer.util.parallel import serial_blas
 
-_MOST_REGIONS = 20
+_MOST_REGIONS = 16  # unless more are asked for
+_CELLS_PER_REGION = 8  # at least; fewer would often hold two themes
 _MOST_FRAMES = 100
+_WORTH_READING = range(50, 200_000)  # short texts; the model reads about a thousand a second
+_TRIES = 4  # sizes of the map, until enough of its cells are in use
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +56,11 @@ class Draft:
     def row_map(self) -> TrainedMap:
         """All rows placed on the map as it stands."""
         assert self.rows and self.index
-        return _placed(self.rows, self.index.points, self.index.rows.placeable)
+        trained = _placed(self.rows, self.index.points, self.index.rows.placeable)
+        return with_copies(trained, self.index)
 
 
 Watch = Callable[[Draft], None]
-Naming = Callable[[Index], Sequence[Ints]]  # gives the groups of rows that the user has named
 
 
 @dataclass(frozen=True)
@@ -74,11 +81,16 @@ def build(
     settings: Settings,
     progress: Progress,
     watch: Watch = lambda _: None,
-    named: Naming = lambda _: (),
     passages: Passages | None = None,
 ) -> Model:
     """`passages` are the ones to map, if not all that the documents would be cut into."""
-    return train_maps(prepare(collection, settings, progress, passages), progress, watch, named)
+    return train_maps(prepare(collection, settings, progress, passages), progress, watch)
+
+
+def meanings_would_help(settings: Settings, language: str, is_short: bool, rows: int) -> bool:
+    """With the default sentence model, which reads English."""
+    is_automatic = settings.features is None and not settings.on_distributions
+    return is_automatic and is_short and language == "en" and rows in _WORTH_READING
 
 
 def to_map(collection: Collection, settings: Settings) -> Collection:
@@ -104,12 +116,21 @@ def prepare(
     if passages is None or collection.grouped:
         passages = Passages.of(documents, settings.unit, progress)
     texts = RowTexts(documents, passages, _mapped(collection, settings))
-    stats = _counted(texts, settings, progress)
-    if stats is None:
+    counted = _counted(collection, texts, settings, progress)
+    if counted is None:
         raise SomviewerError(
             f"No document in {collection.name} has a usable word: they are empty, or hold only "
             "punctuation and words such as 'the'."
         )
+    stats, copies = counted
+    if settings.meanings_if_short:
+        language, is_short = stats.tokens.vocabulary.analyser.language, stats.typical_terms <= SHORT
+        settings = replace(settings, meanings_if_short=False)
+        if meanings_would_help(
+            settings, language, is_short, len(passages)
+        ) and sentence_model.is_at_hand(settings.model):
+            settings = replace(settings, features="semantic")
+        stats = replace(stats, settings=settings)
     encoder, embeddings = Encoder.fit(texts, stats, progress)
     embeddings[~stats.counts.has_words | texts.passages.are_lists] = 0
     rows = Rows(
@@ -117,9 +138,14 @@ def prepare(
         counts=stats.counts,
         distinct_terms=np.diff(stats.counts.every.indptr),
         embeddings=embeddings,
-        neighbours=Neighbours.find(embeddings, texts.passages.documents, settings.seed, progress),
+        neighbours=Neighbours.find(
+            encoder.vectors(stats.counts, embeddings),
+            passages.documents,
+            copies.upheld(collection).counted(passages),
+            progress,
+        ),
     )
-    return Prepared(Index(collection, encoder, lambda: rows), stats)
+    return Prepared(Index(collection, encoder, lambda: rows, copies), stats)
 
 
 @serial_blas()
@@ -127,7 +153,6 @@ def train_maps(
     prepared: Prepared,
     progress: Progress,
     watch: Watch = lambda _: None,
-    named: Naming = lambda _: (),
 ) -> Model:
     stats, encoder = prepared.stats, prepared.index.encoder
     settings, latent = stats.settings, encoder.latent
@@ -151,34 +176,48 @@ def train_maps(
     progress.begin("Training the document map", settings.epochs)
     histogram = kind.histogram(stats, word_map.cells, word_map.lattice.cells)
     index = replace(prepared.index, encoder=replace(encoder, histogram=histogram))
-    row_map, _ = _fit(
-        index.points,
-        index.rows.placeable,
-        stats.rows,
-        Lattice(*(settings.size or size_for(len(stats.rows), 6))),
-        settings,
-        progress,
-        lambda snapshot: watch(Draft(last, snapshot, index)),
-    )
+    lattice = _lattice(settings, len(stats.rows))
+    count = settings.regions or min(_MOST_REGIONS, round(0.7 * lattice.cells**0.5))
+    centres = regions.find_themes(index.points, stats.rows, count, progress.check)
+    if not histogram:
+        index = index.with_themes(centres)
+    for _ in range(_TRIES):
+        row_map, _ = _fit(
+            index.points,
+            index.rows.placeable,
+            stats.rows,
+            lattice,
+            settings,
+            progress,
+            lambda snapshot: watch(Draft(last, snapshot, index)),
+        )
+        row_map = with_copies(row_map, index)
+        if np.count_nonzero(row_map.counts) >= (settings.regions or 1):
+            break
+        lattice = Lattice(*size_for(1, 1, max(2 * lattice.cells, 4 * (settings.regions or 1))))
+        progress.begin("Training a larger document map", settings.epochs)
+    else:
+        raise SomviewerError(
+            f"The documents of {index.collection.name} are too few or too alike for "
+            f"{settings.regions:,} regions: they fill {np.count_nonzero(row_map.counts):,} cells."
+        )
 
     progress.begin("Naming regions")
-    count = min(_MOST_REGIONS, round(row_map.lattice.cells**0.5))
-    found, weights = regions.find(
-        row_map,
-        count,
-        index.texts,
-        index.rows.embeddings,
-        index.salience,
-        progress.check,
-        named(index),
-    )
+    of_cell = regions.divide(row_map, index.points, centres, count, progress.check)
+    of_row = np.append(of_cell, -1)[row_map.counted_cells]
+    descriptions, weights = [], np.zeros(1, np.float32)
+    for rows in members_of(of_row, of_cell.max() + 1):
+        progress.check()
+        descriptions.append(index.namer.describe(rows))
+        weights = np.maximum(weights, index.salience.scores(rows))
     return Model(
         index=replace(index),  # without the points, which are large and seldom needed again
         mapped_terms=stats.mapped,
         word_map=word_map,
         word_weights=weights[np.searchsorted(latent.terms, stats.mapped)],
         row_map=row_map,
-        regions=found,
+        regions=regions.Regions(of_cell, descriptions),
+        capitals=index.namer.capitals(),
     )
 
 
@@ -196,7 +235,17 @@ def _mapped(collection: Collection, settings: Settings) -> Flags | None:
     return training
 
 
-def _counted(texts: RowTexts, settings: Settings, progress: Progress) -> TermStats | None:
+def _lattice(settings: Settings, rows: int) -> Lattice:
+    """A size that was asked for only grows if it cannot hold the regions."""
+    regions = settings.regions or 1
+    if settings.size and math.prod(settings.size) >= regions:
+        return Lattice(*settings.size)
+    return Lattice(*size_for(rows, 6, _CELLS_PER_REGION * regions if settings.regions else 0))
+
+
+def _counted(
+    collection: Collection, texts: RowTexts, settings: Settings, progress: Progress
+) -> tuple[TermStats, Copies] | None:
     """None if there is no usable word."""
     progress.begin("Finding the language")
     rows = (
@@ -215,12 +264,14 @@ def _counted(texts: RowTexts, settings: Settings, progress: Progress) -> TermSta
     if not tokens.vocabulary.terms:
         return None
     counts = tokens.counts(progress)
-    usable = np.flatnonzero(counts.has_words & ~texts.passages.are_lists)
-    return (
-        TermStats(tokens.sampled(), counts, texts.passages.balanced(usable), settings)
-        if len(usable)
-        else None
-    )
+    passages, copies = texts.passages, Copies()
+    if settings.find_copies:
+        copies = Copies.find(collection, passages, counts, progress)
+    counted = copies.upheld(collection).counted(passages)
+    usable = np.flatnonzero(counts.has_words & ~passages.are_lists & counted)
+    if not len(usable):
+        return None
+    return TermStats(tokens.sampled(), counts, passages.balanced(usable), settings), copies
 
 
 def _fit(

@@ -5,6 +5,9 @@ from itertools import islice
 
 import numpy as np
 
+from somviewer.model.neighbours import Vectors
+from somviewer.model.regions import gathered
+from somviewer.model.smoothing import Smoothing
 from somviewer.progress import Progress
 from somviewer.settings import Settings
 from somviewer.text.histograms import Histogram
@@ -12,7 +15,7 @@ from somviewer.text.latent import Latent
 from somviewer.text.semantic import Semantic, embed
 from somviewer.text.term_stats import TermStats
 from somviewer.text.vocabulary import Counts, Texts, Vocabulary
-from somviewer.util.arrays import Floats, round_to_fixed_point
+from somviewer.util.arrays import Floats, Lookup, round_to_fixed_point
 from somviewer.util.parallel import chunks, runner
 
 _ROWS_AT_ONCE = 4096
@@ -23,30 +26,50 @@ class Encoder:
     settings: Settings
     vocabulary: Vocabulary
     latent: Latent
+    smoothing: Smoothing
     semantic: Semantic | None = None  # if a sentence model's meanings are blended in
     histogram: Histogram | None = None  # how texts reach the map, unless by their embeddings
+    themes: Floats | None = None  # the centres that the map's points are drawn towards
 
     @classmethod
     def fit(cls, texts: Texts, stats: TermStats, progress: Progress) -> tuple["Encoder", Floats]:
         """With the embeddings of those texts."""
         settings, counts = stats.settings, stats.counts
-        rng = np.random.default_rng(settings.seed)
-        encoder = cls(settings, stats.tokens.vocabulary, Latent.fit(stats, rng, progress))
+        rng = np.random.default_rng(0)  # the seed lays the map out, but leaves the themes alone
+        smoothing = Smoothing.for_texts(stats.typical_terms, settings.features == "semantic")
+        latent = Latent.fit(stats, rng, progress)
+        encoder = cls(settings, stats.tokens.vocabulary, latent, smoothing)
         meanings = encoder._meanings(texts, counts, progress)
         if meanings is not None:
             usable = meanings * counts.has_words[:, None]
-            encoder = replace(encoder, semantic=Semantic.fit(settings.model, usable, rng))
+            encoder = replace(encoder, semantic=Semantic.fit(usable, stats, rng))
         return encoder, encoder._embeddings(counts, meanings, progress)
 
     def encode(self, texts: Texts, progress: Progress) -> tuple[Counts, Floats]:
         counts = self.vocabulary.count(texts)
         return counts, self._embeddings(counts, self._meanings(texts, counts, progress), progress)
 
+    def vectors(self, counts: Lookup[Counts], embeddings: Lookup[Floats]) -> Vectors:
+        return Vectors(
+            embeddings,
+            lambda rows: self.latent.weighted(counts[rows].own),
+            self.smoothing.word_share,
+            self.smoothing.is_for_short,
+        )
+
+    def gathered(self, points: Floats) -> Floats:
+        return points if self.themes is None else gathered(points, self.themes)
+
     def knowing(self, texts: Texts, progress: Progress) -> "Encoder":
         """With the words of these texts, which can then be found but shape nothing."""
         vocabulary = self.vocabulary.extended(texts, progress)
         histogram = self.histogram and self.histogram.widened(len(vocabulary.terms))
         return replace(self, vocabulary=vocabulary, histogram=histogram)
+
+    @property
+    def width(self) -> int:
+        """Of an embedding."""
+        return sum(part.axes.shape[1] for part in (self.latent, self.semantic) if part)
 
     @property
     def language(self) -> str:

@@ -6,12 +6,14 @@ import numpy as np
 
 from somviewer.corpus.revision import Revision
 from somviewer.errors import SomviewerError
+from somviewer.model.copies import Copies
 from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.model.novelty import fit_nowhere
 from somviewer.model.passages import Passages, RowTexts
 from somviewer.model.rows import Rows
 from somviewer.progress import Progress
+from somviewer.som import TrainedMap
 from somviewer.som.matching import best_matches
 from somviewer.text.vocabulary import Counts
 from somviewer.util.arrays import Ints
@@ -24,7 +26,7 @@ def revised(model: Model, revision: Revision, progress: Progress) -> Model:
     collection, kept = revision.collection, revision.kept
     placed = np.concatenate([revision.reworded, revision.added])
     if not len(placed) and len(kept) == len(model.documents):
-        return replace(model, index=replace(model.index, collection=collection))
+        return _recounted(model, replace(model.index, collection=collection), progress)
 
     # The new rows are appended, and then all are put in their documents' order.
     grown = _appended(model, revision, placed, progress) if len(placed) else model
@@ -47,17 +49,40 @@ def revised(model: Model, revision: Revision, progress: Progress) -> Model:
         )
     places = np.full(len(old), -1)
     places[chosen] = np.arange(len(chosen))
-    typical = [[int(row) for row in places[own] if row >= 0] for own in model.regions.typical]
+    descriptions = [
+        replace(own, typical=[int(row) for row in places[own.typical] if row >= 0])
+        for own in model.regions.descriptions
+    ]
     added = np.concatenate([np.flatnonzero(np.isin(kept, model.added)), revision.added])
     novel = np.flatnonzero(np.isin(kept, model.novel))
-    return replace(
+    model = replace(
         model,
-        index=Index(collection, grown.encoder, lambda: rows),
         row_map=replace(row_map, cells=row_map.cells[chosen], distances=row_map.distances[chosen]),
-        regions=replace(model.regions, typical=typical),
+        regions=replace(model.regions, descriptions=descriptions),
         added=added,
-        novel=np.concatenate([novel, _novel(rows, added, revision.added, progress)]),
     )
+    model = _recounted(model, Index(collection, grown.encoder, lambda: rows), progress)
+    newest = _novel(model.index, added, revision.added, progress)
+    return replace(model, novel=np.concatenate([novel, newest]))
+
+
+def overruled(model: Model, apart: Ints) -> Model:
+    """With other keys of the documents that are no copies, whatever they look like."""
+    index = replace(model.index, collection=replace(model.collection, apart=apart))
+    return replace(model, index=index, row_map=with_copies(model.row_map, index))
+
+
+def with_copies(trained: TrainedMap, index: Index) -> TrainedMap:
+    """Each lies where its original does, and does not count."""
+    cells = index.copies.followed(trained.cells, index.rows.passages)
+    return replace(trained, cells=cells, uncounted=np.flatnonzero(~index.counted))
+
+
+def _recounted(model: Model, index: Index, progress: Progress) -> Model:
+    if model.settings.find_copies:
+        found = Copies.find(index.collection, index.rows.passages, index.rows.counts[:], progress)
+        index = replace(index, found_copies=found)
+    return replace(model, index=index, row_map=with_copies(model.row_map, index))
 
 
 def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress) -> Model:
@@ -76,12 +101,16 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
     progress.begin("Linking similar documents", len(texts))
     passages = old.passages.followed_by(texts.passages)
     all_embeddings = np.vstack([old.embeddings[:], embeddings])
+    all_counts = Counts.joined([old.counts[:].widened(len(encoder.vocabulary.terms)), counts])
+    counted = np.append(model.index.counted, np.ones(len(texts), bool))
     rows = Rows(
         passages=passages,
-        counts=Counts.joined([old.counts[:].widened(len(encoder.vocabulary.terms)), counts]),
+        counts=all_counts,
         distinct_terms=np.concatenate([old.distinct_terms, np.diff(counts.every.indptr)]),
         embeddings=all_embeddings,
-        neighbours=old.neighbours.extended(all_embeddings, passages.documents, progress),
+        neighbours=old.neighbours.extended(
+            encoder.vectors(all_counts, all_embeddings), passages.documents, counted, progress
+        ),
     )
     row_map = replace(
         model.row_map,
@@ -91,12 +120,13 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
     return replace(model, index=Index(model.collection, encoder, lambda: rows), row_map=row_map)
 
 
-def _novel(rows: Rows, added: Ints, newest: Ints, progress: Progress) -> Ints:
+def _novel(index: Index, added: Ints, newest: Ints, progress: Progress) -> Ints:
     """Those of the newest documents of which no row fits."""
-    passages = rows.passages
-    judged = np.intersect1d(passages.rows_of(newest), rows.placeable)
+    rows, passages = index.rows, index.rows.passages
+    counted = rows.placeable[index.counted[rows.placeable]]
+    judged = np.intersect1d(passages.rows_of(newest), counted)
     if not len(judged):
         return judged
-    trained_on = np.setdiff1d(rows.placeable, passages.rows_of(added))
+    trained_on = np.setdiff1d(counted, passages.rows_of(added))
     odd = fit_nowhere(rows.counts[:], trained_on, judged, progress)
     return np.setdiff1d(passages.documents[judged[odd]], passages.documents[judged[~odd]])

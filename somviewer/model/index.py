@@ -1,17 +1,19 @@
 """A collection made searchable: what a text has in common with each of its rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from somviewer.corpus.collection import Collection
+from somviewer.model.copies import Copies
 from somviewer.model.encoder import Encoder
-from somviewer.model.neighbours import averaging
 from somviewer.model.passages import RowTexts
-from somviewer.model.regions import Salience
+from somviewer.model.regions import Namer, Salience
 from somviewer.model.rows import Rows
+from somviewer.model.smoothing import averaging
 from somviewer.progress import Progress
 from somviewer.som.spaces import space_for
 from somviewer.text.vocabulary import Counts
@@ -26,6 +28,8 @@ from somviewer.util.arrays import (
     squared_norms,
     with_values,
 )
+
+Derived = TypeVar("Derived")
 
 COPY = 0.95  # the cosine over words from which two texts count as the same
 
@@ -48,6 +52,15 @@ class Index:
     collection: Collection
     encoder: Encoder
     read_rows: Callable[[], Rows]  # a large map's are not looked at until they are needed
+    found_copies: Copies = field(default_factory=Copies)  # also those that the user has overruled
+    _derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, make: Callable[["Index"], Derived]) -> Derived:
+        """What a higher layer works out from the index, kept for as long as that is."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        result: Derived = self._derived[make]
+        return result
 
     @cached_property
     def rows(self) -> Rows:
@@ -62,6 +75,15 @@ class Index:
         """Which documents have a place on the map."""
         return self.rows.passages.any(self.rows.distinct_terms > 0)
 
+    @cached_property
+    def copies(self) -> Copies:
+        return self.found_copies.upheld(self.collection)
+
+    @cached_property
+    def counted(self) -> Flags:
+        """Which rows are not those of a copy."""
+        return self.copies.counted(self.rows.passages)
+
     # The document map's space
 
     @cached_property
@@ -69,7 +91,15 @@ class Index:
         rows = self.rows
         if self.encoder.histogram:
             return self.points_of(rows.counts[:], rows.embeddings[:])
-        return rows.neighbours.smoothed(rows.embeddings[:])
+        return self.encoder.gathered(
+            self.encoder.smoothing.of_rows(rows.embeddings[:], rows.neighbours)
+        )
+
+    def with_themes(self, centres: Floats) -> "Index":
+        """It takes over this one's points, which are large."""
+        index = replace(self, encoder=replace(self.encoder, themes=centres))
+        vars(index)["points"] = index.encoder.gathered(vars(self).pop("points"))
+        return index
 
     @cached_property
     def squared_lengths(self) -> Floats:
@@ -79,7 +109,14 @@ class Index:
         """Of other texts."""
         if histogram := self.encoder.histogram:
             return space_for(self.encoder.settings.algorithm).points(histogram.encode(counts.own))
-        return self.rows.neighbours.smoothed_like(embeddings, self.rows.embeddings)
+        rows, vectors = self.rows, self.encoder.vectors
+        links = rows.neighbours.of_others(
+            vectors(counts, embeddings), vectors(rows.counts, rows.embeddings), self.counted
+        )
+        points = self.encoder.smoothing.of_others(
+            embeddings, links, rows.embeddings, rows.neighbours
+        )
+        return self.encoder.gathered(points)
 
     def queries(self, texts: Sequence[str]) -> list[Query]:
         if not texts:
@@ -107,7 +144,12 @@ class Index:
     def salience(self) -> Salience:
         """Over the terms of the latent space."""
         words, terms = self.encoder.vocabulary.words, self.encoder.latent.terms
-        return Salience(self.rows.counts, self.rows.placeable, len(self.rows), terms, words)
+        rows = self.rows.placeable[self.counted[self.rows.placeable]]
+        return Salience(self.rows.counts, rows, terms, words, self.encoder.language)
+
+    @cached_property
+    def namer(self) -> Namer:
+        return Namer(self.texts, self.rows.embeddings, self.salience, self.encoder.vocabulary)
 
     def bm25(self, terms: Ints, uses: Floats) -> Floats:
         scores: Floats = (self.rarity[terms] * uses) @ self.rows.postings.weights[terms]

@@ -1,6 +1,6 @@
 """Everything that training produces. It never changes: training again makes a new one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -11,13 +11,16 @@ from somviewer.corpus.collection import Collection
 from somviewer.model.encoder import Encoder
 from somviewer.model.index import Index
 from somviewer.model.passages import Passages
-from somviewer.model.regions import Regions, find
+from somviewer.model.regions import Hierarchy, Regions
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Floats, Ints, distinct, sums_by, tally
+from somviewer.util.arrays import Floats, Ints, distinct, sizes_of, sums_by
 
-Derived = TypeVar("Derived")
+Made = TypeVar("Made")
+
+_FINEST = 100  # regions
+_REMEMBERED = 12
 
 
 def _no_documents() -> Ints:
@@ -34,7 +37,8 @@ class Model:
     regions: Regions
     added: Ints = field(default_factory=_no_documents)  # after training
     novel: Ints = field(default_factory=_no_documents)  # those of them that fit nowhere
-    _derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    capitals: Sequence[str] = ()  # the words that are written with some
+    _remembered: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def collection(self) -> Collection:
@@ -70,42 +74,65 @@ class Model:
         rows = self.row_map.members(*cells)
         return rows if self.unit == "document" else distinct(self.passages.documents[rows])
 
-    def derived(self, make: Callable[[Index], Derived]) -> Derived:
-        """What a higher layer works out from the index, kept for as long as the model is."""
-        if make not in self._derived:
-            self._derived[make] = make(self.index)
-        result: Derived = self._derived[make]
+    def remembered(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """What a higher layer works out from the model. The last few are kept."""
+        known = self._remembered
+        result: Made = known[key] if key in known else make()
+        others = [item for item in known.items() if item[0] != key]
+        object.__setattr__(self, "_remembered", dict([*others[-_REMEMBERED:], (key, result)]))
         return result
 
     @cached_property
     def document_map(self) -> TrainedMap:
         """The same map with whole documents on it, each in the cell that holds most of it."""
-        rows = self.row_map
+        rows, owners = self.row_map, self.documents_of(np.arange(len(self.row_map.cells)))
         if self.unit == "document":
             return rows
-        owners, cells = self.passages.documents, rows.cells
+        placed = sums_by(owners, (rows.cells >= 0) * 1.0, len(self.documents))
+        return replace(
+            rows,
+            cells=rows.cells[self.main_rows(self.regions.of_cell[rows.cells])],
+            distances=sums_by(owners, rows.distances, len(self.documents)) / placed.clip(1),
+            uncounted=self.index.copies.copies,
+        )
+
+    def main_rows(self, regions: Ints) -> Ints:
+        """For each document, a row in its fullest cell of its fullest region, which are by row."""
+        if self.unit == "document":
+            return np.arange(len(regions))
+        owners, cells = self.passages.documents, self.row_map.cells
         sizes = (self.passages.stops - self.passages.starts + 1.0) * (cells >= 0)
 
         def totals(groups: Ints) -> Floats:
             pairs = np.unique(owners * (groups.max() + 2) + groups, return_inverse=True)[1]
             return sums_by(pairs, sizes, len(pairs))[pairs]
 
-        order = np.lexsort(
-            (-totals(cells), -totals(self.regions.of_cell[cells]), cells < 0, owners)
-        )
-        placed = sums_by(owners, (cells >= 0) * 1.0, len(self.documents))
-        distances = sums_by(owners, rows.distances, len(self.documents)) / placed.clip(1)
-        return replace(rows, cells=cells[order[self.passages.first_rows[:-1]]], distances=distances)
+        order = np.lexsort((-totals(cells), -totals(regions), cells < 0, owners))
+        return order[self.passages.first_rows[:-1]]
 
     @cached_property
-    def region_sizes(self) -> Ints:
-        """How many documents have a passage in each."""
-        regions, count = self.regions.of_cell, len(self.regions.candidates)
-        if self.unit == "document":
-            return np.bincount(regions, self.row_map.counts, count).astype(int)
-        rows = np.flatnonzero(self.row_map.cells >= 0)
-        own = regions[self.row_map.cells[rows]]
-        return np.diff(tally(own, self.documents_of(rows), (count, len(self.documents))).indptr)
+    def trained_cells(self) -> Ints:
+        """Of the rows that count, without those that were added since training."""
+        cells = self.row_map.counted_cells.copy()
+        if len(self.added) and len(self.added) < len(self.documents):
+            cells[self.passages.rows_of(self.added)] = -1
+        return cells
+
+    @cached_property
+    def most_regions(self) -> int:
+        used = int(np.count_nonzero(sizes_of(self.trained_cells, self.row_map.lattice.cells)))
+        return max(len(self.regions.descriptions), min(_FINEST, used))
+
+    def regions_at(self, count: int) -> Ints:
+        """Each cell's, if there were so many."""
+        if count == len(self.regions.descriptions):
+            return self.regions.of_cell
+        return self._hierarchy.cut(min(count, self.most_regions))
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
+        counts = sizes_of(self.trained_cells, self.row_map.lattice.cells)
+        return Hierarchy(self.row_map, self.regions.of_cell, counts, self.most_regions)
 
     @cached_property
     def unplaced(self) -> Ints:
@@ -119,11 +146,3 @@ class Model:
     @cached_property
     def words(self) -> list[str]:
         return [self.encoder.vocabulary.words[term] for term in self.mapped_terms.tolist()]
-
-    @cached_property
-    def finer_regions(self) -> Regions:
-        """For a closer look at the map."""
-        occupied = int(np.count_nonzero(self.row_map.counts))
-        count = max(1, min(4 * len(self.regions.candidates), occupied // 2))
-        index = self.index
-        return find(self.row_map, count, index.texts, index.rows.embeddings, index.salience)[0]

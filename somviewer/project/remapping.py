@@ -2,7 +2,6 @@
 
 from collections.abc import Collection as Keys
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 
@@ -13,13 +12,12 @@ from somviewer.errors import SomviewerError
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.excerpts import quotations
 from somviewer.model.build import Watch, build
-from somviewer.model.extend import revised
+from somviewer.model.extend import overruled, revised
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.settings import Columns, Settings
 from somviewer.util.arrays import Ints
 from somviewer.util.strings import counted
-from somviewer.work import region_names
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,9 @@ class Outcome:
         if self.lost_quotations:
             parts.append(f"{counted(self.lost_quotations, 'quotation')} no longer in the text")
         if self.lost_names:
-            parts.append("no region fits " + ", ".join(f"'{name}'" for name in self.lost_names))
+            parts.append(
+                "no document is left of " + ", ".join(f"'{name}'" for name in self.lost_names)
+            )
         return "; ".join(parts)
 
 
@@ -72,23 +72,26 @@ def trained(
 def of_selection(
     now: AnnotatedModel,
     positions: Ints,
-    finer: bool,
     progress: Progress,
     watch: Watch = lambda _: None,
     rows: Ints | None = None,
 ) -> Model:
-    """`finer` says whether it is named apart from the whole map. `rows` narrow it to passages."""
+    """`rows` narrow it to passages."""
     if not len(positions):
         raise SomviewerError("No document is selected, so there is nothing to map.")
     settings = replace(
-        now.settings, size=None, word_size=None, split="all", language=now.model.encoder.language
+        now.settings,
+        size=None,
+        word_size=None,
+        regions=None,
+        split="all",
+        language=now.model.encoder.language,
     )
-    named = partial(region_names.named_rows, work=now.work, finer=finer)
     passages = None
     if rows is not None and len(rows) and now.model.unit == "passage":
         passages, positions = now.model.passages.only(np.unique(rows)), now.model.documents_of(rows)
     part = now.collection.part(np.unique(positions))
-    return build(part, settings, progress, watch, named, passages)
+    return build(part, settings, progress, watch, passages)
 
 
 def added(now: AnnotatedModel, given: Input, columns: Columns, progress: Progress) -> Remapping:
@@ -133,6 +136,14 @@ def removed(now: AnnotatedModel, positions: Ints, progress: Progress) -> Remappi
     return replace(result, removed=frozenset(now.documents.keys[positions].tolist()))
 
 
+def with_apart(now: AnnotatedModel, apart: Keys[int], together: Keys[int]) -> Remapping:
+    """The keys of documents that are no copies, and of those that are after all."""
+    keys = {*now.collection.apart.tolist(), *apart} - {*together}
+    wanted = np.array(sorted(keys), np.int64)
+    is_same = np.array_equal(wanted, now.collection.apart)
+    return Remapping("the copies", now.model if is_same else overruled(now.model, wanted))
+
+
 def _changeable(now: AnnotatedModel) -> Collection:
     if now.collection.grouped:
         raise SomviewerError(
@@ -149,10 +160,9 @@ def _trained_on(
     progress: Progress,
     watch: Watch,
 ) -> Model:
-    named = partial(region_names.named_rows, work=now.work, finer=now.finer)
     stays_cut = now.finer and now.model.unit == "passage" and settings.unit == now.settings.unit
     passages = now.model.passages if stays_cut and collection is now.collection else None
-    return build(collection, settings, progress, watch, named, passages)
+    return build(collection, settings, progress, watch, passages)
 
 
 def _revised(label: str, now: AnnotatedModel, change: Revision, progress: Progress) -> Remapping:

@@ -78,6 +78,13 @@ def answer(
     scores = RANKERS[settings.ranking](index, trained, query)
     floor = scores.min()
     eligible = np.where(index.rows.distinct_terms > 0, scores, -np.inf)
+    if copies := index.copies:  # an original ranks as the best of its copies does
+        theirs, own = (
+            passages.best_rows(eligible, each) for each in (copies.copies, copies.originals)
+        )
+        np.maximum.at(eligible, own, eligible[theirs])
+        scores = np.maximum(scores, eligible)
+        eligible[~index.counted] = -np.inf
     eligible[passages.rows_of(np.array(query.disliked, int))] = -np.inf
     if every_row:
         best = largest(eligible, count)

@@ -1,6 +1,6 @@
 """A trained map with its items placed on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -27,14 +27,22 @@ class TrainedMap:
     distances: Floats  # from each item to its neuron
     curve: tuple[float, ...]  # the MSE before the first epoch and after each
     topographic_error: float
+    uncounted: Ints = field(default_factory=lambda: np.zeros(0, int))  # items that repeat others
     # Known only to the process that trained the map:
     seconds: float = 0
     replay: tuple[Frame, ...] = ()
 
     @cached_property
+    def counted_cells(self) -> Ints:
+        """As `cells`, but an item that does not count has none."""
+        cells = self.cells.copy()
+        cells[self.uncounted] = -1
+        return cells
+
+    @cached_property
     def counts(self) -> Ints:
         """How many items each cell holds."""
-        return sizes_of(self.cells, self.lattice.cells)
+        return sizes_of(self.counted_cells, self.lattice.cells)
 
     def members(self, *cells: int) -> Ints:
         """The items in these cells, the most typical first."""
@@ -48,4 +56,4 @@ class TrainedMap:
 
     @cached_property
     def _grouped(self) -> tuple[Ints, Ints]:
-        return grouped(self.cells, self.lattice.cells)
+        return grouped(self.counted_cells, self.lattice.cells)

@@ -32,9 +32,12 @@ _COLUMNS = {
     "opening": "TEXT",  # of a long text, for lists
     "text": "TEXT NOT NULL",
 }
+_FILLED = {"labels": "labels != '[]'", "date": "date != ''"}
 SCHEMA = f"""CREATE TABLE documents (
     position INTEGER PRIMARY KEY, {", ".join(" ".join(each) for each in _COLUMNS.items())}
-);"""
+);""" + "".join(
+    f"CREATE INDEX with_{n} ON documents (position) WHERE {c};" for n, c in _FILLED.items()
+)
 
 # 0 stands for NULL, which sqlite3 is slow to bind.
 _ROW = f"(?, {', '.join('nullif(?, 0)' if kind == 'TEXT' else '?' for kind in _COLUMNS.values())})"
@@ -130,6 +133,16 @@ class Documents(Sequence[Document]):
         read = {"labels": _labels, "fields": _fields}.get(name)
         values = (value for _, value in self._select(name, name != "text"))
         return self._decoded(map(read, values)) if read else values
+
+    def having(self, column: str) -> Ints:
+        """The positions of those with 'labels', or with a 'date'. Quick where they are few."""
+        query = f"SELECT json_group_array(position) FROM documents WHERE {_FILLED[column]}"
+        flags = np.zeros(len(self), bool)
+        for home, database in enumerate(self.databases):
+            flags |= (self.homes == home) & np.isin(
+                self.places, json.loads(database.rows(query)[0][0])
+            )
+        return np.flatnonzero(flags)
 
     def origins(self) -> Iterator[Origin]:
         return (
@@ -240,7 +253,8 @@ class Shelf:
 
     def __init__(self) -> None:
         self._database = Database.private()
-        self._database.rows(SCHEMA)
+        with self._database.using() as connection:
+            connection.executescript(SCHEMA)
         self._first_key = secrets.randbits(62)  # so that no two programs give out the same keys
         self._keys: list[int] = []
         self._lengths: list[int] = []

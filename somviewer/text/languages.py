@@ -37,8 +37,17 @@ def detect(texts: Iterable[str]) -> str:
 def stop_words(language: str) -> frozenset[str]:
     """Function words only. Longer lists drop words such as 'system' and 'research'."""
     if language == "en":
-        listing = files("somviewer.resources").joinpath("stopwords-english.txt")
-        return frozenset(listing.read_text("utf-8").split())
+        return _listed("stopwords-english.txt")
     from bm25s import stopwords
 
     return frozenset(getattr(stopwords, f"STOPWORDS_{LANGUAGES.get(language, '').upper()}", ()))
+
+
+@cache
+def light_words(language: str) -> frozenset[str]:
+    """Those that shape the maps, but say too little to name anything alone."""
+    return _listed("light-words-english.txt") if language == "en" else frozenset()
+
+
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(files("somviewer.resources").joinpath(name).read_text("utf-8").split())

@@ -48,9 +48,11 @@ class Latent:
 
     def encode(self, counts: Sparse) -> Floats:
         """Rows of unit length; zero for a text with none of the terms."""
-        return centred(
-            unit_rows(_weighted(counts[:, self.terms], self.weights) @ self.axes), self.centre
-        )
+        return centred(unit_rows(self.weighted(counts) @ self.axes), self.centre)
+
+    def weighted(self, counts: Sparse) -> Sparse:
+        """Before they are reduced."""
+        return _weighted(counts[:, self.terms], self.weights)
 
     def word_vectors(self, terms: Ints) -> Floats:
         lengths = np.sqrt(squared_norms(self.axes.T))

@@ -9,14 +9,18 @@ from somviewer.documents import ASIDES_FOLLOW
 from somviewer.progress import Progress
 from somviewer.text import sentence_model
 from somviewer.text.boundaries import sentences
+from somviewer.text.languages import stop_words
 from somviewer.text.latent import centred, common_part
+from somviewer.text.term_stats import TermStats
 from somviewer.text.vocabulary import Counts, Vocabulary
 from somviewer.text.words import split_words
 from somviewer.util.arrays import Floats, unit_rows
 from somviewer.util.linalg import main_axes
 
 _COMPONENTS = 128
-_SHARE = 0.35  # of the squared length; the latent vector has the rest
+# The meanings' share by a typical row's distinct terms; from the `themes` benchmark.
+_TERMS, _SHARES = (10, 50, 120), (0.85, 0.35, 0.08)
+_FOREIGN_SHARE = 0.05  # in a language that the model cannot read
 
 
 @dataclass(frozen=True)
@@ -24,15 +28,22 @@ class Semantic:
     model: str
     centre: Floats
     axes: Floats
+    share: float  # of the squared length; the latent vector has the rest
 
     @classmethod
-    def fit(cls, model: str, meanings: Floats, rng: np.random.Generator) -> "Semantic":
-        centre = common_part(meanings)
-        return cls(model, centre, main_axes(centred(meanings, centre), _COMPONENTS, rng)[0])
+    def fit(cls, meanings: Floats, stats: TermStats, rng: np.random.Generator) -> "Semantic":
+        model, centre = stats.settings.model, common_part(meanings)
+        share = float(np.interp(np.log(stats.typical_terms), np.log(_TERMS), _SHARES))
+        return cls(
+            model,
+            centre,
+            main_axes(centred(meanings, centre), _COMPONENTS, rng)[0],
+            share if _reads(model, stats.tokens.vocabulary) else _FOREIGN_SHARE,
+        )
 
     def blend(self, latent: Floats, meanings: Floats) -> Floats:
         reduced = unit_rows(centred(meanings, self.centre) @ self.axes)
-        return unit_rows(np.hstack([latent * (1 - _SHARE) ** 0.5, reduced * _SHARE**0.5]))
+        return unit_rows(np.hstack([latent * (1 - self.share) ** 0.5, reduced * self.share**0.5]))
 
 
 def embed(
@@ -60,6 +71,12 @@ def embed(
         [text if use else "" for text, use in zip(kept, usable, strict=True)], progress
     )
     return np.asarray(meanings * usable[:, None], np.float32)
+
+
+def _reads(model: str, vocabulary: Vocabulary) -> bool:
+    """A model has a token for most of the commonest words of a language that it was taught."""
+    words = stop_words(vocabulary.analyser.language) or vocabulary.words[:100]
+    return 2 * sum(map(sentence_model.load(model).knows, words)) > len(words)
 
 
 def _is_own(passage: str, own_terms: set[str], vocabulary: Vocabulary) -> bool:

@@ -66,9 +66,17 @@ class SentenceModel:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
 
+def is_installed() -> bool:
+    return all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub")))
+
+
+def is_at_hand(name: str) -> bool:
+    return is_installed() and bool(_on_disk(name))
+
+
 def load(name: str, download: Progress | None = None) -> SentenceModel:
     """From a folder or the Hugging Face cache. The hub is only asked when `download` is given."""
-    if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
+    if not is_installed():
         raise SomviewerError(
             "Semantic features need an extra. In somviewer's folder, with the Python that runs "
             'it, install it with:\n  pip install ".[semantic]"'

@@ -37,8 +37,13 @@ class TermStats:
             int(self.counts.has_words.sum()) * _ENOUGH_PAIRS // self.counts.every.nnz,
         )
         if len(rows) > enough and self.settings.sample_terms:
-            rows = np.sort(np.random.default_rng(self.settings.seed).choice(rows, enough, False))
+            rows = np.sort(np.random.default_rng(0).choice(rows, enough, False))
         return self.counts[rows].own
+
+    @cached_property
+    def typical_terms(self) -> float:
+        """How many distinct ones a row has."""
+        return float(np.median(np.diff(self.sample.indptr)))
 
     @cached_property
     def document_frequencies(self) -> Ints:

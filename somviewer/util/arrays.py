@@ -96,6 +96,12 @@ def grouped(groups: Ints, count: int) -> tuple[Ints, Ints]:
     )
 
 
+def members_of(groups: Ints, count: int) -> list[Ints]:
+    """Each group's items, ascending. Group -1 is left out."""
+    order, starts = grouped(groups, count)
+    return np.split(order, starts[:-1])[1:]
+
+
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     """How often each (row, column) pair occurs."""
     keys = rows.astype(np.int64) << 32
@@ -115,6 +121,11 @@ def distinct(values: Ints) -> Ints:
 def every_nth(count: int, most: int) -> slice:
     """An even sample of fewer than `most` out of `count` items; all, if they are so few."""
     return slice(None, None, 1 + count // most)
+
+
+def spread(count: int, most: int) -> Ints:
+    """An even sample of `most` out of `count` items; all, if they are so few."""
+    return np.arange(min(count, most)) * count // max(1, min(count, most))
 
 
 def largest(values: Floats, count: int) -> Ints:

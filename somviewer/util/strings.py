@@ -1,16 +1,20 @@
 """Small things that are done to strings in several places."""
 
+import re
+import unicodedata
 from collections import Counter
 
 # The scripts that are written without spaces, as the inside of a `regex` character class.
 CHINESE_AND_JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 UNSPACED = CHINESE_AND_JAPANESE + r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
+_ACCENT, _WORD = re.compile("[\u0300-\u036f]"), re.compile(r"[^\W_]+")
+
 
 def counted(number: int, noun: str) -> str:
     """'1 document', '1,200 documents'."""
-    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
-    plural = f"{noun}es" if noun.endswith("ch") else plural
+    plural = f"{noun[:-1]}ies" if noun.endswith(("ry", "py")) else f"{noun}s"
+    plural = f"{noun}es" if noun.endswith("tch") else plural
     return f"{number:,} {noun if number == 1 else plural}"
 
 
@@ -21,6 +25,11 @@ def values_in(cell: str) -> tuple[str, ...]:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def plain_words(text: str) -> list[str]:
+    """Without case, accents and punctuation."""
+    return _WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
 
 
 class DistinctNames:

@@ -34,10 +34,13 @@ class Feedback(NamedTuple):
 
 
 class RegionEdit(NamedTuple):
-    name: str
-    finer: bool  # made in the map of a selection
-    share: float  # of the map's rows that the region held
-    anchors: bytes  # a sample of them: int64 pairs of a document's key and a place in its text
+    """A region that the user has changed, and that therefore keeps its rows."""
+
+    name: str  # empty: the automatic one
+    colour: str  # the same
+    noise: bool
+    known: int  # how many rows the map had
+    spans: bytes  # int64 triples: a document's key, and a start and a stop in its text
 
 
 class Change(NamedTuple):
@@ -56,7 +59,8 @@ class Work:
     quotations: Mapping[str, frozenset[Quotation]] = field(default_factory=dict)  # by tag
     tag_colours: Mapping[str, frozenset[str]] = field(default_factory=dict)  # that were chosen
     notes: Mapping[int, frozenset[str]] = field(default_factory=dict)  # by document
-    region_edits: Mapping[str, frozenset[RegionEdit]] = field(default_factory=dict)  # by kind
+    region_edits: Mapping[str, frozenset[RegionEdit]] = field(default_factory=dict)  # by map
+    region_counts: Mapping[str, frozenset[int]] = field(default_factory=dict)  # the same
     hidden_words: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by what hides them
     searches: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by name
     feedback: Mapping[str, frozenset[Feedback]] = field(default_factory=dict)  # by query's terms

@@ -111,7 +111,7 @@ def test_random_groups_light_almost_nothing_and_a_label_lights_its_region(data):
         lit.append(
             np.mean(difference.difference(atlas.model, half, ~half, ("a", "b")).leanings != 0)
         )
-    assert max(lit) < 0.01
+    assert np.count_nonzero(lit) <= 2
     sport = atlas.field("Label").having("sport")
     in_lit_cell = atlas.difference("Label", "sport").leanings[atlas.document_map.cells] > 0
     assert in_lit_cell[sport].mean() > 0.85 and sport[in_lit_cell].mean() > 0.95

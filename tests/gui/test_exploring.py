@@ -43,6 +43,7 @@ def test_selecting_renaming_and_undoing_a_region(user, atlas):
     user.click(window.listing.rename)
     user.type(user.dialog().name, "<b>Mine</b>")
     user.click(user.dialog().confirm)
+    user.wait()
     assert "<b>Mine</b>" in [label.text for label in window.documents.map.picture.labels]
     window.documents.map.setFocus()
     user.shortcut(Key.Key_Z)

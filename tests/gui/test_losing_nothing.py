@@ -39,6 +39,7 @@ def rename(user, row, name):
     user.click(user.window.listing.rename)
     user.type(user.dialog().name, name)
     user.click(user.dialog().confirm)
+    user.wait()
     user.click(user.window.listing.clear)
 
 
@@ -195,10 +196,10 @@ def test_names_given_in_a_finer_map_are_kept(user, tmp_path):
 def test_the_user_hears_of_a_name_that_is_lost_and_undo_brings_back_the_map(user, tmp_path):
     first = opened(user, tmp_path, themed_documents())
     rename(user, 0, "Mine")
-    user.set(size=(1, 1))
-    user.click(user.window.toolbar.train)
+    user.click_row(user.window.regions.table, 0)
+    user.click(user.window.listing.remove)
     user.answer("OK")
-    assert "Mine" in user.errors.pop() and user.window.commands.undo.text() == "&Undo training"
+    assert "Mine" in user.errors.pop() and user.window.commands.undo.text() == "&Undo removing"
     user.window.documents.map.setFocus()
     user.shortcut(Key.Key_Z)
     user.wait()

@@ -39,8 +39,9 @@ KEYS = [
 # What a user who clicks at random is rightly told.
 EXPECTED = re.compile(
     "nothing to score|at least one algorithm|leave no document|Another map has been opened|"
-    "does not know of any files|Zipf p|This preset keeps|marks no document|have scattered|"
-    "usable word|would have no column|holds no documents"
+    "does not know of any files|Zipf p|This preset keeps|marks no document|is on the map now|"
+    "usable word|would have no column|holds no documents|cannot be split|can be moved|"
+    "There are no "
 )
 
 
@@ -71,6 +72,8 @@ def actions(user, folder, rng):
             window.query.hits,
             window.tags.table,
             window.reader.text,
+            window.themes.table,
+            window.about.text,
         )
     ]
 
@@ -95,7 +98,9 @@ def actions(user, folder, rng):
 
     def press_button(button):
         if not (
-            button.objectName() == "menu" or button in (window.reader.link, window.reader.original)
+            button.objectName() == "menu"
+            or button in (window.reader.link, window.reader.original)
+            or button.text() == "Use it"
         ):
             qtbot.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
 
@@ -172,6 +177,10 @@ def actions(user, folder, rng):
         lambda: rng.choice([window.commands.undo, window.commands.redo]).trigger(): 2,
         on_any([window.toolbar.export], lambda _: quote()): 3,
         on_any(views[4:], lambda view: user.right_click(view, point(view))): 3,
+        on_any(
+            [window.regions.count.slider, window.themes.count.slider],
+            lambda own: user.press(own, rng.choice(KEYS[:2])),
+        ): 3,
         use_a_menu: 12,
         session.cancel: 1,
         close_a_dialog: 14,
@@ -192,6 +201,7 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     weighted = actions(user, tmp_path, rng)
     user.open(tmp_path / "dated.somv")
     user.shortcut(Key.Key_K)  # makes the comparison, which then stays
+    user.turn_to("Themes")
     user.turn_to("Explore")
     models()
     widgets = len(QApplication.allWidgets())

@@ -146,6 +146,7 @@ def test_all_kinds_of_work_come_back(tmp_path, atlas):
     atlas.note(5, "A note")
     atlas.save_search("tides", "tide")
     atlas.rename_region(0, "Mine")
+    atlas.set_regions(9)
     atlas.hide_word("oven")
     atlas.project.edit("star", feedback.judging(atlas.work, ["tide"], atlas.keys(9)[0], True))
     atlas.save(tmp_path / "m.somv")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from somviewer import Atlas, SomviewerError
-from tests.samples import themed_documents, write_folder
+from tests.samples import read_table, themed_documents, write_folder
 
 HERE = Path(__file__).parent
 
@@ -26,7 +26,8 @@ def pinned(tmp_path):
 def check(path):
     atlas, then = Atlas.open(path), json.loads(path.with_suffix(".json").read_text())
     atlas.export(path.with_name("now.csv"))
-    assert path.with_name("now.csv").read_bytes() == path.with_suffix(".csv").read_bytes()
+    now, before = read_table(path.with_name("now.csv")), read_table(path.with_suffix(".csv"))
+    assert [{name: row[name] for name in before[0]} for row in now] == before
     assert {key: atlas.info()[key] for key in then["info"]} == then["info"]
     if path.stem != "semantic":  # whose queries need the sentence model
         assert [hit.id for hit in atlas.query("violin and anchor", 5)] == then["hits"]

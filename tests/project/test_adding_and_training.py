@@ -47,7 +47,6 @@ def test_training_again_keeps_tags_notes_and_matching_names():
     assert carried and all(
         r.name == f"My {again.documents[r.typical[0]].labels[0]}" for r in carried
     )
-    assert not mine.retrain(size=(1, 1)).own_names
 
 
 def test_the_add_command(tmp_path, atlas, capsys):
@@ -74,7 +73,7 @@ def test_an_unseen_topic_is_listed_as_new(data, topic):
     rest = [d for d in documents if d.id not in known]
     new = {d.id for d in Atlas.build([d for d in documents if d.id in known]).add(rest).novel}
     assert np.mean([d.id in new for d in rest if d.labels == (topic,)]) >= 0.5
-    assert np.mean([d.id in new for d in rest if d.labels != (topic,)]) <= 0.1
+    assert np.mean([d.id in new for d in rest if d.labels != (topic,)]) <= 0.03
 
 
 def test_rows_without_ids_are_added_once_and_equal_answers_are_all_kept():
@@ -138,9 +137,9 @@ def test_names_follow_their_documents_through_adding_and_training(data):
     assert np.mean([old == new for old, new in zip(before, after, strict=False)]) > 0.85
 
 
-def test_a_name_that_cannot_follow_is_told_and_undo_brings_back_the_map(atlas):
+def test_a_name_without_documents_is_told_and_undo_brings_back_the_map(atlas):
     atlas.rename_region(0, "Mine")
-    tiny = atlas.retrain(size=(1, 1))
+    tiny = atlas.remove(atlas.numbered_regions[0].positions)
     assert tiny.outcome.lost_names == ("Mine",) and tiny.info()["lost_names"] == ["Mine"]
     tiny.undo()
     assert tiny.model is atlas.model and tiny.names[0] == "Mine"

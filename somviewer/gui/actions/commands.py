@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from somviewer.explore.explanation import Explanation
 from somviewer.gui.actions.files import FileActions
+from somviewer.gui.actions.regions import RegionActions
 from somviewer.gui.dialogs.annotating import QuotationDialog, TagDialog
 from somviewer.gui.dialogs.vector import VectorDialog
 from somviewer.gui.state.state import State
@@ -28,6 +29,7 @@ class Commands(QObject):
         self._explaining = state.new_runner()
         session, key = state.session, QKeySequence.StandardKey
         self.files = FileActions(state, window)
+        self.regions = RegionActions(state, window)
         self.undo = action(window, "&Undo", session.undo, key.Undo)
         self.redo = action(window, "&Redo", session.redo, key.Redo)
         self.tag = action(
@@ -121,19 +123,30 @@ class Commands(QObject):
                 )
             ),
             "&Map these": (lambda: self.map_documents(positions)) if several else None,
+            "Mo&ve to a region…": lambda: self.move_documents(positions),
             "&Remove from the map": lambda: self.remove_documents(positions),
         }
 
     def tag_documents(self, positions: Ints | int | None) -> None:
         if (annotated := self._state.view.annotated) and positions is not None:
-            TagDialog(self._state, annotated.keys(positions), self._window).open()
+            TagDialog(
+                self._state, annotated.keys(positions), annotated.twin_keys(positions), self._window
+            ).open()
 
     def map_documents(self, positions: Ints) -> None:
-        """Of those that are all in the list, only the listed passages."""
-        view, rows = self._state.view, None
-        if view.model and view.listing and np.isin(positions, view.listing.items).all():
-            rows = view.listing.rows[np.isin(view.model.documents_of(view.listing.rows), positions)]
-        self._state.session.map_selection(positions, rows)
+        self._state.session.map_selection(positions, self._listed_rows(positions))
+
+    def move_documents(self, positions: Ints) -> None:
+        if model := self._state.view.model:
+            rows = self._listed_rows(positions)
+            self.regions.move_rows(model.passages.rows_of(positions) if rows is None else rows)
+
+    def _listed_rows(self, positions: Ints) -> Ints | None:
+        """Of documents that are all in the list, the passages that are."""
+        view = self._state.view
+        if not (view.model and view.listing and np.isin(positions, view.listing.items).all()):
+            return None
+        return view.listing.rows[np.isin(view.model.documents_of(view.listing.rows), positions)]
 
     def edit_quotation(self, shown: Excerpt) -> None:
         if annotated := self._state.view.annotated:
@@ -154,9 +167,9 @@ class Commands(QObject):
         annotated, session = self._state.view.annotated, self._state.session
         if not annotated or positions is None:
             return
-        keys = annotated.keys(positions)
+        keys = annotated.twin_keys(positions)
         worked_on = len(set(annotated.work.documents_since(Work())).intersection(keys))
-        passages = len(annotated.model.passages.rows_of(annotated.places(positions)))
+        passages = len(annotated.model.passages.rows_of(annotated.documents.positions_of(keys)))
         if not worked_on and passages == len(keys):
             session.remove(keys)
             return
@@ -192,7 +205,9 @@ class Commands(QObject):
     def _chosen(self) -> Ints | int | None:
         """The listed documents or, without a list, the one in the reader."""
         view = self._state.view
-        is_listing = view.choice.narrows or (view.choice.cells and view.choice.side == "documents")
+        is_listing = view.choice.narrows or (
+            view.choice.has_place and view.choice.side == "documents"
+        )
         return view.selected if is_listing else view.position
 
     def _map_selection(self) -> None:

@@ -1,6 +1,7 @@
 """The File menu's commands and dialogs."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from somviewer.corpus import READERS, nltk_reuters
 from somviewer.export import FORMATS
-from somviewer.gui.dialogs.export import ExportDialog
+from somviewer.gui.dialogs.copies import CopiesDialog
+from somviewer.gui.dialogs.export import REPORT, ExportDialog, request_for, write
 from somviewer.gui.dialogs.imported import ImportDialog
 from somviewer.gui.state import recovery
 from somviewer.gui.state.session import is_map
@@ -59,6 +61,19 @@ class FileActions(QObject):
             lambda: ExportDialog(state, self._ask_where, window).open(),
             "Ctrl+E",
         )
+        self.themes_report = action(
+            window,
+            "Write a re&port…",
+            partial(self._export_themes, REPORT),
+            tip="The map, the themes, their quotations and the method, for Word",
+        )
+        self.themes_table = action(
+            window,
+            "Export the themes &table…",
+            partial(self._export_themes, ".xlsx"),
+            tip="For Excel",
+        )
+        self.copies = action(window, "Revie&w the copies…", self._review_copies)
         self.recent = QMenu("Open &recent", window)
         self.recent.aboutToShow.connect(self._list_recent)
         state.watch(self, self._enable, "model", "collection")
@@ -137,9 +152,21 @@ class FileActions(QObject):
 
     def _enable(self) -> None:
         view = self._state.view
-        for each in (self.save, self.save_as, self.export, self.add, self.refresh):
+        exports = self.export, self.themes_report, self.themes_table
+        for each in (self.save, self.save_as, self.add, self.refresh, *exports):
             each.setEnabled(bool(view.model))
+        self.copies.setEnabled(bool(view.model and view.model.index.found_copies))
         self.report.setEnabled(bool(view.collection))
+
+    def _export_themes(self, suffix: str) -> None:
+        view = self._state.view
+        request = request_for(view, suffix, "regions")
+        request = replace(request, by=view.themes_by, themes=view.themes_of)
+        self._ask_where(suffix, partial(write, self._state, request), "themes")
+
+    def _review_copies(self) -> None:
+        if model := self._state.view.model:
+            CopiesDialog(self._state, model, self._window).open()
 
     def _choose_files(self, title: str, chosen: Callable[[list[Path]], None]) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in [MAP_SUFFIX, *READERS])
@@ -162,7 +189,7 @@ class FileActions(QObject):
     def _save_as(self, then: Callable[[], object] = lambda: None) -> None:
         self._ask_where(MAP_SUFFIX, lambda path: self._session.save_as(path, then))
 
-    def _ask_where(self, suffix: str, write: Callable[[Path], None]) -> None:
+    def _ask_where(self, suffix: str, then: Callable[[Path], None], kind: str = "mapped") -> None:
         def chosen(paths: list[Path]) -> None:
             path = paths[0]
             lacks_suffix = saving and path.suffix.lower() != MAP_SUFFIX  # as in 'survey v1.2'
@@ -171,7 +198,7 @@ class FileActions(QObject):
                     f"{path.name} exists. To replace it, choose it by its full name."
                 )
             else:
-                write(path)
+                then(path)
 
         saving = suffix == MAP_SUFFIX
         formats = f"{'Maps' if saving else FORMATS[suffix].name} (*{suffix})"
@@ -180,7 +207,7 @@ class FileActions(QObject):
         dialog.setDefaultSuffix(suffix)
         assert self._session.project
         name = Path(self._session.project.whole.collection.name).stem
-        dialog.selectFile(name + ("" if saving else " mapped") + suffix)
+        dialog.selectFile(name + ("" if saving else f" {kind}") + suffix)
         dialog.open()
 
     def _dialog(self, title: str, kinds: str, chosen: Callable[[list[Path]], None]) -> QFileDialog:

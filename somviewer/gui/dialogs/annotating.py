@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from somviewer.errors import SomviewerError
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Dialog, Line, button
 from somviewer.util.strings import counted, one_line, storable
-from somviewer.work import region_names, tags
+from somviewer.work import tags
 from somviewer.work.work import Quotation, Work
 
 
 class TagDialog(Dialog):
-    def __init__(self, state: State, keys: Sequence[int], parent: QWidget) -> None:
+    def __init__(
+        self, state: State, keys: Sequence[int], twins: Sequence[int], parent: QWidget
+    ) -> None:
+        """`twins` are the same with their copies, which share their tags."""
         super().__init__(f"Tag {counted(len(keys), 'document')}", parent)
-        self._state, self._keys = state, keys
+        self._state, self._keys, self._twins = state, keys, twins
         self.name = _tag_box(state, "")
         self.remove = button("Take this tag off them", lambda: self._apply(False), "link")
         self.remove.setVisible(self.name.count() > 0)
@@ -29,9 +31,8 @@ class TagDialog(Dialog):
 
     def _apply(self, present: bool) -> None:
         if tag := self.name.currentText().strip():
-            self._state.session.edit(
-                "tagging", self._state.view.work.tagged(self._keys, tag, present)
-            )
+            keys = self._keys if present else self._twins
+            self._state.session.edit("tagging", self._state.view.work.tagged(keys, tag, present))
             self.accept()
 
 
@@ -97,39 +98,3 @@ def _tag_box(state: State, tag: str) -> QComboBox:
     box.setCurrentText(tag)
     box.setMinimumWidth(260)
     return box
-
-
-class RegionDialog(Dialog):
-    def __init__(self, state: State, region: int, parent: QWidget) -> None:
-        super().__init__("Name of the region", parent)
-        assert state.view.annotated
-        self._state, self._region, self._seen = state, region, state.view.annotated
-        self.name = QLineEdit(
-            self._seen.own_names.get(region, ""), placeholderText=self._seen.names[region]
-        )
-        self.name.setMinimumWidth(300)
-        self.hidden_words = QLineEdit(
-            " ".join(sorted(self._seen.work.hidden_from_names)),
-            placeholderText="Words, separated by spaces",
-        )
-        form = QFormLayout()
-        form.addRow("&Name", self.name)
-        form.addRow("&Hide from all names", self.hidden_words)
-        self.column.addLayout(form)
-        self.add_buttons("Apply", self._apply)
-        state.watch(self, self.reject, "opened")
-
-    def _apply(self) -> None:
-        """The name is for the documents that the user saw, even if the map has changed since."""
-        seen, work = self._seen, self._state.view.work
-        wanted = set(self.hidden_words.text().lower().replace(",", " ").split())
-        for word in wanted ^ seen.work.hidden_from_names:
-            work = work.hiding(word, word in wanted)
-        self.accept()
-        try:
-            work = region_names.renamed(
-                seen.model, work, seen.finer, self._region, self.name.text()
-            )
-        except SomviewerError as error:
-            self._state.report(error)
-        self._state.session.edit("renaming", work)

@@ -10,16 +10,20 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from somviewer.errors import SomviewerError
 from somviewer.explore.annotated import TAG
-from somviewer.export import FORMATS, Request, export
+from somviewer.explore.layers import REGIONS
+from somviewer.export import FORMATS, Request, export, figures
 from somviewer.gui.state.state import State
+from somviewer.gui.state.view import ViewState
 from somviewer.gui.widgets.basic import Dialog, choice
 from somviewer.progress import Progress
-from somviewer.settings import FIGURES, PAGE_TEXTS
+from somviewer.settings import FIGURES, PAGE_TEXTS, THEMES
 from somviewer.util.strings import counted
 
 AskWhere = Callable[[str, Callable[[Path], None]], None]  # takes a suffix, and what to do then
 
-_PICTURES = ".png", ".svg", ".pdf"
+REPORT = ".docx"
+
+_PICTURES, _TABLES = (".png", ".svg", ".pdf"), (".xlsx", ".csv")
 
 
 class ExportDialog(Dialog):
@@ -27,12 +31,7 @@ class ExportDialog(Dialog):
         super().__init__("Export", parent)
         view = state.view
         assert view.annotated
-        self._state, self._ask_where, self._view, self._annotated = (
-            state,
-            ask_where,
-            view,
-            view.annotated,
-        )
+        self._state, self._ask_where, self._view = state, ask_where, view
         scopes = {"all": f"All: {counted(len(view.annotated.documents), 'document')}"}
         if view.selected is not None:
             scopes = {
@@ -45,7 +44,11 @@ class ExportDialog(Dialog):
             kinds["passages"] = "A passage"
         if view.work.quotations:
             kinds["quotations"] = "A quotation, with its page and context"
-        self.rows = choice(kinds)
+        self.rows = choice(kinds | {"regions": "A theme, with its size and share"})
+        self.themes = choice(THEMES)
+        self.by = choice({"": "Nothing"} | {name: name for name in view.annotated.field_names})
+        for box, wanted in ((self.themes, view.themes_of), (self.by, view.themes_by)):
+            box.setCurrentIndex(box.findData(wanted))
         if view.selected is not None and view.listing and view.listing.lines.kind == "quotation":
             self.rows.setCurrentIndex(self.rows.findData("quotations"))
         self.figure = choice(FIGURES)
@@ -55,6 +58,8 @@ class ExportDialog(Dialog):
             ("&Format", self.format),
             ("&Documents", self.scope),
             ("Each &row is", self.rows),
+            ("&Themes are", self.themes),
+            ("Compare &by", self.by),
             ("&Show", self.figure),
             ("&Include", self.text),
         ):
@@ -64,41 +69,60 @@ class ExportDialog(Dialog):
         self.column.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
         self.add_buttons("Export…", self._export)
         self.format.activated.connect(self._arrange)
+        self.rows.activated.connect(self._arrange)
         self._arrange()
 
     def _arrange(self) -> None:
         suffix = self.format.currentData()
         self._form.setRowVisible(self.scope, suffix not in (*_PICTURES, ".cod"))
-        self._form.setRowVisible(self.rows, suffix in (".xlsx", ".csv") and self.rows.count() > 1)
+        self._form.setRowVisible(self.rows, suffix in _TABLES)
+        self._form.setRowVisible(
+            self.themes, self._lists_themes() and bool(self._view.work.tag_names)
+        )
+        self._form.setRowVisible(self.by, self._lists_themes() and self.by.count() > 1)
         self._form.setRowVisible(self.figure, suffix in _PICTURES)
         self._form.setRowVisible(self.text, suffix == ".html")
 
     def _export(self) -> None:
         """What was on the screen when the dialog opened."""
-        state, view, annotated = self._state, self._view, self._annotated
-        request = Request(
-            annotated,
-            np.arange(len(annotated.documents)),
-            (view.colouring and view.colouring.layer) or annotated.layer("density"),
-            self.figure.currentData(),
-            self.text.currentData(),
-            force=True,  # the file dialog asks
-            rows=self.rows.currentData(),
+        view, suffix = self._view, self.format.currentData()
+        request = replace(
+            request_for(view, suffix, self.rows.currentData()),
+            figure=self.figure.currentData(),
+            text=self.text.currentData(),
         )
+        if self._lists_themes():
+            request = replace(request, by=self.by.currentData(), themes=self.themes.currentData())
         if self.scope.currentData() == "selection" and (listing := view.listing):
             tags = listing.choice.filters.get(TAG, ())
             request = replace(
                 request, positions=np.sort(listing.items), passages=listing.rows, tags=tags
             )
-
-        def write(path: Path) -> None:
-            if path.suffix.lower() not in _PICTURES:
-                state.session.run(partial(export, request, path), state.announced.emit, writes=True)
-                return
-            try:  # Qt draws widgets on this thread only
-                state.announced.emit(export(request, path, Progress()))
-            except SomviewerError as error:
-                state.report(error)
-
         self.accept()
-        self._ask_where(self.format.currentData(), write)
+        self._ask_where(suffix, partial(write, self._state, request))
+
+    def _lists_themes(self) -> bool:
+        suffix = self.format.currentData()
+        return suffix == REPORT or (suffix in _TABLES and self.rows.currentData() == "regions")
+
+
+def request_for(view: ViewState, suffix: str, rows: str) -> Request:
+    """For all the documents, coloured as they are on the screen."""
+    assert view.annotated
+    annotated, plain = view.annotated, REGIONS if suffix == REPORT else "density"
+    layer = (view.colouring and view.colouring.layer) or annotated.layer(plain)
+    everything = np.arange(len(annotated.documents))
+    return Request(annotated, everything, layer, force=True, rows=rows)  # the file dialog asks
+
+
+def write(state: State, request: Request, path: Path) -> None:
+    """Pictures are drawn on this thread, as Qt needs, and the rest is left to a worker."""
+    try:
+        if path.suffix.lower() in _PICTURES:
+            state.announced.emit(export(request, path, Progress()))
+            return
+        if path.suffix.lower() == REPORT:
+            request = replace(request, picture=figures.png_of(request))
+        state.session.run(partial(export, request, path), state.announced.emit, writes=True)
+    except SomviewerError as error:
+        state.report(error)

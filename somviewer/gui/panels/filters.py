@@ -65,7 +65,7 @@ class FilterPanel(Card):
 
     def _counted(self, result: tuple[Field, list[int]]) -> None:
         field, selected = result
-        names, ordered = list(field.groups)[: len(selected)], field.kind != "categories"
+        names, ordered = list(field.groups)[: len(selected)], field.is_even
         chosen = self._state.view.choice.filters.get(field.name, ())
         self._drawn = field
         self.bars.present(

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QTableView
 
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.actions.commands import Commands
-from somviewer.gui.dialogs.annotating import RegionDialog
 from somviewer.gui.state.selection import COLUMNS
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import Listing
@@ -53,8 +52,11 @@ class ListingPanel(Card):
             "link",
             commands.remove.toolTip(),
         )
-        self.rename = button("Rename…", self._rename, "link", "Rename this region")
-        self.tools = tool_row(self.tag, self.zoom, self.export, self.rename, self.remove)
+        self.rename = button_for(commands.regions.rename, style="link")
+        self.move_to = button("Move…", self._move, "link", commands.regions.move.toolTip())
+        self.tools = tool_row(
+            self.tag, self.zoom, self.export, self.rename, self.move_to, self.remove
+        )
         for part in (self.keywords, self.table, self.tools):
             self.body.addWidget(part)
 
@@ -79,20 +81,23 @@ class ListingPanel(Card):
             self.table.present([], 0, lambda _: ())
             return
         items, choice, words = listing.items, listing.choice, listing.side == "words"
-        region, parts = self._region(), []
-        if region is not None:
-            parts.append(annotated.names[region])
+        parts, is_region = list[str](), len(choice.regions) == 1 and not choice.narrows
+        if choice.regions and choice == view.choice:
+            parts += (annotated.names[region] for region in sorted(choice.regions))
         elif choice.cells:
             parts.append(counted(len(choice.cells), "cell"))
         if not words:
             parts += [choice.words.strip(), *map(", ".join, choice.filters.values())]
+        if not words and (off := np.count_nonzero(annotated.document_map.cells[items] < 0)):
+            parts.append(f"{off:,} not on the map")
         self.heading.setText(_size_of(listing, annotated.model.unit))
         self.caption.setText(" · ".join(filter(None, parts)))
         self.keywords.setText(listing.keywords)
         self.keywords.setToolTip(tooltip(listing.keywords))
         for widget in (self.keywords, self.tools, self.table.horizontalHeader()):
             widget.setVisible(not words)
-        self.rename.setVisible(region is not None)
+        self.rename.setVisible(is_region)
+        self.move_to.setVisible(not is_region)
         bar = self.table.verticalScrollBar()
         scrolled = bar.value() if before and before.choice == choice else 0
         current = self.table.currentIndex().row() if before and before.choice == choice else -1
@@ -120,7 +125,7 @@ class ListingPanel(Card):
 
         def cells(positions: Ints) -> list[dict[str, str]]:
             some = annotated.documents.take(positions)
-            own_tags = map(annotated.work.tags_of, some.keys.tolist())
+            own_tags = map(annotated.tags_of, positions.tolist())
             return [
                 {name: cell(document, own) for name, cell in COLUMNS.items()}
                 for document, own in zip(some.previews(), own_tags, strict=True)
@@ -159,7 +164,7 @@ class ListingPanel(Card):
         return self._picked() if len(self.table.selected_rows) > 1 else self._state.view.selected
 
     def _name_the_tools(self) -> None:
-        for tool in (self.tag, self.zoom, self.remove):
+        for tool in (self.tag, self.zoom, self.move_to, self.remove):
             tool.setEnabled(self._state.view.selected is not None)
         several = len(self.table.selected_rows) > 1
         self.tag.setText(f"Tag {len(self._picked()):,}…" if several else "Tag…")
@@ -167,6 +172,10 @@ class ListingPanel(Card):
     def _map(self) -> None:
         if (meant := self._meant()) is not None:
             self._commands.map_documents(meant)
+
+    def _move(self) -> None:
+        if (meant := self._meant()) is not None:
+            self._commands.move_documents(meant)
 
     def _offer(self, _: object) -> None:
         if self._shown and len(picked := self._picked()):
@@ -179,15 +188,6 @@ class ListingPanel(Card):
                     "&Edit the quotation…": partial(self._commands.edit_quotation, entry)
                 } | offered
             pop_up(self, offered)
-
-    def _region(self) -> int | None:
-        """The region whose cells are exactly the selected ones."""
-        model, choice = self._state.view.model, self._state.view.choice
-        if not model or choice.side != "documents" or not choice.cells:
-            return None
-        regions = model.regions.of_cell[list(choice.cells)]
-        is_whole = (model.regions.of_cell == regions[0]).sum() == len(regions)
-        return int(regions[0]) if is_whole and (regions == regions[0]).all() else None
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         name = self._columns[column] if 0 <= column < len(self._columns) else ""
@@ -204,10 +204,6 @@ class ListingPanel(Card):
             start, end = (0, 0) if isinstance(entry, int) else (max(0, entry.start), entry.end)
             end = end if lines.kind == "match" else start
             self._state.search.open_document(lines.position(row), start, end)
-
-    def _rename(self) -> None:
-        if (region := self._region()) is not None:
-            RegionDialog(self._state, region, self.window()).open()
 
 
 def _size_of(listing: Listing, unit: str) -> str:

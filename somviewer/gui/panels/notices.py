@@ -12,6 +12,8 @@ from somviewer.gui.state import recovery
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import Choice
 from somviewer.gui.widgets.basic import Line, button
+from somviewer.model.build import meanings_would_help
+from somviewer.text import sentence_model
 from somviewer.util.strings import counted
 
 
@@ -44,6 +46,8 @@ class Notices(QFrame):
             "recoverable",
             "is_recovered",
             "kept_in",
+            "model",
+            "is_busy",
         )
         self.hide()
 
@@ -74,6 +78,28 @@ class Notices(QFrame):
                     "Remove": partial(self._commands.remove_documents, missing),
                 },
             )
+        if self._could_use_meanings():
+            yield _Notice(
+                "Short texts get better themes from a sentence model. It is a download of 23 MB "
+                "from huggingface.co, and your texts stay here.",
+                {"Use it": partial(self._answer, "yes"), "No, thanks": partial(self._answer, "no")},
+            )
+
+    def _could_use_meanings(self) -> bool:
+        """Whoever has said yes is asked again only for a map that was made without."""
+        view = self._state.view
+        if not (model := view.model) or view.is_busy or self._state.memory.meanings == "no":
+            return False
+        own, rows = model.encoder, len(model.row_map.cells)
+        helps = meanings_would_help(own.settings, own.language, own.smoothing.is_for_short, rows)
+        return helps and sentence_model.is_installed()
+
+    def _answer(self, answer: str) -> None:
+        self._state.memory.settings.setValue("meanings", answer)
+        if answer == "yes" and (model := self._state.view.model):
+            self._state.update(settings=model.settings.changed(features="semantic"))
+            self._commands.train.trigger()
+        self._redraw()
 
     def _redraw(self) -> None:
         opened = self._state.view.opened

@@ -50,7 +50,9 @@ class RecallPlot(Card):
         def work(progress: Progress) -> tuple[LabelJudge, list[Series]]:
             assert model
             judge = (
-                drafted[1]() if drafted and drafted[0] is model.index else model.derived(LabelJudge)
+                drafted[1]()
+                if drafted and drafted[0] is model.index
+                else model.index.derived(LabelJudge)
             )
             return judge, curves.averages(judge, model.row_map, progress)
 

@@ -1,13 +1,15 @@
 """The regions, with their sizes and typical documents."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from somviewer.drawing import theme
-from somviewer.explore.excerpts import region_captions
+from somviewer.explore.excerpts import captions_of_each
+from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card
+from somviewer.gui.state.view import ViewState
+from somviewer.gui.widgets.basic import Card, on_context_menu
 from somviewer.gui.widgets.lazy_table import LazyTable, ModelIndex
 
 
@@ -33,46 +35,57 @@ class _TwoLines(QStyledItemDelegate):
 
 
 class RegionsPanel(Card):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, commands: Commands) -> None:
         super().__init__("Regions")
-        self._state = state
-        self._runner = state.new_runner(delay=0.08)
-        self._typical: tuple[object, list[list[str]]] = None, []  # with the model that they are of
+        self._state, self._commands = state, commands
+        self._typical: tuple[object, list[list[str]]] = (
+            None,
+            [],
+        )  # with the regions that they are of
         self.table = LazyTable("Regions")
         self.table.follows_keys = False
         self.table.horizontalHeader().hide()
         self.table.lines = 2
         self.table.setItemDelegateForColumn(0, _TwoLines(self.table))
+        self.count = commands.regions.slider()
+        self.header.addWidget(self.count, 2)
         self.body.addWidget(self.table)
         self.table.chosen.connect(self._select)
+        on_context_menu(self.table, self._offer)
         state.watch_part(self, self._refresh, lambda view: (view.naming, not view.draft))
-        state.watch(self, self._describe, "model")
+        state.supply(
+            self, self.appeared, lambda view: view.model and view.dividing, _typical, self._describe
+        )
         self._refresh()
 
-    def _describe(self) -> None:
-        def described(captions: list[list[str]]) -> None:
-            self._typical = model, captions
-            self._refresh()
-
-        self._typical = None, []
-        self._runner.cancel()
-        if model := self._state.view.model:
-            self._runner.run(lambda _: region_captions(model), described)
+    def _describe(self, typical: tuple[object, list[list[str]]] | None) -> None:
+        self._typical = typical or (None, [])
+        self._refresh()
 
     def _refresh(self) -> None:
-        annotated, (described, typical) = self._state.view.shown, self._typical
-        rows = []
+        view, (described, typical) = self._state.view, self._typical
+        annotated, rows = view.shown, []
         for region in annotated.regions if annotated else []:
-            own = typical[region.number] if annotated and described is annotated.model else []
-            rows.append(("\n".join([region.name, *own]), f"{region.passages:,}"))
+            own = typical[region.number] if described == view.dividing else []
+            name = f"{region.name} (set aside)" if region.noise else region.name
+            rows.append(("\n".join([name, *own]), f"{region.passages:,}"))
         self.table.present(["Name", "Size"], len(rows), rows.__getitem__)
-        self.caption.setText(f"{annotated.model.unit}s in each" if annotated else "")
+        self.table.setToolTip(f"With the {annotated.model.unit}s in each" if annotated else "")
         self.show_hint(
             "" if annotated else "Once the maps are ready, click a cell to see what it holds."
         )
 
     def _select(self, row: int) -> None:
         if annotated := self._state.view.shown:
-            self._state.selection.select(
-                "documents", frozenset(annotated.regions[row].cells.tolist())
-            )
+            self._state.selection.select_regions([annotated.regions[row].number])
+
+    def _offer(self, point: QPoint) -> None:
+        if (row := self.table.indexAt(point).row()) >= 0:
+            self._select(row)
+            self._commands.regions.offer()
+
+
+def _typical(view: ViewState) -> tuple[object, list[list[str]]]:
+    assert view.annotated
+    rows = [region.typical_rows for region in view.annotated.numbered_regions]
+    return view.dividing, captions_of_each(view.annotated.model, rows)

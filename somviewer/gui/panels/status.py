@@ -19,8 +19,10 @@ class StatusBar(QStatusBar):
         self._state = state
         self.summary, self.news, self.saved = Line("", "muted"), Line(), Line("", "muted")
         self.details = button_for(commands.files.report, "Import report", "link")
+        self.copies = button_for(commands.files.copies, "Copies", "link")
         self.setContentsMargins(8, 0, 8, 2)
         self.addWidget(self.summary)
+        self.addWidget(self.copies)
         self.addWidget(self.details)
         self.addPermanentWidget(self.news)
         self.addPermanentWidget(folded_panels)
@@ -36,6 +38,10 @@ class StatusBar(QStatusBar):
         view = self._state.view
         self.summary.setText("  ·  ".join(_facts(view)))
         self.details.setVisible(bool(view.collection) and not view.is_sample)
+        self.copies.setVisible(bool(view.model and view.model.index.found_copies))
+        self.copies.setText(
+            f"{counted(len(view.model.index.copies) if view.model else 0, 'copy')} counted once"
+        )
         has_tables = view.collection and view.collection.layouts
         self.details.setText("Columns and import report" if has_tables else "Import report")
         if not view.is_stored:

@@ -10,6 +10,7 @@ from somviewer.drawing import theme
 from somviewer.explore.annotated import TAG
 from somviewer.gui.dialogs.annotating import TagNameDialog
 from somviewer.gui.state.state import State
+from somviewer.gui.state.view import Choice
 from somviewer.gui.widgets.basic import Card, button, on_context_menu, pop_up, tool_row
 from somviewer.gui.widgets.lazy_table import LazyTable, ModelIndex
 from somviewer.work import tags
@@ -54,7 +55,7 @@ class TagsPanel(Card):
         self.table.chosen.connect(self._list)
         self.table.selectionModel().selectionChanged.connect(self._enable)
         on_context_menu(self.table, self._offer)
-        state.watch(self, self._redraw, "tagging")
+        state.watch(self, self._redraw, "tagging", "model")
         self._redraw()
 
     def _chosen(self) -> list[str]:
@@ -63,8 +64,10 @@ class TagsPanel(Card):
     def _redraw(self) -> None:
         work, chosen = self._state.view.work, self._chosen()
         self.names, self._swatches.hues = work.tag_names, tags.colours(work)
+        annotated = self._state.view.annotated
+        bearers = annotated.field(TAG).groups if annotated and self.names else {}
         rows = [
-            (tag, f"{len(work.bearers_of(tag)):,}", f"{len(work.facts('quotations', tag)):,}")
+            (tag, f"{len(bearers[tag]):,}", f"{len(work.facts('quotations', tag)):,}")
             for tag in self.names
         ]
         self.table.present(["Tag", "Documents", "Quotations"], len(rows), rows.__getitem__)
@@ -80,7 +83,7 @@ class TagsPanel(Card):
 
     def _list(self) -> None:
         chosen = tuple(self._chosen())
-        self._state.selection.update(cells=frozenset(), words="", filters={TAG: chosen})
+        self._state.update(choice=Choice(filters={TAG: chosen}))
 
     def _offer(self, _: object) -> None:
         if self._chosen():

@@ -2,7 +2,6 @@
 
 from somviewer.errors import SomviewerError
 from somviewer.explore import layers
-from somviewer.explore.annotated import TAG
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import Colouring, ViewState
 from somviewer.progress import Progress
@@ -22,7 +21,7 @@ def _needs(view: ViewState) -> object:
     if not view.model or wanted == "density":
         return None
     field = wanted if isinstance(wanted, str) else wanted.field
-    return view.model, wanted, view.tagging if field == TAG else None
+    return view.model, wanted, view.needs_of(field), field != wanted and view.dividing
 
 
 def _colouring(view: ViewState, _: Progress) -> Colouring:

@@ -8,14 +8,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, QTimer
 
+from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import Choice, Landing
-from somviewer.model.model import Model
 from somviewer.store.documents import digest
 
 _RECENT = 8
 _LONGEST_QUERY = 10_000  # characters
 _GATHERING_MS = 300
+_SETS = "cells", "regions"
 
 
 class Memory(QObject):
@@ -33,6 +34,11 @@ class Memory(QObject):
     def recent(self) -> list[Path]:
         stored = self.settings.value("recent", [], list)
         return [Path(str(path)) for path in stored] if isinstance(stored, list) else []
+
+    @property
+    def meanings(self) -> str:
+        """The user's answer to the offer of a sentence model: 'yes', 'no', or none yet."""
+        return str(self.settings.value("meanings", ""))
 
     def remember(self, path: Path | None) -> None:
         if path:
@@ -52,11 +58,12 @@ class Memory(QObject):
     def note_place(self) -> None:
         """Of a map that is kept nowhere, nothing is."""
         view, place = self._store.view, {}
-        if view.kept_in and view.model:
+        if view.kept_in and view.annotated and view.model:
             place = {
                 "path": str(view.kept_in),
-                "map": _signature(view.model),
-                "choice": vars(view.choice) | {"cells": sorted(view.choice.cells)},
+                "map": _signature(view.annotated),
+                "choice": vars(view.choice)
+                | {name: sorted(getattr(view.choice, name)) for name in _SETS},
                 "query": view.query[:_LONGEST_QUERY],
                 "document": view.document,
                 "at": 0 if view.passage is None else view.model.passages.span(view.passage)[0],
@@ -78,18 +85,19 @@ class Place:
     def __init__(self, noted: dict[str, Any]) -> None:
         self.path, self._map, choice = Path(noted["path"]), noted["map"], dict(noted["choice"])
         filters = {name: tuple(groups) for name, groups in dict(choice["filters"]).items()}
-        self._choice = replace(Choice(**choice), cells=frozenset(choice["cells"]), filters=filters)
+        choice |= {name: frozenset(choice[name]) for name in _SETS}
+        self._choice = replace(Choice(**choice), filters=filters)
         self._rest = {"query": str(noted["query"]), "document": noted["document"]}
         self._rest["landing"] = Landing(int(noted["at"]), int(noted["at"]))
 
-    def asked(self, model: Model) -> dict[str, Any]:
+    def asked(self, annotated: AnnotatedModel) -> dict[str, Any]:
         """Cells and groups mean nothing on a map that has changed since."""
-        same = self._map == _signature(model)
+        same = self._map == _signature(annotated)
         return self._rest | {"choice": self._choice if same else Choice(words=self._choice.words)}
 
 
-def _signature(model: Model) -> int:
+def _signature(annotated: AnnotatedModel) -> int:
+    model, regions = annotated.model, len(annotated.division)
     sources = [source.fingerprint for source in model.collection.sources]
-    return digest(
-        f"{model.row_map.curve} {len(model.documents)} {sources} {model.collection.layouts}"
-    )
+    facts = model.row_map.curve, len(model.documents), regions, sources, model.collection.layouts
+    return digest(str(facts))

@@ -8,7 +8,7 @@ import numpy as np
 
 from somviewer.documents import Document
 from somviewer.explore import excerpts, links
-from somviewer.explore.annotated import TAG
+from somviewer.explore.annotated import REGION, TAG
 from somviewer.gui.state.lines import Lines
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import Listing, Side, ViewState
@@ -36,21 +36,27 @@ class Selection:
 
     def select(self, side: Side, cells: frozenset[int]) -> None:
         if self._store.view.shown:
-            self.update(side=side, cells=cells)
+            self.update(side=side, cells=cells, regions=frozenset())
+
+    def select_regions(self, regions: Iterable[int], **more: Any) -> None:
+        if annotated := self._store.view.shown:
+            chosen = frozenset(regions)
+            cells = frozenset(annotated.division.cells(*chosen).tolist())
+            self.update(side="documents", cells=cells, regions=chosen, **more)
 
     def filter(self, name: str, groups: tuple[str, ...]) -> None:
         self.update(filters={**self._store.view.choice.filters, name: groups})
 
     def clear(self) -> None:
-        self.update(cells=frozenset(), words="", filters={})
+        self.update(cells=frozenset(), regions=frozenset(), words="", filters={})
 
 
 def _needs(view: ViewState) -> object:
     choice = view.choice
-    if not view.model or not (choice.cells or choice.narrows):
+    if not view.model or not (choice.has_place or choice.narrows):
         return None
-    goes_by_tags = TAG in choice.filters or choice.sort_by == "Tags"
-    return view.model, choice, view.listed, view.difference, view.tagging if goes_by_tags else None
+    names = [*choice.filters, *[TAG] * (choice.sort_by == "Tags"), *[REGION] * bool(choice.regions)]
+    return view.model, choice, view.listed, view.difference, view.needs_of(*names)
 
 
 def _listing(view: ViewState, progress: Progress) -> Listing:
@@ -62,24 +68,27 @@ def _listing(view: ViewState, progress: Progress) -> Listing:
         linked = links.document_cells_of_words(model, words)
         return Listing(choice, "words", words, linked, Lines([], words), words[:0])
     rows, found = trained.members(*choice.cells), None
+    if choice.regions:
+        rows = np.concatenate([annotated.division.members[at] for at in sorted(choice.regions)])
+        rows = rows[np.argsort(trained.distances[rows], kind="stable")]
     if choice.narrows:
-        documents = annotated.find(choice.words, choice.filters, progress)
+        documents = annotated.find(choice.words, choice.filters, progress, copies=False)
         tags = choice.filters.get(TAG, ())
         matching = annotated.rows_found(documents, choice.words, tags, progress)
         found = sizes_of(trained.cells[matching], trained.lattice.cells) * 1.0
-        rows = rows[np.isin(rows, matching)] if choice.cells else matching
+        rows = rows[np.isin(rows, matching)] if choice.has_place else matching
     salience = model.index.salience
     keywords = " · ".join(salience.best(salience.scores(np.sort(rows)), 5))
-    if view.difference and choice.cells:
+    if view.difference and choice.has_place:
         rows, keywords = view.difference.behind(rows)
     items = rows if model.unit == "document" else distinct(model.documents_of(rows))
-    if choice.narrows and not choice.cells:
+    if choice.narrows and not choice.has_place:
         items = documents  # with those whose match is in the title
     if choice.sort_by:
         listed, cells = annotated.documents.take(items), []
-        for key, document in zip(listed.keys.tolist(), listed.previews(), strict=True):
+        for at, document in zip(items.tolist(), listed.previews(), strict=True):
             progress.check()
-            cells.append(COLUMNS[choice.sort_by](document, view.work.tags_of(key)).casefold())
+            cells.append(COLUMNS[choice.sort_by](document, annotated.tags_of(at)).casefold())
         items = items[sorted(range(len(cells)), key=cells.__getitem__, reverse=choice.descending)]
     linked, lines = links.word_cells_of_rows(model, rows), _lines(view, items, rows, progress)
     return Listing(choice, "documents", items, linked, lines, rows, found, keywords)
@@ -112,6 +121,6 @@ def _lines(view: ViewState, documents: Ints, rows: Ints, progress: Progress) -> 
         return Lines.of(documents, "match", matches, view.listed, progress)
     if any(tag in view.work.quotations for tag in tags):
         return Lines.of(documents, "quotation", quotations, view.listed, progress)
-    if model.unit == "passage" and choice.cells:
+    if model.unit == "passage" and choice.has_place:
         return Lines.of(documents, "passage", own_passages, view.listed, progress)
     return Lines([], documents)

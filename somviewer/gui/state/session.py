@@ -1,6 +1,7 @@
 """The open project as the window sees it: the jobs that open, change and save it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from somviewer.explore.annotated import ADDED, AnnotatedModel
 from somviewer.gui.state import recovery
 from somviewer.gui.state.autosave import Autosave
 from somviewer.gui.state.jobs import ShownJobs
+from somviewer.gui.state.memory import Memory
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import Choice, ViewState
 from somviewer.gui.tasks import Job, LatestTaskRunner
@@ -28,13 +30,15 @@ from somviewer.util.arrays import Ints
 from somviewer.work.work import Work
 
 Result = TypeVar("Result")
-Asked = Callable[[Model], dict[str, Any]]  # what the view of a map that has just opened asks for
+Asked = Callable[
+    [AnnotatedModel], dict[str, Any]
+]  # what the view of a map that has just opened asks for
 
 
 class Session(QObject):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, memory: Memory) -> None:
         super().__init__(store)
-        self._store, self.jobs = store, ShownJobs(store)
+        self._store, self._memory, self.jobs = store, memory, ShownJobs(store)
         self._autosave: Autosave | None = None
         self._autosaves: list[Autosave] = []  # with those that are still writing their last
         self._discarded: tuple[Model, Work] | None = None
@@ -80,6 +84,7 @@ class Session(QObject):
     def read(self, read: Callable[[Progress], Collection], is_sample: bool = False) -> None:
         def done(collection: Collection) -> None:
             settings = self._store.view.settings.for_another_collection()
+            settings = replace(settings, meanings_if_short=self._memory.meanings == "yes")
             self._turn_to(None, collection=collection, is_sample=is_sample, settings=settings)
             self.train()
 
@@ -105,13 +110,13 @@ class Session(QObject):
             if slot and not slot.claim():
                 raise SomviewerError(f"{recovery.name_of(path)} is open in another window.")
             project = Project.open(path, progress)
-            _ready(project.whole)
+            ready(project.whole)
             return project
 
         def done(project: Project) -> None:
             autosave = Autosave(self, project, None if slot else path.resolve(), slot)
             self._turn_to(autosave, is_recovered=bool(slot))
-            self._store.update(**asked(project.whole.model))
+            self._store.update(**asked(project.whole))
             # A map that someone else made must not lead us onto a network share.
             sources = project.whole.collection.sources
             if all(
@@ -210,7 +215,7 @@ class Session(QObject):
             )
         elif collection and not self.jobs.progress:
             self.run(
-                lambda progress: _ready(
+                lambda progress: ready(
                     AnnotatedModel(build(collection, settings, progress, self.jobs.watch(progress)))
                 ),
                 mapped,
@@ -246,6 +251,10 @@ class Session(QObject):
             lambda now, progress: remapping.removed(now, now.documents.positions_of(keys), progress)
         )
 
+    def keep_apart(self, apart: Sequence[int], together: Sequence[int]) -> None:
+        """The keys of documents that are no copies, and of those that are after all."""
+        self._remap(lambda now, _: remapping.with_apart(now, apart, together))
+
     def map_selection(self, positions: Ints, rows: Ints | None = None) -> None:
         if not (project := self.project):
             return
@@ -257,11 +266,13 @@ class Session(QObject):
                 self._show(choice=Choice())
 
         self.run(
-            lambda progress: _ready(
+            lambda progress: ready(
                 AnnotatedModel(
                     remapping.of_selection(
-                        now, positions, True, progress, self.jobs.watch(progress), rows
-                    )
+                        now, positions, progress, self.jobs.watch(progress), rows
+                    ),
+                    now.work,
+                    True,
                 )
             ),
             done,
@@ -288,7 +299,7 @@ class Session(QObject):
 
             def work(progress: Progress) -> tuple[Model, Remapping]:
                 result = change(now, progress)
-                _ready(AnnotatedModel(result.model, now.work))
+                ready(AnnotatedModel(result.model, now.work, result.finer))
                 return now.model, result
 
             return work
@@ -320,10 +331,10 @@ class Session(QObject):
         self._changed(**changes)
         if result.outcome.lost_names:
             self._store.failed.emit(
-                "The documents of these regions have scattered, so no region has their names now: "
+                "None of the documents of these regions is on the map now: "
                 f"{', '.join(result.outcome.lost_names)}. Undo brings back the earlier map."
             )
-        elif str(result.outcome) or not training:
+        elif str(result.outcome) or (result.model is base and not training):
             self._store.announced.emit(str(result.outcome) or "Nothing is new or changed")
 
     # Saving
@@ -380,10 +391,16 @@ class Session(QObject):
         )
 
 
-def _ready(annotated: AnnotatedModel) -> AnnotatedModel:
+def ready(annotated: AnnotatedModel) -> AnnotatedModel:
     """Work out, on the worker's thread, what the panels ask for as soon as they get the map."""
     model = annotated.model
-    _ = model.unplaced, annotated.field_names, model.collection.labelled, annotated.regions
+    _ = (
+        model.most_regions,
+        model.unplaced,
+        annotated.field_names,
+        model.collection.labelled,
+        annotated.regions,
+    )
     model.row_map.members()
     model.documents.positions_of([])
     return annotated

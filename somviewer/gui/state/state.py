@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QSettings
 
 from somviewer.gui.state.colouring import keep_coloured
+from somviewer.gui.state.editing import RegionEditing
 from somviewer.gui.state.memory import Memory
 from somviewer.gui.state.search import Search
 from somviewer.gui.state.selection import Selection
@@ -13,6 +14,8 @@ from somviewer.gui.state.store import Store
 class State(Store):
     def __init__(self, parent: QObject, settings: QSettings) -> None:
         super().__init__(parent)
-        self.session, self.memory = Session(self), Memory(self, settings)
+        self.memory = Memory(self, settings)
+        self.session = Session(self, self.memory)
+        self.editing = RegionEditing(self, self.session)
         self.selection, self.search = Selection(self), Search(self, self.session)
         keep_coloured(self)

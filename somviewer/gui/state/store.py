@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QDialog
+from PySide6.QtCore import QObject, Signal, SignalInstance
+from PySide6.QtWidgets import QDialog, QWidget
 
 from somviewer.errors import SomviewerError
 from somviewer.gui.state.view import ViewState, resolved
 from somviewer.gui.tasks import LatestTaskRunner
 from somviewer.progress import Progress
 from somviewer.util import log
+
+Result = TypeVar("Result")
 
 
 @dataclass(eq=False)
@@ -83,6 +85,30 @@ class Store(QObject):
                 )
 
         self.watch_part(self, renew, needs)
+
+    def supply(
+        self,
+        panel: QWidget,
+        appeared: SignalInstance,
+        needs: Callable[[ViewState], object],
+        compute: Callable[[ViewState], Result],
+        present: Callable[[Result | None], object],
+    ) -> None:
+        """As `derive`, but for one panel, and only while that is on the screen."""
+        runner, supplied = self.new_runner(), [object()]
+
+        def renew() -> None:
+            view = self.view
+            if (panel.isVisible() or needs(view) is None) and needs(view) != supplied[0]:
+                supplied[0] = needs(view)
+                if supplied[0] is None:
+                    runner.cancel()
+                    present(None)
+                else:
+                    runner.run(lambda _: compute(view), present)
+
+        self.watch_part(panel, renew, needs)
+        appeared.connect(renew)
 
     def new_runner(self, delay: float = 0, owner: QDialog | None = None) -> LatestTaskRunner:
         """It ends with the window, or with its owner."""

@@ -8,9 +8,10 @@ from typing import Literal
 import numpy as np
 
 from somviewer.corpus.collection import Collection
-from somviewer.explore.annotated import TAG, AnnotatedModel
+from somviewer.explore.annotated import REGION, TAG, AnnotatedModel
 from somviewer.explore.difference import Difference
-from somviewer.explore.layers import Layer
+from somviewer.explore.layers import REGIONS, Layer
+from somviewer.explore.themes import Theme
 from somviewer.gui.state.lines import Lines
 from somviewer.model.build import Draft
 from somviewer.model.model import Model
@@ -35,6 +36,7 @@ class Choice:
 
     side: Side = "documents"
     cells: frozenset[int] = frozenset()
+    regions: frozenset[int] = frozenset()  # whose cells those are, if they were chosen as such
     words: str = ""
     filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     sort_by: str = ""  # a column of the list; otherwise the most typical come first
@@ -43,6 +45,15 @@ class Choice:
     @property
     def narrows(self) -> bool:
         return bool(self.words.strip() or self.filters)
+
+    @property
+    def has_place(self) -> bool:
+        return bool(self.cells or self.regions)
+
+    def holds(self, theme: Theme) -> bool:
+        if theme.regions:
+            return not self.regions.isdisjoint(theme.regions)
+        return theme.name in self.filters.get(TAG, ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +129,8 @@ class ViewState:
     settings: Settings = field(default_factory=Settings)  # of the next training
     choice: Choice = Choice()
     colour_by: str | Comparison = "density"  # a name that `AnnotatedModel.layer` takes
+    themes_of: str = "regions"
+    themes_by: str = ""  # a field
     query: str = ""
     listed: int = FIRST_LISTED  # how many passages, matches or quotations the list should hold
     document: int | None = None  # the key of the one in the reader
@@ -139,7 +152,22 @@ class ViewState:
     @property
     def naming(self) -> object:
         """The regions' names change when this does."""
-        return self.model, self.work.region_edits, self.work.hidden_words
+        return self.dividing, self.work.hidden_words
+
+    @property
+    def dividing(self) -> object:
+        return self.model, self.work.region_edits, self.work.region_counts
+
+    @property
+    def theming(self) -> object:
+        """The themes table changes when this does."""
+        return self.model, self.needs_of(
+            TAG if self.themes_of == "tags" else REGION, self.themes_by
+        )
+
+    def needs_of(self, *names: str) -> object:
+        """These fields or layers change when this does, while the model stays."""
+        return TAG in names and self.tagging, {REGION, REGIONS} & {*names} and self.naming
 
     @property
     def tagging(self) -> object:
@@ -198,6 +226,11 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
                 new.model and old.model and new.model.row_map.codebook is old.model.row_map.codebook
             )
             choice = replace(choice, cells=choice.cells if stays else frozenset(), filters={})
+    is_redivided = new.dividing != old.dividing and new.choice is old.choice
+    if choice.regions and is_redivided and not _has_same_regions(old, new):
+        choice = replace(choice, cells=frozenset(), regions=frozenset())
+    if new.themes_by and new.annotated and new.themes_by not in new.annotated.field_names:
+        new = replace(new, themes_by="")
     if choice is not old.choice:
         new = replace(new, listed=FIRST_LISTED)
     tags = tuple(tag for tag in choice.filters.get(TAG, ()) if tag in new.work.tag_names)
@@ -205,3 +238,10 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
     return replace(
         new, choice=choice if filters == choice.filters else replace(choice, filters=filters)
     )
+
+
+def _has_same_regions(old: ViewState, new: ViewState) -> bool:
+    if not (old.annotated and new.annotated):
+        return False
+    before, after = old.annotated.division, new.annotated.division
+    return len(before) == len(after) and np.array_equal(before.of_cell, after.of_cell)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QMimeData, QPoint, QSize, Qt
+from PySide6.QtCore import QMimeData, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCursor, QKeySequence, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtGui import Qt as GuiQt
 from PySide6.QtWidgets import (
@@ -63,6 +63,8 @@ class Hint(QLabel):
 class Card(QFrame):
     """A panel: a heading and a caption above either its content or a hint."""
 
+    appeared = Signal()
+
     def __init__(self, title: str) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -96,6 +98,9 @@ class Card(QFrame):
         self.hint.setText(text)
         self.hint.setVisible(bool(text))
         self.content.setVisible(not text)
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self.appeared.emit()
 
 
 class Deferred(QWidget):
@@ -162,6 +167,8 @@ def button_for(command: QAction, text: str = "", style: str = "") -> QPushButton
     )
     result.setEnabled(command.isEnabled())
     command.enabledChanged.connect(result.setEnabled)
+    if not text:
+        command.changed.connect(lambda: result.setText(command.text().replace("&", "")))
     return result
 
 

@@ -77,9 +77,7 @@ class LazyTable(QTableView):
 
     @property
     def selected_rows(self) -> list[int]:
-        parts = self.selectionModel().selection().toList()
-        spans = (range(part.top(), part.bottom() + 1) for part in parts)
-        return sorted({row for span in spans for row in span})
+        return selected_rows(self)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -105,3 +103,9 @@ class LazyTable(QTableView):
             confirms or (row != before and self.follows_keys and len(self.selected_rows) == 1)
         ):
             self.chosen.emit(row)
+
+
+def selected_rows(table: QTableView) -> list[int]:
+    parts = table.selectionModel().selection().toList()
+    spans = (range(part.top(), part.bottom() + 1) for part in parts)
+    return sorted({row for span in spans for row in span})

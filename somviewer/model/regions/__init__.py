@@ -1,6 +1,30 @@
 """Cells to named regions."""
 
-from somviewer.model.regions.naming import Regions, find, names_from
-from somviewer.model.regions.salience import Salience
+from dataclasses import dataclass
 
-__all__ = ["Regions", "Salience", "find", "names_from"]
+from somviewer.model.regions.division import divide, filled, find_themes, gathered
+from somviewer.model.regions.hierarchy import Hierarchy
+from somviewer.model.regions.naming import Description, Namer, names_from
+from somviewer.model.regions.salience import Salience
+from somviewer.util.arrays import Ints
+
+__all__ = [
+    "Description",
+    "Hierarchy",
+    "Namer",
+    "Regions",
+    "Salience",
+    "divide",
+    "filled",
+    "find_themes",
+    "gathered",
+    "names_from",
+]
+
+
+@dataclass(frozen=True)
+class Regions:
+    """As training found them."""
+
+    of_cell: Ints
+    descriptions: list[Description]

@@ -1,62 +1,81 @@
-"""Cells to regions."""
+"""Cells to regions. The themes are found among the rows, so the map's layout barely sways them."""
 
-import heapq
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable
 
 import numpy as np
 
+from somviewer.model.regions import clustering
+from somviewer.model.regions.hierarchy import Hierarchy
 from somviewer.som import TrainedMap
-from somviewer.util.arrays import Floats, Ints, sizes_of
+from somviewer.som.matching import best_matches
+from somviewer.util.arrays import (
+    Floats,
+    Ints,
+    Matrix,
+    Sparse,
+    dense,
+    scale_rows,
+    spread,
+    squared_norms,
+    tally,
+    unit_rows,
+)
+from somviewer.util.parallel import chunks
 
-_PULL = 2  # times the neurons' spread, so that a name outweighs any difference between them
+_SEEDING = 1500, 4000  # rows at least and at most, between which a theme has 25
+_REFINING = 20_000  # rows
+_PULL = 0.3  # from the `themes` benchmark: less leaves patches, and more blurs the cells
+_COHESION = 0.04  # what each touching cell is worth, as a share of a cell's rows
+
+
+def find_themes(points: Matrix, rows: Ints, count: int, check: Callable[[], None]) -> Floats:
+    """The centres of up to `count` clusters of these rows."""
+    seeds = dense(points[rows[spread(len(rows), int(np.clip(25 * count, *_SEEDING)))]])
+    merges = clustering.ward(seeds, np.ones(len(seeds)), check)[: max(0, len(seeds) - count)]
+    centres = clustering.means(seeds, clustering.after(merges, len(seeds)))
+    return clustering.k_means(points[rows[spread(len(rows), _REFINING)]], centres, check)
+
+
+def gathered(points: Floats, centres: Floats) -> Floats:
+    """Each point, in place, moved towards its theme, so that a theme seldom falls into patches."""
+    for part in chunks(len(points), 50_000):
+        own = points[part]
+        pulls = _PULL * squared_norms(own)[:, None] * centres[best_matches(own, centres).winners]
+        points[part] = unit_rows(own + pulls)
+    return points
 
 
 def divide(
-    trained: TrainedMap, count: int, check: Callable[[], None], named: Sequence[Ints] = ()
+    trained: TrainedMap, points: Matrix, centres: Floats, count: int, check: Callable[[], None]
 ) -> Ints:
-    """Each cell's region, by Ward's clustering of the neurons between touching groups only."""
-    cells, occupied = trained.lattice.cells, np.count_nonzero(trained.counts)
-    wanted = min(max(count, len(named)), int(occupied))
-    shares = _shares(trained, named)
-    spread = np.sqrt(trained.codebook.var(0).sum())
-    centres = list(np.hstack([trained.codebook, _PULL * spread * shares]))
-    sizes = (trained.counts + 0.01).tolist()
-    touching = [set(row) - {-1} for row in trained.lattice.neighbours.tolist()]
-    for own in shares.T:  # a name's patches can join, wherever they lie
-        for a, b in pairwise(np.flatnonzero(own > 0.5).tolist()):
-            touching[a].add(b)
-            touching[b].add(a)
-    parents = list(range(cells))
-
-    def link(a: int, b: int) -> tuple[float, int, int]:
-        gap = centres[a] - centres[b]
-        return float(gap @ gap) * sizes[a] * sizes[b] / (sizes[a] + sizes[b]), a, b
-
-    links = [link(a, b) for a in range(cells) for b in touching[a] if a < b]
-    heapq.heapify(links)
-    while len(parents) < 2 * cells - wanted:
-        _, a, b = heapq.heappop(links)
-        if parents[a] != a or parents[b] != b:
-            continue
-        check()
-        parents[a] = parents[b] = merged = len(parents)
-        parents.append(merged)
-        sizes.append(sizes[a] + sizes[b])
-        centres.append((centres[a] * sizes[a] + centres[b] * sizes[b]) / sizes[merged])
-        touching.append((touching[a] | touching[b]) - {a, b})
-        for other in touching[merged]:
-            touching[other] -= {a, b}
-            touching[other].add(merged)
-            heapq.heappush(links, link(other, merged))
-    for group in reversed(range(len(parents))):
-        parents[group] = parents[parents[group]]
-    return np.unique(parents[:cells], return_inverse=True)[1].astype(np.int32)
+    """Each cell's region. There are `count`, unless fewer cells are in use."""
+    count = min(count, int(np.count_nonzero(trained.counts)))
+    placed = np.flatnonzero(trained.counted_cells >= 0)
+    themes = best_matches(points, centres, check).winners[placed]
+    votes = tally(trained.cells[placed], themes, (trained.lattice.cells, len(centres)))
+    of_cell = filled(trained, _elected(trained, votes))
+    return Hierarchy(trained, of_cell, trained.counts, count).cut(count)
 
 
-def _shares(trained: TrainedMap, named: Sequence[Ints]) -> Floats:
-    """Cells by groups: the group's share of the cell's rows."""
-    shares = np.zeros((trained.lattice.cells, len(named)), np.float32)
-    for group, rows in enumerate(named):
-        shares[:, group] = sizes_of(trained.cells[rows], len(shares)) / trained.counts.clip(1)
-    return shares
+def filled(trained: TrainedMap, of_cell: Ints) -> Ints:
+    """Each cell without a region joins that of the touching cell that is most like it."""
+    of_cell, codebook = of_cell.copy(), trained.codebook
+    while len(left := np.flatnonzero(of_cell < 0)):
+        others = trained.lattice.neighbours[left]
+        known = (others >= 0) & (of_cell[others] >= 0)
+        reached = known.any(1)
+        left, others, known = left[reached], others[reached], known[reached]
+        gaps = np.array([squared_norms(codebook[left] - codebook[side]) for side in others.T])
+        best = np.where(known, gaps.T, np.inf).argmin(1)
+        of_cell[left] = of_cell[others[np.arange(len(left)), best]]
+    return of_cell
+
+
+def _elected(trained: TrainedMap, votes: Sparse) -> Ints:
+    """Where the vote is close, a cell sides with those around it. An empty one gets -1."""
+    counts, others = trained.counts, trained.lattice.neighbours
+    elected = np.where(counts > 0, votes.argmax(1), -1)
+    cells, sides = np.nonzero((others >= 0) & (elected[others] >= 0))
+    around = tally(cells, elected[others[cells, sides]], votes.shape)
+    scores = scale_rows(votes, counts * 1.0) + _COHESION * around
+    return np.where(counts > 0, scores.argmax(1), -1)

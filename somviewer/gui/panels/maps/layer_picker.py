@@ -9,8 +9,9 @@ from somviewer.gui.state.state import State
 from somviewer.gui.state.view import Comparison
 from somviewer.gui.widgets.basic import choice, refill
 
-_PLAIN = {name: title for name, (title, _) in layers.PLAIN.items()} | {"word:": "A word…"}
-_DIFFERENCE = "difference:"
+_PLAIN = {name: title for name, (title, _) in layers.PLAIN.items()}
+_PLAIN = {"density": "", layers.REGIONS: "Regions"} | _PLAIN | {"word:": "A word…"}
+DIFFERENCE = "difference:"
 
 
 class LayerPicker(QWidget):
@@ -45,8 +46,8 @@ class LayerPicker(QWidget):
         state.watch(self, self._offer, "model", "tagging")
         self._offer()
 
-    def compare_groups(self) -> None:
-        self.box.setCurrentIndex(self.box.findData(_DIFFERENCE))
+    def choose(self, layer: str) -> None:
+        self.box.setCurrentIndex(self.box.findData(layer))
         self._chosen()
 
     def _offer(self) -> None:
@@ -54,17 +55,17 @@ class LayerPicker(QWidget):
         view = self._state.view
         names = view.annotated.field_names if view.annotated else []
         fields, before = {name: name for name in names}, self.box.currentData()
-        refill(self.box, _PLAIN | fields | ({_DIFFERENCE: "Compare groups…"} if fields else {}))
+        refill(self.box, _PLAIN | fields | ({DIFFERENCE: "Compare groups…"} if fields else {}))
         refill(self.field, fields)
         if not view.model or (before and self.box.currentData() != before):
             self.box.setCurrentIndex(0)
             self._apply()
-        elif before == _DIFFERENCE:
+        elif before == DIFFERENCE:
             self._load_groups()
         self._arrange()
 
     def _chosen(self) -> None:
-        if self.box.currentData() == _DIFFERENCE:
+        if self.box.currentData() == DIFFERENCE:
             self._load_groups()
             return
         self._apply()
@@ -92,7 +93,7 @@ class LayerPicker(QWidget):
     def _apply(self) -> None:
         self._arrange()
         wanted = self.box.currentData()
-        if wanted == _DIFFERENCE and self._field:
+        if wanted == DIFFERENCE and self._field:
             spans = self._span(self.first, self.first_end), self._span(self.second, self.second_end)
             wanted = Comparison(self._field.name, *spans)
         elif wanted == "word:":
@@ -110,7 +111,7 @@ class LayerPicker(QWidget):
 
     def _arrange(self) -> None:
         wanted = self.box.currentData()
-        self.setVisible(wanted in ("word:", _DIFFERENCE))
+        self.setVisible(wanted in ("word:", DIFFERENCE))
         self.word.setVisible(wanted == "word:")
         ordered = bool(self._field and self._field.kind != "categories")
         ranges = dict.fromkeys((self._tos[0], self.first_end), ordered)
@@ -118,4 +119,4 @@ class LayerPicker(QWidget):
             (self._tos[1], self.second_end), ordered and bool(self.second.currentData())
         )
         for widget in self._comparing:
-            widget.setVisible(wanted == _DIFFERENCE and ranges.get(widget, True))
+            widget.setVisible(wanted == DIFFERENCE and ranges.get(widget, True))

@@ -87,7 +87,7 @@ class ReaderPanel(Card):
         on_context_menu(self.text, self._offer)
         commands.tagging_in(self.text, self._tag)
         state.watch(self, self._describe, "model", "document", "tagging", "work.notes")
-        state.watch(self, self._read, *_SHOWN, "work.tag_colours")
+        state.watch(self, self._read, *_SHOWN, "work.tag_colours", "dividing")
         self._describe()
         self._read()
 
@@ -106,7 +106,7 @@ class ReaderPanel(Card):
 
     def _describe(self) -> None:
         view = self._state.view
-        if view.document is None or view.position is None:
+        if not view.annotated or view.document is None or view.position is None:
             self.heading.setText("Reader")
             self.heading.setToolTip("")
             self.show_hint("Click a title or a hit to read it here.")
@@ -114,7 +114,7 @@ class ReaderPanel(Card):
         document = self._preview()
         self.heading.setText(document.heading)
         self.heading.setToolTip(tooltip(document.heading))
-        facts = [f"#{tag}" for tag in view.work.tags_of(view.document)]
+        facts = [f"#{tag}" for tag in view.annotated.tags_of(view.position)]
         facts += [", ".join(document.labels), document.date]
         facts += dict.fromkeys([document.id, document.file])
         self.details.setText(" · ".join(filter(None, facts)))
@@ -177,7 +177,7 @@ class ReaderPanel(Card):
 
     def _draw_strip(self, reading: Reading) -> None:
         model, length, reply = reading.model, self._length(), self._state.view.reply
-        starts, cells = model.passages.starts, model.row_map.cells[reading.rows]
+        starts = model.passages.starts
         hits = (
             [h.start for h in reply.answer.hits if h.position == reading.position] if reply else []
         )
@@ -188,7 +188,7 @@ class ReaderPanel(Card):
             for each in reading.quotations
             if each.start >= 0
         ]
-        regions = np.where(cells >= 0, model.regions.of_cell[cells], -1)
+        regions = reading.regions
         self.strip.present(starts[reading.rows] / length, regions, marks)
 
     def _follow(self) -> None:

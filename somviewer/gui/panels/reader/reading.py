@@ -29,6 +29,7 @@ class Reading:
     position: int
     document: Document
     rows: Ints
+    regions: Ints  # of each of them
     matching: Ints  # those of them that may hold a match
     highlighter: Highlighter
     quotations: list[Excerpt]
@@ -37,9 +38,9 @@ class Reading:
     @classmethod
     def of(cls, view: ViewState) -> "Reading":
         """The words to find are marked or, without any, those that earned the hits."""
-        assert view.model
+        assert view.annotated
         assert view.position is not None
-        model, only = view.model, np.array([view.position])
+        model, only = view.annotated.model, np.array([view.position])
         highlighter = highlighter_for(model.index, view.choice.words)
         if not highlighter and view.highlighter:
             highlighter = replace(highlighter, terms=view.highlighter.terms)
@@ -52,6 +53,7 @@ class Reading:
             view.position,
             model.documents[view.position],
             rows,
+            view.annotated.division.of_row[rows],
             matching,
             highlighter,
             list(excerpts.quotations(model, view.work, only)),

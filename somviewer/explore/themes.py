@@ -1,0 +1,138 @@
+"""The themes table: how large each region or tag is, and how it differs between groups."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from somviewer.explore.chance import beyond_chance, compared
+from somviewer.explore.field import Field
+from somviewer.explore.fields import MOST_GROUPS
+from somviewer.model.model import Model
+from somviewer.util.arrays import Flags, Floats, Ints, Sparse, row_sums, scale_rows, tally
+
+_MOST_PERIODS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    """A region, several of one name, or a tag."""
+
+    name: str
+    rows: Ints
+    colour: str
+    phrases: Sequence[str] = ()
+    regions: tuple[int, ...] = ()
+    noise: bool = False
+    holders: Ints | None = None  # its documents, where some have no row on the map
+
+
+@dataclass(frozen=True, eq=False)
+class Crosstab:
+    field: Field  # with just the groups that are the columns
+    totals: Ints  # each group's documents
+    counts: Ints  # (theme, group)
+    leanings: Ints  # 1 where a theme is commoner than in the other groups, -1 rarer, 0 by chance
+    left_out: int  # smaller groups
+
+    @property
+    def groups(self) -> list[str]:
+        return list(self.field.groups)
+
+    @property
+    def shares(self) -> Floats:
+        """Of each group's documents."""
+        return self.counts / np.where(self.totals > 0, self.totals, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class ThemeTable:
+    """A document counts once for each theme that it has, and a copy not at all."""
+
+    themes: list[Theme]  # the largest first
+    counts: Ints  # of documents
+    total: int  # that shares are of
+    means: dict[str, Floats]  # of each numeric field
+    crosstab: Crosstab | None
+    noise: list[Theme]  # which are in none of the figures
+    set_aside: int  # documents with nothing but noise
+
+    @property
+    def names(self) -> list[str]:
+        return [theme.name for theme in self.themes]
+
+    @property
+    def shares(self) -> Floats:
+        return self.counts / max(1, self.total)
+
+
+def table_of(
+    model: Model,
+    themes: Sequence[Theme],
+    among: Flags,
+    numbers: Mapping[str, Field],
+    by: Field | None,
+) -> ThemeTable:
+    """`among` are the documents to count."""
+    noise, themes = [t for t in themes if t.noise], [t for t in themes if not t.noise]
+    held = _held(model, themes)
+    is_aside = among & (row_sums(_held(model, noise)) > 0) & (row_sums(held) == 0)
+    counted = np.flatnonzero(among & ~is_aside)
+    held = held[counted]
+    counts = np.bincount(held.indices, minlength=len(themes))
+    order = np.argsort(-counts, kind="stable")
+    held = held[:, order]
+    having = held.sign().T
+
+    def means(values: Floats) -> Floats:
+        known = having @ np.isfinite(values).astype(float)
+        return np.asarray(having @ np.nan_to_num(values) / np.where(known, known, np.nan), float)
+
+    return ThemeTable(
+        themes=[themes[at] for at in order],
+        counts=counts[order],
+        total=len(counted),
+        means={
+            n: means(own.values[counted]) for n, own in numbers.items() if own.values is not None
+        },
+        crosstab=_crossed(model, held, counted, by.by_period(_MOST_PERIODS)) if by else None,
+        noise=noise,
+        set_aside=int(is_aside.sum()),
+    )
+
+
+def _held(model: Model, themes: Sequence[Theme]) -> Sparse:
+    """Documents by themes: how many of a document's rows each has."""
+    own = [model.documents_of(theme.rows) for theme in themes]
+    for at, theme in enumerate(themes):
+        if theme.holders is not None:
+            own[at] = np.append(own[at], np.setdiff1d(theme.holders, own[at]))
+    columns = np.repeat(np.arange(len(own)), list(map(len, own)))
+    return tally(np.concatenate([columns[:0], *own]), columns, (len(model.documents), len(own)))
+
+
+def _crossed(model: Model, held: Sparse, counted: Ints, by: Field) -> Crosstab:
+    """Each group is tested against all the others together."""
+    places = np.full(by.documents, -1)
+    places[counted] = np.arange(len(counted))
+    groups = {name: own[places[own] >= 0] for name, own in by.groups.items()}
+    groups = {name: own for name, own in groups.items() if len(own) or by.kind == "dates"}
+    shown = dict(islice(groups.items(), MOST_GROUPS))
+    in_any = by.having(*groups)[counted]
+    shares = scale_rows(held, np.diff(model.passages.first_rows)[counted] * 1.0)
+    themes, shape = np.arange(held.shape[1]), (held.shape[1], len(shown))
+    counts, chances, leanings = np.zeros(shape, int), np.ones(shape), np.zeros(shape)
+    for column, own in enumerate(shown.values()):
+        inside, others = shares[places[own]], in_any.copy()
+        others[places[own]] = False
+        counts[:, column] = np.bincount(inside.indices, minlength=len(themes))
+        if len(own) and others.any() and len(themes):
+            chances[:, column], leanings[:, column] = compared(
+                [inside, shares[others]], themes, model.unit == "passage"
+            )
+    marks = np.sign(leanings) * beyond_chance(chances) if chances.size else leanings
+    totals = np.array(list(map(len, shown.values())), int)
+    return Crosstab(
+        replace(by, groups=shown), totals, counts, marks.astype(int), len(groups) - len(shown)
+    )

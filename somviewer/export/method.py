@@ -1,0 +1,78 @@
+"""How a map and its themes were made, in words that a paper could use."""
+
+from collections.abc import Iterator
+
+from somviewer import __version__
+from somviewer.algorithms import ALGORITHMS
+from somviewer.explore.annotated import AnnotatedModel
+from somviewer.explore.chance import FALSE_DISCOVERY_RATE
+from somviewer.explore.themes import ThemeTable
+from somviewer.util.strings import counted
+
+_SOM = "Kohonen, T. (2001). Self-Organizing Maps (3rd ed.). Springer."
+_WARD = (
+    "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. "
+    "Journal of the American Statistical Association, 58, 236–244."
+)
+_FALSE_DISCOVERY = (
+    "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate. "
+    "Journal of the Royal Statistical Society B, 57, 289–300."
+)
+_FEATURES = {
+    "latent": "by latent semantic analysis of its word stems",
+    "semantic": "by latent semantic analysis of its word stems, blended with the sentence model {}",
+    "categories": "by its histogram over a map of word categories",
+    "stems": "by the frequencies of its word stems",
+}
+
+
+def method(annotated: AnnotatedModel, table: ThemeTable, of: str) -> str:
+    return " ".join(_sentences(annotated, table, of))
+
+
+def references(table: ThemeTable, of: str) -> list[str]:
+    return [*[_FALSE_DISCOVERY] * bool(table.crosstab), _SOM, *[_WARD] * (of == "regions")]
+
+
+def _sentences(annotated: AnnotatedModel, table: ThemeTable, of: str) -> Iterator[str]:
+    model, settings, division = annotated.model, annotated.settings, annotated.division
+    lattice, unit = model.row_map.lattice, model.unit
+    yield f"We analysed {counted(len(model.documents), 'document')} with somviewer {__version__}."
+    if copies := len(model.index.copies):
+        yield f"Of these, {copies:,} repeated another and were counted once with it."
+    if len(model.unplaced):
+        yield f"{counted(len(model.unplaced), 'document')} had no usable word to be mapped by."
+    if unit == "passage":
+        yield "Long documents were cut into passages, and count towards each theme that they touch."
+    features = _FEATURES[settings.feature_kind].format(
+        settings.model.replace("\\", "/").split("/")[-1]
+    )
+    smoothed = "" if model.encoder.histogram else ", smoothed over its nearest neighbours"
+    yield (
+        f"Each {unit} was represented {features}{smoothed}, and placed on a self-organising map "
+        f"(Kohonen, 2001) of {lattice.rows} × {lattice.columns} hexagonal cells "
+        f"({ALGORITHMS[settings.algorithm].title}, {counted(settings.epochs, 'epoch')}, "
+        f"seed {settings.seed})."
+    )
+    if len(model.added):
+        yield f"{counted(len(model.added), 'document')} joined the map after it had been trained."
+    if of == "tags":
+        yield "The themes are tags that the analyst gave, and a document can have several."
+    else:
+        yield (
+            "Themes are groups of cells, found by Ward’s clustering (Ward, 1963) and k-means, and "
+            "named by phrases that are common within a theme and rare elsewhere."
+        )
+        if edited := sum(map(bool, division.edits)):
+            yield f"The analyst then edited or named {edited:,} of the {len(division):,} themes."
+    if table.set_aside:
+        yield f"Shares leave out {counted(table.set_aside, 'document')} set aside as noise."
+    chosen = "the analyst’s own, or else " * (of == "tags")
+    yield f"Quotations are {chosen}chosen by the program from the most central texts of each theme."
+    if crosstab := table.crosstab:
+        tests = "Fisher’s exact test" + " and Welch’s test" * (unit == "passage")
+        yield (
+            f"For each theme, each group of ‘{crosstab.field.name}’ was compared with the other "
+            f"groups by {tests}, at a false discovery rate of {FALSE_DISCOVERY_RATE:.0%} "
+            "(Benjamini & Hochberg, 1995)."
+        )
