@@ -27,6 +27,7 @@ from somviewer.util.parallel import chunks, in_order
 _MOST_LINKS = 20
 _CHOICE = 2  # times as many are found, from which the links are chosen
 _SEARCHED, _SEARCHED_IF_SHORT = 1000, 3000  # rows, for each one's neighbours
+_PLENTY = 20_000  # rows; then even a short text has neighbours close by
 _BUCKET_SIZE, _MOST_BUCKETS = 150, 2000
 
 
@@ -149,7 +150,7 @@ class Neighbours:
         links = np.zeros((len(buckets), width), np.int32)
         similarities = np.zeros((len(buckets), width), np.float16)
         rows, starts = grouped(buckets, len(self.centres))
-        searched = _SEARCHED_IF_SHORT if among.are_short else _SEARCHED
+        searched = _SEARCHED_IF_SHORT if among.are_short and len(counted) < _PLENTY else _SEARCHED
 
         def search(task: tuple[int, Ints]) -> int:
             bucket, own = task

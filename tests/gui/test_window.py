@@ -124,7 +124,8 @@ def test_a_click_on_a_drawn_cell_selects_it(user, tmp_path, size):
     drawn = np.array(
         [image.pixelColor(view.centre_of(cell)).lightness() for cell in range(len(counts))]
     )
-    assert np.corrcoef(drawn, counts)[0, 1] < -0.9
+    usual = counts <= np.percentile(counts[counts > 0], 97)  # the scale may end before the rest
+    assert np.corrcoef(drawn[usual], counts[usual])[0, 1] < -0.99
     for cell in np.unique(np.linspace(0, len(counts) - 1, 25).astype(int)):
         user.click_cell(user.window.documents, cell)
         assert view.overlay.selected == {cell}

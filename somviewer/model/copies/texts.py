@@ -76,5 +76,7 @@ def _likely(terms: Sparse, documents: Ints, progress: Progress) -> Ints:
         band = key[order] >> 32
         for gap in (1, 2):
             same = np.flatnonzero(band[gap:] == band[:-gap])
-            found.append(np.sort(np.column_stack([order[same], order[same + gap]])))
-    return documents[np.unique(np.vstack(found), axis=0)]
+            one, other = order[same], order[same + gap]
+            found.append(np.minimum(one, other) << 32 | np.maximum(one, other))
+    both = np.unique(np.concatenate(found))
+    return documents[np.column_stack([both >> 32, both & 2**32 - 1])]
