@@ -64,8 +64,14 @@ with TemporaryDirectory() as folder:
     shoot(window, "difference")
 
     choose(layers.box, "Density")
+    window.layouts.choose("Themes")
+    choose(window.themes.by, "by Label")
+    selection.select_regions([window.state.view.annotated.regions[1].number])
+    shoot(window, "themes")
+
     window.layouts.choose("Read")
-    selection.update(cells=frozenset(), words="Nyquist")
+    selection.clear()
+    selection.update(words="Nyquist")
     settle()
     annotated, lines = window.state.view.annotated, window.state.view.listing.lines
     for line, tag in ((1, "sampling"), (2, "to check"), (3, "sampling")):

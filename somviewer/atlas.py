@@ -26,7 +26,6 @@ from somviewer.settings import Columns, Settings
 from somviewer.util.cluster import connected
 from somviewer.work import tags
 from somviewer.work.quotations import quotation_of
-from somviewer.work.region_edits import Editor
 from somviewer.work.work import Work
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -104,8 +103,10 @@ class Atlas(AnnotatedModel):
     def subset(self, positions: Positions, *, progress: Progress | None = None) -> "Atlas":
         """A finer map of some of the documents, with the work on those alone."""
         model = remapping.of_selection(self, self.places(positions), progress or Progress())
-        own = self.work.only_on(set(model.documents.keys.tolist()).__contains__)
-        return Atlas(Project(model, Editor(model, own).of_a_part()))
+        keys, kept = self.documents.keys, model.documents.keys
+        heirs = self.model.index.copies.heirs(keys, np.isin(keys, kept))
+        own = self.editor.for_a_part(model).handed_on(heirs)
+        return Atlas(Project(model, own.only_on(set(kept.tolist()).__contains__)))
 
     # Keeping and sharing
 

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from somviewer.corpus.dates import normalise
+from somviewer.corpus.tables.names import DATE, plain
 from somviewer.errors import SomviewerError
 from somviewer.explore import layers
 from somviewer.explore.field import Field
@@ -27,6 +28,10 @@ _LOCATOR = re.compile(
     re.IGNORECASE,
 )
 _CODE = re.compile(r"[A-Z][A-Z\d]{1,3}|(?i:volume|issue|number)")
+_NO_ANSWER = re.compile(
+    r"n/?a|n\.a\.|none|null|nan|missing|unknown|don.t know|[-–?.]", re.IGNORECASE
+)
+_NO_QUANTITY = re.compile(r"(?:.*[\W_])?(?:zip|postcode|code|phone|id|year)", re.IGNORECASE)
 _TAGGED = ".ris", ".nbib", ".ciw", ".enw", ".bib", ".txt"
 _RESERVED = "Tag", "Added", layers.REGIONS, *layers.PLAIN  # names of other fields and layers
 
@@ -53,6 +58,11 @@ class Fields(Mapping[str, Field]):
             self._counted[name] = self[name].once(self._copies)
         return self._counted[name]
 
+    def title(self, name: str) -> str:
+        """With the column that 'Label' came from."""
+        column = next((key for key, own in self._aliases.items() if own == name == "Label"), name)
+        return name if column.casefold() == name.casefold() else f"{column} ({name})"
+
     def own_name(self, name: str) -> str:
         """'Label' and 'Date' also go by the names of the columns that they came from."""
         return name if name in self._builders else self._aliases.get(name, name)
@@ -77,7 +87,8 @@ class Fields(Mapping[str, Field]):
         return [
             name
             for name, cells in columns.items()
-            if _builder_for(cells) is numbers and not _counts_rows(cells)
+            if _builder_for(cells) is numbers
+            and not (_NO_QUANTITY.fullmatch(name) or _counts_rows(cells))
         ]
 
     def __iter__(self) -> Iterator[str]:
@@ -101,7 +112,9 @@ class Fields(Mapping[str, Field]):
             if all(values_in(cell) == item.labels for cell, item in pairs):
                 self._aliases[column] = "Label"
             elif all(spells_date(cell, item.date) for cell, item in pairs) and not (
-                build and len(set(cells)) > len({item.date for item in some})  # as '2019 A' does
+                build
+                and plain(column) not in DATE
+                and len(set(cells)) > len({item.date for item in some})  # as '2019 A' does
             ):
                 self._aliases[column] = "Date"
             elif build:
@@ -176,7 +189,9 @@ def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | No
     filled = [cell for cell in cells if cell]
     if len(set(filled)) < 2:
         return None
-    if np.isfinite(list(map(_number, filled))).mean() > 0.9:
+    others = [cell for cell in filled if np.isnan(_number(cell))]
+    answers = {cell for cell in filled if not _NO_ANSWER.fullmatch(cell)}
+    if len(others) < 0.1 * len(filled) or (len(answers) > 1 and answers.isdisjoint(others)):
         return numbers
     parts = [part for cell in filled for part in values_in(cell)]
     # Groups need values that repeat and are short. Lists, such as of authors, repeat less.

@@ -28,6 +28,10 @@ class Region:
     typical_rows: list[int] = field(repr=False)
     positions: Ints = field(repr=False)  # of its documents, without their copies
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} (set aside)" if self.noise else self.name
+
 
 def regions_of(model: Model, division: Division, hidden: frozenset[str]) -> list[Region]:
     """By number."""

@@ -26,8 +26,9 @@ _FEATURES = {
 }
 
 
-def method(annotated: AnnotatedModel, table: ThemeTable, of: str) -> str:
-    return " ".join(_sentences(annotated, table, of))
+def method(annotated: AnnotatedModel, table: ThemeTable, of: str, is_part: bool) -> str:
+    part = f"The figures here are for a selection of {counted(table.total, 'document')}."
+    return " ".join([*_sentences(annotated, table, of), *[part] * is_part])
 
 
 def references(table: ThemeTable, of: str) -> list[str]:

@@ -21,9 +21,7 @@ _LENGTHS = {"none": 0, "opening": OPENING, "full": None}
 def write(request: Request, path: Path, progress: Progress) -> str:
     annotated, length = request.annotated, _LENGTHS[request.text]
     model, rows = annotated.model, request.map_rows
-    rows = np.unique(
-        model.index.copies.followed(np.arange(len(model.passages)), model.passages)[rows]
-    )
+    rows = model.index.copies.original_rows(rows, model.passages)
     collection, trained = model.collection, model.row_map
     rows = np.sort(rows[trained.counted_cells[rows] >= 0])
     progress.begin("Exporting", len(rows))

@@ -62,11 +62,11 @@ def write(request: Request, picture: bytes, path: Path, progress: Progress) -> s
         _crossed(report, table.names, table.crosstab)
     report.add_heading("In their own words", 1)
     progress.begin("Choosing quotations", len(table.themes))
-    for at in range(len(table.themes)):
+    for at in np.flatnonzero(table.counts).tolist():
         _quoted(report, request, table, at)
         progress.advance()
     report.add_heading("Method", 1)
-    report.add_paragraph(_text(method(annotated, table, request.themes)))
+    report.add_paragraph(_text(method(annotated, table, request.themes, is_part)))
     for reference in references(table, request.themes):
         _note(report, reference)
     report.save(str(path))

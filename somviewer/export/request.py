@@ -38,8 +38,9 @@ class Request:
 
     def theme_table(self) -> ThemeTable:
         table = self.annotated.themes(self.by, self.themes, self.positions)
-        if not table.themes:
-            raise SomviewerError(f"There are no {self.themes} to list, but for any set aside.")
+        if not table.counts.any():
+            why = "none has a tag" if self.themes == "tags" else "all are set aside or off the map"
+            raise SomviewerError(f"There are no themes to list: of these documents, {why}.")
         return table
 
     @property

@@ -61,8 +61,8 @@ def table_for(request: Request) -> Table:
     model = annotated.model
     if request.rows == "regions":
         return _of_themes(request)
-    if request.by:
-        raise SomviewerError("Only a report or a table of regions can be divided by a field.")
+    if request.by or request.themes != "regions":
+        raise SomviewerError("--by and --themes are for a report, or a table with --rows regions.")
     if request.rows == "documents":
         entries = (
             (document, at, [document.text], at)
@@ -143,7 +143,8 @@ def _table(
     regions: Ints,
 ) -> Table:
     annotated, of_documents = request.annotated, request.rows == "documents"
-    work, names, documents = annotated.work, annotated.names, annotated.documents
+    work, documents = annotated.work, annotated.documents
+    names = [region.title for region in annotated.numbered_regions]
     cells = documents.take(request.positions).column("fields")
     fields = list(dict.fromkeys(chain.from_iterable(cells)))
     extras: dict[str, Callable[[Document, int], str]] = {

@@ -140,7 +140,7 @@ class Project:
             self._step(change.label, replace(state, finer=(*state.finer[:-1], change.model)))
         elif change.model is not state.model:
             work = (
-                state.work.only_on(lambda key: key not in change.removed)
+                state.work.handed_on(change.heirs).only_on(lambda key: key not in change.removed)
                 if change.removed
                 else state.work
             )

@@ -1,6 +1,7 @@
 """The long changes: each takes a model and gives another, on whatever thread."""
 
 from collections.abc import Collection as Keys
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -59,6 +60,7 @@ class Remapping:
     model: Model
     outcome: Outcome = field(default_factory=Outcome)
     removed: Keys[int] = ()  # the keys of the documents whose work goes with them
+    heirs: Mapping[int, int] = field(default_factory=dict)  # the copies that get their tags
     finer: bool = False  # the model takes the place of a selection's map
 
 
@@ -133,7 +135,9 @@ def removed(now: AnnotatedModel, positions: Ints, progress: Progress) -> Remappi
     if not len(positions):
         return Remapping("removing", now.model)
     result = _revised("removing", now, revision.without(now.collection, positions), progress)
-    return replace(result, removed=frozenset(now.documents.keys[positions].tolist()))
+    keys = now.documents.keys
+    heirs = now.model.index.copies.heirs(keys, ~np.isin(keys, keys[positions]))
+    return replace(result, removed=frozenset(keys[positions].tolist()), heirs=heirs)
 
 
 def with_apart(now: AnnotatedModel, apart: Keys[int], together: Keys[int]) -> Remapping:

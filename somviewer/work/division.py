@@ -67,7 +67,11 @@ def division_of(model: Model, work: Work, finer: bool) -> Division:
 
 
 def spans_of(model: Model, rows: Ints) -> bytes:
-    passages, documents = model.passages, model.documents_of(rows)
+    """With their copies', which may outlast them."""
+    passages, copies = model.passages, model.index.copies
+    if copies:
+        rows = np.flatnonzero(copies.followed(sizes_of(rows, len(passages)), passages))
+    documents = model.documents_of(rows)
     is_cut = passages.are_cut(documents)
     starts, stops = passages.starts[rows] * is_cut, np.where(is_cut, passages.stops[rows], _END)
     return np.column_stack([model.documents.keys[documents], starts, stops]).astype("<i8").tobytes()
@@ -82,7 +86,7 @@ def rows_of(model: Model, edit: RegionEdit) -> Ints:
     rows, sizes = ranges(firsts, lasts + 1), lasts + 1 - firsts
     middles = (passages.starts[rows] + passages.stops[rows]) // 2
     rows = rows[(starts.repeat(sizes) <= middles) & (middles < stops.repeat(sizes))]
-    return np.unique(rows[model.row_map.cells[rows] >= 0])
+    return model.index.copies.original_rows(rows[model.row_map.cells[rows] >= 0], passages)
 
 
 def _spans(edit: RegionEdit) -> Ints:
@@ -95,8 +99,12 @@ def _divided(model: Model, count: int, edits: list[RegionEdit], finer: bool) -> 
     count = int(automatic.max()) + 1
     pinned, kept, lost = _pinned(model, edits, finer)
     of_cell = _claimed(model, automatic, pinned, kept) if kept else automatic
-    of_row = np.where(pinned >= 0, count + pinned, np.append(of_cell, -1)[trained.cells])
     own_edits = [*([] for _ in range(count)), *kept]
+    # Only the user sets a document aside.
+    is_noise = np.array([any(edit.noise for edit in own) for own in own_edits])
+    unpinned = np.append(np.where(is_noise[of_cell], automatic, of_cell), -1)[trained.cells]
+    of_row = np.where(pinned >= 0, count + pinned, unpinned)
+    of_row = model.index.copies.followed(of_row, model.passages) if kept else of_row
     if kept:
         # An edited region takes the number of the one that it came from.
         placed = np.flatnonzero(of_row >= 0)
@@ -108,7 +116,7 @@ def _divided(model: Model, count: int, edits: list[RegionEdit], finer: bool) -> 
         numbers = np.full(len(own_edits) + 1, -1)
         numbers[used] = np.arange(len(used))
         of_cell, own_edits = numbers[of_cell], [own_edits[at] for at in used]
-        of_row = model.index.copies.followed(numbers[of_row], model.passages)
+        of_row = numbers[of_row]
     members = members_of(np.where(trained.counted_cells >= 0, of_row, -1), len(own_edits))
     return Division(of_cell, of_row, own_edits, members, lost)
 

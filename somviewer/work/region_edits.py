@@ -72,9 +72,9 @@ class Editor:
 
     def moved(self, rows: Ints, region: int | None, **looks: Any) -> Work:
         """To that region or, with None, to a new one. A copy stands for its original."""
-        passages, cells = self.model.passages, self.model.row_map.counted_cells
-        rows = self.model.index.copies.followed(np.arange(len(cells)), passages)[rows]
-        if not len(rows := np.unique(rows[cells[rows] >= 0])):
+        cells = self.model.row_map.counted_cells
+        rows = self.model.index.copies.original_rows(rows, self.model.passages)
+        if not len(rows := rows[cells[rows] >= 0]):
             raise SomviewerError("None of these documents is on the map, so none can be moved.")
         if region is None:
             return self._assigned([(rows, _PLAIN._replace(**_checked(looks)))])
@@ -92,12 +92,12 @@ class Editor:
     def is_noise(self, regions: Sequence[int]) -> bool:
         return bool(regions) and all(map(self._division.is_noise, regions))
 
-    def of_a_part(self) -> Work:
-        """For a model of some of the documents: no trace of the others, and no chosen level."""
-        known, edits = int(self.model.row_map.counts.sum()), set()
+    def for_a_part(self, part: Model) -> Work:
+        """For a map of some documents: the edits that are mostly of those, and no chosen level."""
+        known, edits = int(part.row_map.counts.sum()), set()
         for edit in self.work.facts("region_edits", edits_key(False)):
-            if 2 * len(rows := rows_of(self.model, edit)) > len(edit.spans) // 24:
-                edits.add(edit._replace(known=known, spans=spans_of(self.model, rows)))
+            if 2 * len(rows := rows_of(part, edit)) > len(rows_of(self.model, edit)):
+                edits.add(edit._replace(known=known, spans=spans_of(part, rows)))
         own = replace(self.work, region_edits={}, region_counts={})
         return own.changed("region_edits", edits_key(False), new=edits)
 

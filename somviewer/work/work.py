@@ -148,6 +148,14 @@ class Work:
         words = [storable(word).strip().lower()]
         return self.changed("hidden_words", "names", words, words if hidden else ())
 
+    def handed_on(self, heirs: Mapping[int, int]) -> "Work":
+        """With the tags and rejections of some documents on others too."""
+        return self.applying(
+            Change(table, tag, _NOTHING, frozenset(heirs[key] for key in own if key in heirs))
+            for table in ("tags", "rejections")
+            for tag, own in getattr(self, table).items()
+        )
+
     def only_on(self, stays: Callable[[int], bool]) -> "Work":
         """Without what refers to the documents that do not stay."""
         changes = [

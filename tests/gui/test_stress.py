@@ -41,7 +41,7 @@ EXPECTED = re.compile(
     "nothing to score|at least one algorithm|leave no document|Another map has been opened|"
     "does not know of any files|Zipf p|This preset keeps|marks no document|is on the map now|"
     "usable word|would have no column|holds no documents|cannot be split|can be moved|"
-    "There are no "
+    "no themes to list"
 )
 
 

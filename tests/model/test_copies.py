@@ -36,7 +36,10 @@ def papers(seed):
     ("changes", "is_copy"),
     [
         ({"TI": "TIDES AND HARBOURS OF THE COTE D’AZUR - A SURVEY.", "AU": "Muller J"}, True),
-        ({"TI": "Tides and harbours of the C&ocirc;te d'Azur", "PY": 2020}, True),
+        ({"TI": "Tides and harbours of the C&ocirc;te d'Azur"}, True),
+        ({"PY": 2020}, True),
+        ({"TI": TITLE.replace("Tides", "Tiles")}, False),
+        ({"TI": f"{TITLE} protocol", "AB": themed_documents(1, 9)[2].text * 2}, False),
         ({"TI": "Gezeiten", "AU": "", "DO": "https://doi.org/10.1000/AB1"}, True),
         ({"DO": "10.1000/other"}, False),
         ({"AU": "Rossi, Carla"}, False),
@@ -49,7 +52,7 @@ def test_the_same_record_from_two_databases(tmp_path, changes, is_copy):
     ris(
         tmp_path,
         "a",
-        record | {"DO": "10.1000/ab1", "AB": themed_documents(1, 9)[1].text},
+        record | {"DO": "10.1000/ab1", "AB": themed_documents(1, 9)[1].text * 2},
         *papers(1),
     )
     ris(tmp_path, "b", record | changes, *papers(2))
@@ -155,3 +158,28 @@ def test_copies_in_five_databases_are_found_without_their_dois(data, tmp_path):
     true = {(a, b) for a, b in pairs if dois[a] == dois[b]}
     claimed = {(a, b) for a, b in pairs if copies.get(a, a) == copies.get(b, b)}
     assert len(true & claimed) >= 0.97 * max(len(true), len(claimed)) > 500
+
+
+def test_work_goes_on_to_the_copy_that_stays(doubled):
+    doubled.tag(range(80), "seen")
+    doubled.move([0, 1, 2], "Mine")
+    for rest in (doubled.remove(range(80)).retrain(), doubled.subset(range(80, 160))):
+        assert len(rest.find(where={"Tag": "seen"})) == 80
+        assert rest.numbered_regions[rest.names.index("Mine")].positions.tolist() == [0, 1, 2]
+
+
+def test_a_fuller_copy_takes_its_originals_place_in_an_edited_region(tmp_path):
+    record = {"TI": TITLE, "DO": "10.1000/ab1"}
+    ris(tmp_path, "a", record, *papers(1))
+    atlas = Atlas.build(tmp_path)
+    atlas.move([0], "Mine")
+    ris(tmp_path, "b", record | {"AB": themed_documents(1, 9)[1].text}, *papers(2))
+    later = atlas.refresh()
+    assert later.copies == {0: 25} and 25 in later.find(where={"som_region": "Mine"})
+
+
+def test_the_same_sentence_from_people_who_differ_is_no_copy():
+    text = "The morning ferry leaves the harbour far too early for anyone who takes children "
+    text += "to school by bus first."
+    same = [Document(text, id=f"r{n}", fields={"age": str(20 + n)}) for n in range(5)]
+    assert not Atlas.build(themed_documents(5) + same).copies

@@ -67,8 +67,7 @@ class RegionsPanel(Card):
         annotated, rows = view.shown, []
         for region in annotated.regions if annotated else []:
             own = typical[region.number] if described == view.dividing else []
-            name = f"{region.name} (set aside)" if region.noise else region.name
-            rows.append(("\n".join([name, *own]), f"{region.passages:,}"))
+            rows.append(("\n".join([region.title, *own]), f"{region.passages:,}"))
         self.table.present(["Name", "Size"], len(rows), rows.__getitem__)
         self.table.setToolTip(f"With the {annotated.model.unit}s in each" if annotated else "")
         self.show_hint(

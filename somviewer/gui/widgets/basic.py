@@ -186,7 +186,7 @@ def choice(options: dict[str, str], style: str = "") -> QComboBox:
 
 def refill(box: QComboBox, options: dict[str, str]) -> None:
     """The chosen item stays chosen if it is still there."""
-    if list(options) != [box.itemData(index) for index in range(box.count())]:
+    if list(options.items()) != [(box.itemData(at), box.itemText(at)) for at in range(box.count())]:
         before = box.currentData()
         box.clear()
         for key, text in options.items():

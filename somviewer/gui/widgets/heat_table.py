@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QTableView
 
 from somviewer.drawing import theme
@@ -26,7 +26,7 @@ class _Cells(QAbstractTableModel):
         self.first_group, self._means = len(self.header), list(table.means.values())
         if crosstab := table.crosstab:
             sizes = zip(crosstab.groups, crosstab.totals, strict=True)
-            self.header += (f"{group}\nof {size:,}" for group, size in sizes)
+            self.header += (f"{group}\nn = {size:,}" for group, size in sizes)
             self._shares = crosstab.shares
             self._hottest = max(np.nan_to_num(self._shares).max(initial=0), 1e-9)
 
@@ -55,7 +55,7 @@ class _Cells(QAbstractTableModel):
         if role == Role.ForegroundRole:
             return theme.colour("muted") if own.noise else None
         if role == Role.DecorationRole and not column:
-            return theme.colour("faint" if own.noise else theme.CLASSES[COLOURS.index(own.colour)])
+            return _swatch("faint" if own.noise else theme.CLASSES[COLOURS.index(own.colour)])
         if role not in (Role.DisplayRole, Role.ToolTipRole, Role.BackgroundRole, Role.FontRole):
             return None
         text, tip, heat, leaning = self._cell(row, column)
@@ -89,8 +89,17 @@ class _Cells(QAbstractTableModel):
         return f"{('', '▲ ', '▼ ')[leaning]}{share:.0%}", tip, share / self._hottest, leaning
 
 
+def _swatch(colour: str) -> QIcon:
+    """The same in a selected row, which would tint it."""
+    icon, square = QIcon(), QPixmap(12, 12)
+    square.fill(theme.colour(colour))
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
+        icon.addPixmap(square, mode)
+    return icon
+
+
 def _brief(line: str) -> str:
-    return line if len(line) <= 16 else f"{line[:15]}…"
+    return line if len(line) <= 16 else f"{line[:6]}…{line[-10:]}"
 
 
 class HeatTable(QTableView):

@@ -79,6 +79,18 @@ class Copies:
         originals = self.original_of(positions)
         return np.union1d(originals, self.copies[np.isin(self.originals, originals)])
 
+    def heirs(self, keys: Ints, staying: Flags) -> dict[int, int]:
+        """For the key of each document that goes, that of a twin which stays, if there is one."""
+        twins = self.with_twins(self.copies)
+        groups, stay = self.original_of(twins), staying[twins]
+        heirs = dict(zip(groups[stay].tolist(), keys[twins[stay]].tolist(), strict=True))
+        going = zip(keys[twins[~stay]].tolist(), groups[~stay].tolist(), strict=True)
+        return {key: heirs[group] for key, group in going if group in heirs}
+
+    def original_rows(self, rows: Ints, passages: Passages) -> Ints:
+        """Ascending, with an uncut copy's original in its place."""
+        return np.unique(self.followed(np.arange(len(passages)), passages)[rows] if self else rows)
+
     def followed(self, values: Ints, passages: Passages) -> Ints:
         """Values by row, in which a copy has its original's, unless one of the two is cut."""
         whole = self.only(~passages.are_cut(self.copies) & ~passages.are_cut(self.originals))

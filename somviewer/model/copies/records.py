@@ -29,6 +29,7 @@ _MOST_PAIRED = 40  # records that share one of those; more, and it is 'Editorial
 _ALIKE = 0.92  # of two titles' letters
 _TELLING = 30  # letters; a shorter title, such as 'Introduction', needs more to agree
 _ABSTRACT = 200  # characters
+_SAME_ABSTRACT = 0.5  # of their terms; databases add keywords and notices
 
 
 class Record(NamedTuple):
@@ -70,27 +71,25 @@ def pairs(
         by_title[record.title[:_END]].append(at)
         by_title[f"…{record.title[-_END:]}"].append(at)
 
-    def are_two_texts(one: int, other: int) -> bool:
-        """Such as the chapters of a book, or a series of posts, which one source lists apart."""
+    def are_two_texts(one: int, other: int, share_a_doi: bool) -> bool:
+        """Such as the chapters of a book, or two studies whose titles differ by a word."""
         a, b = records[one], records[other]
-        if not (a.has_abstract and b.has_abstract):
-            return (
-                a.file == b.file
-                and not (a.doi and a.title and a.title == b.title)
-                and (len(a.title) < _TELLING or not _same_title(a, b))
-            )
-        if a.file != b.file and len(a.title) >= _TELLING:
+        short, long = sorted((a.title, b.title), key=len)
+        is_plain = short == long and (len(short) >= _TELLING or share_a_doi)
+        if a.file != b.file and (is_plain or share_a_doi):
             return False
-        return bool(overlap(terms, np.array([one]), np.array([other]))[0] < 0.4)
+        if a.has_abstract and b.has_abstract:
+            return bool(overlap(terms, np.array([one]), np.array([other]))[0] < _SAME_ABSTRACT)
+        lacks_subtitle = len(short) >= _TELLING and long.startswith(short) and a.year == b.year
+        return not (is_plain or (a.file != b.file and (short == long or lacks_subtitle)))
 
     likely = [by_doi[doi] for doi in by_doi if doi], list(by_title.values())
-    for is_sure, groups in zip((True, False), likely, strict=True):
+    for share_a_doi, groups in zip((True, False), likely, strict=True):
         for group in groups:
             progress.check()
             for one, other in _within(group, records):
-                if (is_sure or _agree(records[one], records[other])) and not are_two_texts(
-                    one, other
-                ):
+                is_likely = share_a_doi or _agree(records[one], records[other])
+                if is_likely and not are_two_texts(one, other, share_a_doi):
                     yield one, other
 
 

@@ -13,6 +13,7 @@ from somviewer.util.parallel import chunks, in_order
 from somviewer.util.strings import plain_words
 
 FEWEST_CHARACTERS, FEWEST_TERMS = 100, 8  # two people may well give the same shorter answer
+_PLAINLY_LONG = 250  # characters; below this, the other columns must be the same too
 
 _ALIKE = 0.8  # Jaccard's index, both of the terms and of the runs of three words
 _BANDS, _BAND = 8, 4  # a pair at that index shares a band 98 times in 100
@@ -33,10 +34,11 @@ def pairs(
     for part in chunks(len(likely), 10_000):
         progress.check()
         some = likely[part][overlap(terms, *likely[part].T) >= _ALIKE]
-        contents = (documents.take(side).contents() for side in some.T)
-        for pair, one, other in zip(some.tolist(), *contents, strict=True):
+        for pair, a, b in zip(some.tolist(), *map(documents.take, some.T), strict=True):
             progress.check()
-            allowed = (1 - _ALIKE) * own_shares[pair].min()
+            if len(a.text) < _PLAINLY_LONG and (a.fields, a.date) != (b.fields, b.date):
+                continue
+            one, other, allowed = a.content, b.content, (1 - _ALIKE) * own_shares[pair].min()
             if one == other or len(runs(one) ^ runs(other)) <= allowed * len(
                 runs(one) | runs(other)
             ):

@@ -4,6 +4,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHBoxLayout
 
 from somviewer.explore.annotated import TAG
+from somviewer.explore.fields import Fields
 from somviewer.explore.themes import ThemeTable
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
@@ -60,7 +61,8 @@ class ThemesPanel(Card):
     def _offer(self) -> None:
         view = self._state.view
         names = view.annotated.field_names if view.annotated else []
-        refill(self.by, {"": "Compare by…"} | {name: f"by {name}" for name in names})
+        title = view.model.index.derived(Fields).title if view.model else str
+        refill(self.by, {"": "Compare by…"} | {name: f"by {title(name)}" for name in names})
         self.by.setCurrentIndex(self.by.findData(view.themes_by))
         self.of.setCurrentIndex(self.of.findData(view.themes_of))
         self.by.setVisible(bool(names))
@@ -79,14 +81,16 @@ class ThemesPanel(Card):
             "" if table.themes or table.noise else "Tag some documents to count them here."
         )
         self.caption.setText(f"{len(table.themes):,} in {counted(table.total, 'document')}")
-        self.key.setVisible(bool(table.crosstab))
+        key = ["A document counts for each theme that it has."] * bool(
+            table.counts.sum() > table.total
+        )
         if crosstab := table.crosstab:
-            more = f" {counted(crosstab.left_out, 'smaller group')} not shown." * bool(
+            key.append("Shares of each column; ▲ ▼ differ from the rest beyond chance.")
+            key += [f"{counted(crosstab.left_out, 'smaller group')} not shown."] * bool(
                 crosstab.left_out
             )
-            self.key.setText(
-                f"Shares of each column. ▲ ▼ differ from the rest beyond chance.{more}"
-            )
+        self.key.setText(" ".join(key))
+        self.key.setVisible(bool(key))
         self._follow()
 
     def _follow(self) -> None:

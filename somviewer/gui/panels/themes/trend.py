@@ -1,5 +1,7 @@
 """The themes' shares over time."""
 
+from textwrap import shorten
+
 import numpy as np
 
 from somviewer.drawing import theme
@@ -36,7 +38,7 @@ class TrendPanel(Card):
             for at in chosen[: len(free)] or range(len(table.themes))[:_UNASKED]:
                 own = theme.CLASSES[COLOURS.index(table.themes[at].colour)]
                 free.remove(colour := own if own in free else free[0])
-                name = table.names[at].split(", ")[0][:14]
+                name = shorten(table.names[at].split(", ")[0], 17, placeholder="…")
                 series.append(Series(name, periods[used], 100 * crosstab.shares[at, used], colour))
             ticks = list(enumerate(crosstab.groups))[:: -(-len(periods) // 4)]
             self.chart.plot.getAxis("bottom").setTicks([ticks])
