@@ -6,6 +6,7 @@ NAMES = [
     "training",
     "retrieval",
     "themes",
+    "screening",
     "passages",
     "building",
     "scale",

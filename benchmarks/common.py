@@ -15,6 +15,7 @@ from somviewer.settings import Columns
 JUDGED = {
     "CISI": ("cisi/CISI.ALL", "cisi/CISI.QRY", "cisi/CISI.REL"),
     "Cranfield": ("cranfield/cran.all.1400", "cranfield/cran.qry", "cranfield/cranqrel"),
+    "CACM": ("cacm/cacm.all", "cacm/query.text", "cacm/qrels.text"),
 }
 
 

@@ -57,6 +57,17 @@ def script_vectors(texts: list[str], language: str = "en", seed: int = 0) -> np.
     return normalize(TruncatedSVD(128, random_state=seed).fit_transform(weights))
 
 
+def rm3(index, query) -> np.ndarray:
+    """BM25 with a relevance model of the ten best hits: ten terms, which get half the weight."""
+    scores = index.bm25(query.terms, query.uses)
+    best = np.argsort(-scores)[:10]
+    counts = index.rows.counts[best].every
+    model = (scores[best] / counts.sum(1).clip(1)) @ counts
+    terms = np.argsort(-model)[:10]
+    expansion = index.bm25(terms, model[terms] / max(model[terms].sum(), 1e-9))
+    return index.rows.passages.best(scores / max(1, query.uses.sum()) + expansion)
+
+
 def first_windows(encoder, texts: list[str]) -> np.ndarray:
     """As sentence models are mostly used: on the first 256 tokens."""
     from unittest.mock import patch

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.common import JUDGED, judged, labelled, table, timed
-from benchmarks.peers import first_windows, script_cells
+from benchmarks.peers import first_windows, rm3, script_cells
 from somviewer import Atlas, Progress
 from somviewer.evaluation.evaluate import assess, query_set_for
 from somviewer.evaluation.label_judge import sampled
@@ -30,6 +31,7 @@ def main(data: Path) -> None:
         tasks[f"{name}, titles"] = collection.holding(titles), questions
     atlases = {name: _build(*task) for name, task in tasks.items()}
     _default(tasks, atlases)
+    _left_out(tasks, atlases)
     _parts(tasks, atlases)
     _purity(tasks)
     atlas = atlases["Reuters"]
@@ -69,33 +71,57 @@ def _default(tasks, atlases):
     rows, ratios = [], []
     for name, (_, questions) in tasks.items():
         ours, others = _scored(atlases[name], questions)
-        ratios.append(ours / others.max(0))
-        rows.append(
-            [name, *map(_pair, [*others, ours]), _pair(ratios[-1], 2), _pair(ours / others[1], 2)]
-        )
-    rows.insert(6, ["**Mean of the six**", *[""] * 4, f"**{_pair(np.mean(ratios[:6], 0))}**", ""])
-    print(table(["P@10 / AP", "TF-IDF", "BM25", "LSA", "somviewer", "÷ the best", "÷ BM25"], rows))
+        fed_back = _ranked(atlases[name], questions)(partial(rm3, atlases[name].model.index))
+        ratios.append([ours / best for best in (others.max(0), others[1], fed_back)])
+        figures = *map(_pair, [*others, fed_back, ours]), *(_pair(r, 2) for r in ratios[-1])
+        rows.append([name, *figures])
+    means = (f"**{_pair(mean)}**" for mean in np.mean(ratios[:6], 0))
+    rows.insert(6, ["**Mean of the six**", *[""] * 5, *means])
+    header = "TF-IDF", "BM25", "LSA", "RM3", "somviewer", "÷ the best of three", "÷ BM25", "÷ RM3"
+    print(table(["P@10 / AP", *header], rows))
 
 
-@serial_blas()
+def _ranked(atlas, questions):
+    """What gives the figures of a ranking on the atlas's queries."""
+    query_set, _ = query_set_for(atlas.model.index, questions)
+    queries = atlas.model.index.queries([case.text for case in query_set.cases])
+    return serial_blas()(lambda rank: _figures(query_set.run("", rank, queries, lambda: None)))
+
+
+def _with_weights(atlas, questions, choices):
+    """The figures for each of these changes to the weights, over the best baseline's."""
+    best, run, ratios = _scored(atlas, questions)[1].max(0), _ranked(atlas, questions), []
+    rank = partial(document_scores, "blend", atlas.model.index, atlas.model.row_map)
+    for weights in choices:
+        with patch.dict(blend.WEIGHTS, weights):
+            ratios.append(run(rank) / best)
+    return ratios
+
+
+def _left_out(tasks, atlases):
+    """Each collection, with the weights that are best on the others."""
+    names = list(tasks)[:7]
+    choices = [
+        {
+            part: (low * narrow, high * (broad if part in ("topics", "feedback") else spread))
+            for part, (low, high) in blend.WEIGHTS.items()
+        }
+        for narrow, broad, spread in product((0, 1, 2), (0.5, 1, 2), (0.6, 1, 1.2))
+    ]
+    ratios = np.array([_with_weights(atlases[name], tasks[name][1], choices) for name in names])
+    kept = [own[np.delete(ratios, at, 0).mean((0, 2)).argmax()] for at, own in enumerate(ratios)]
+    means = (f"**{_pair(np.mean(kept[:count], 0))}**" for count in (6, 7))
+    row = ["P@10 / AP ÷ the best of three", *(_pair(own, 2) for own in kept), *means]
+    print(table(["Left out of the tuning", *names, "Mean of the six", "Of all seven"], [row]))
+
+
 def _parts(tasks, atlases):
     names = list(blend.WEIGHTS)
     steps = {"BM25": [], **{f"+ {name}": names[: at + 1] for at, name in enumerate(names)}}
     steps |= {f"All but {name}": set(names) - {name} for name in names[:-1]}
-    ratios = {step: [] for step in steps}
-    for name, (_, questions) in list(tasks.items())[:6]:
-        atlas = atlases[name]
-        best, (query_set, _) = (
-            _scored(atlas, questions)[1].max(0),
-            query_set_for(atlas.model.index, questions),
-        )
-        queries = atlas.model.index.queries([case.text for case in query_set.cases])
-        for step, parts in steps.items():
-            rank = partial(document_scores, "blend", atlas.model.index, atlas.model.row_map)
-            with patch.dict(blend.WEIGHTS, dict.fromkeys(set(names) - set(parts), (0, 0))):
-                scores = query_set.run(step, rank, queries, lambda: None)
-            ratios[step].append(_figures(scores) / best)
-    rows = [[step, _pair(np.mean(values, 0))] for step, values in ratios.items()]
+    choices = [dict.fromkeys(set(names) - set(parts), (0, 0)) for parts in steps.values()]
+    ratios = [_with_weights(atlases[name], tasks[name][1], choices) for name in list(tasks)[:6]]
+    rows = zip(steps, map(_pair, np.mean(ratios, 0)), strict=True)
     print(table(["Ranking", "P@10 / AP ÷ the best baseline, mean of the six"], rows))
 
 

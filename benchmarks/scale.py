@@ -11,6 +11,15 @@ from benchmarks.common import modapte, table, timed
 from somviewer import Atlas
 
 SIZES = 10_000, 30_000, 100_000, 300_000, 1_000_000
+SEARCHES = [
+    '"interest rates" AND (bank OR dollar) NOT oil',
+    '"prime minister" OR "general election"',
+    '"crude oil" -opec',
+    '"national park" AND (hik* OR camp*)',
+    '"chief executive officer" AND resign*',
+    '"boundary layer" NEAR/5 turbulent',
+    '(museum OR gallery) AND "old town"',
+]
 
 
 def main(data: Path) -> None:
@@ -42,6 +51,7 @@ def in_use(path: Path, data: Path) -> None:
     for name, jobs in {
         "A few words": [partial(atlas.query, item.title) for item in articles],
         "A pasted article": [partial(atlas.query, item.text) for item in articles],
+        "A Boolean search with a phrase": [partial(atlas.find, words) for words in SEARCHES],
         "Listing a cell": [partial(atlas.documents_in, cell) for cell in range(0, 10_000, 200)],
         "One tag, until it is on disk": [partial(tag, at) for at in range(0, 1_000_000, 20_000)],
     }.items():

@@ -86,6 +86,16 @@ with TemporaryDirectory() as folder:
     for _ in range(3):
         window.session.undo()
 
+    selection.clear()
+    window.state.search.ask("design a digital filter")
+    window.layouts.choose("Screen")
+    for _ in range(70):
+        settle()
+        is_wanted = "filter" in annotated.documents[window.state.view.position].text[:200].lower()
+        window.deciding.verdicts["yes" if is_wanted else "no"].click()
+    shoot(window, "screen")
+    window.state.search.ask("")
+
     window.commands.compare.trigger()
     window.comparison.compare.click()
     shoot(window, "compare")

@@ -151,6 +151,18 @@ class Atlas(AnnotatedModel):
         """Say that these documents have been seen, and are not to have the tag."""
         self._edit("rejecting", self.work.rejecting(self.twin_keys(positions), tag))
 
+    def decide(self, position: int, tag: str, verdict: str) -> None:
+        """'yes', 'no' or 'skip'. Unlike `tag` and `reject`, it counts towards when to stop."""
+        row = int(self.model.passages.first_rows[self.places(position)[0]])
+        self._edit("the decision", self.screening(tag).decided(row, verdict, whole=True))
+
+    def accept(self, tag: str, threshold: float = 0.8) -> tuple[int, float]:
+        """Tag all that is so likely, as suggested. Gives their number and estimated precision."""
+        screening = self.screening(tag)
+        rows, precision = screening.acceptance(threshold)
+        self._edit("accepting", screening.accepted(rows))
+        return len(rows), precision
+
     def quote(self, position: int, start: int, end: int, tag: str, note: str = "") -> None:
         """Tag a stretch of a document's text."""
         quotation = quotation_of(

@@ -153,9 +153,14 @@ def _export(parser: ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="xlsx, csv, docx, html, png, svg, pdf, cod or dat",
+        help="xlsx, csv, docx, ris, bib, html, png, svg, pdf, cod or dat",
     )
-    add("--find", default="", metavar="WORDS", help='only documents with these words and "phrases"')
+    add(
+        "--find",
+        default="",
+        metavar="SEARCH",
+        help='only what it finds, as in: ferry OR "night bus"',
+    )
     add(
         "--where",
         action="append",

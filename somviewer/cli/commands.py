@@ -121,6 +121,8 @@ def export(arguments: Namespace) -> None:
     for field, _, group in (condition.partition("=") for condition in arguments.where):
         where[field].append(group)
     positions = atlas.find(arguments.find, where) if arguments.find or where else None
+    if search := atlas.read_search(arguments.find):
+        _say(f"Read as: {search}")
     options = _given(arguments, ["figure", "layer", "text", "force", "rows", "by", "themes"])
     if positions is not None:
         options["tags"] = tags = where.get(TAG, ())

@@ -78,6 +78,15 @@ class Collection:
         return some
 
     @cached_property
+    def columns(self) -> list[str]:
+        """The names of the documents' fields."""
+        names = [name for document in self.sample for name in document.fields]
+        for layout in self.layouts:
+            own = (layout.roles.get(role, ()) for role in ("text", "title", "id"))
+            names += sorted(set(layout.columns).difference(*own))
+        return list(dict.fromkeys(names))
+
+    @cached_property
     def labelled(self) -> bool:
         return any(document.labels for document in self.sample)
 

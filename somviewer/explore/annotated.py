@@ -4,25 +4,29 @@ Documents are addressed by their position in `documents`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 
-from somviewer import search
 from somviewer.corpus.collection import Collection
 from somviewer.documents import Document
-from somviewer.errors import SomviewerError, check_choice
+from somviewer.errors import SomviewerError, check_choice, check_integer
 from somviewer.explore import difference, excerpts, explanation, fields, layers
 from somviewer.explore.field import Field
 from somviewer.explore.fields import Fields
+from somviewer.explore.flow import Flow, flow_of
 from somviewer.explore.regions import Region, regions_of
+from somviewer.explore.screening import Screening
 from somviewer.explore.themes import Theme, ThemeTable, table_of
 from somviewer.explore.typical import typical_quotations
 from somviewer.model.model import Model
 from somviewer.progress import Progress
-from somviewer.search import exact, trail
+from somviewer.search import Answer, Hit, answer, trail
+from somviewer.search.exact import Facts, Search
 from somviewer.search.excerpts import Excerpt
+from somviewer.search.snippets import Highlighter
 from somviewer.settings import THEMES, Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
@@ -31,9 +35,9 @@ from somviewer.util.parallel import serial_blas
 from somviewer.work import tags
 from somviewer.work.division import Division, division_of
 from somviewer.work.region_edits import Editor
-from somviewer.work.work import Work
+from somviewer.work.work import SUGGESTED, Work, tag_name
 
-Positions: TypeAlias = int | Iterable[int | search.Hit] | Ints
+Positions: TypeAlias = int | Iterable[int | Hit] | Ints
 
 TAG, ADDED, MISSING = "Tag", "Added", "Missing from the sources"
 REGION = "som_region"  # as in exported tables; many a table has a column 'Region'
@@ -214,10 +218,15 @@ class AnnotatedModel:
         return dict(zip(found.copies.tolist(), found.originals.tolist(), strict=True))
 
     def tags_of(self, position: int) -> list[str]:
-        """Copies share theirs."""
+        """Copies share theirs. One that was accepted unread says so."""
         if not self.work.tag_names:
             return []
-        return sorted({tag for key in self.twin_keys(position) for tag in self.work.tags_of(key)})
+        work, keys = self.work, self.twin_keys(position)
+        own = sorted({tag for key in keys for tag in work.tags_of(key)})
+        return [
+            tag if work.facts("suggested", tag).isdisjoint(keys) else f"{tag} ({SUGGESTED})"
+            for tag in own
+        ]
 
     def twin_keys(self, positions: Positions) -> list[int]:
         """With those of their copies and originals."""
@@ -273,7 +282,7 @@ class AnnotatedModel:
         """'density', 'regions', 'u-matrix', 'fit', a field's name, or 'word:' and a word."""
         model = self.model
         if name.startswith("word:"):
-            found = np.flatnonzero(exact.find(model.index, name[5:], Progress()))
+            found = self.find(name[5:]) if name[5:].strip() else np.zeros(0, int)
             using = self.rows_found(found, name[5:])
             return layers.word_plane(model.row_map, using, name[5:].strip())
         if name == layers.REGIONS:
@@ -301,17 +310,19 @@ class AnnotatedModel:
         relevant: Positions = (),
         irrelevant: Positions = (),
         passages: bool = False,
-    ) -> list[search.Hit]:
+        where: Mapping[str, str | Sequence[str]] | None = None,
+    ) -> list[Hit]:
         """The `k` documents most like the text. There are none if no word of it is known.
 
         The positions of hits that were relevant or not refine the ranking. With `passages`, a
         document comes as often as its passages earn it.
         """
+        among = self.find(where=where, copies=False) if where else None
         return self.answer(
-            text, k, relevant=relevant, irrelevant=irrelevant, passages=passages
+            text, k, relevant=relevant, irrelevant=irrelevant, passages=passages, among=among
         ).hits
 
-    def more_like(self, position: int, k: int = 10) -> list[search.Hit]:
+    def more_like(self, position: int, k: int = 10) -> list[Hit]:
         """The other documents most like this one."""
         hits = self.query(self.documents[position].content, k + 1)
         itself = self.model.index.copies.with_twins(np.array([position % len(self.documents)]))
@@ -326,8 +337,10 @@ class AnnotatedModel:
         relevant: Positions = (),
         irrelevant: Positions = (),
         passages: bool = False,
-    ) -> search.Answer:
-        """The hits, with every document's score."""
+        among: Ints | None = None,
+        first: Sequence[int] = (),
+    ) -> Answer:
+        """The hits, with every document's score. See `search.answer`."""
         if k < 1:
             raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
         query = replace(
@@ -335,7 +348,7 @@ class AnnotatedModel:
             liked=self.places(relevant).tolist(),
             disliked=self.places(irrelevant).tolist(),
         )
-        return search.answer(self.model.index, self.model.row_map, query, k, passages)
+        return answer(self.model.index, self.model.row_map, query, k, passages, among, first)
 
     def find(
         self,
@@ -344,20 +357,44 @@ class AnnotatedModel:
         progress: Progress | None = None,
         copies: bool = True,
     ) -> Ints:
-        """The documents with all these words and "phrases", in one of the groups of each field.
+        """The documents that a search finds, in one of the groups of each field, the best first.
 
         Without `copies`, an original is found in their place.
         """
-        found = np.ones(len(self.documents), bool)
-        if words.strip():
-            found = exact.find(self.model.index, words, progress or Progress())
-        if not copies:
-            own = self.model.index.copies
-            found[own.originals[found[own.copies]]] = True
-            found[own.copies] = False
+        found, search = np.ones(len(self.documents), bool), self.read_search(words)
         for name, groups in (where or {}).items():
             found &= self.field(name, copies).having(*as_names(groups))
-        return exact.best_first(self.model.index, words, np.flatnonzero(found))
+        own = self.model.index.copies
+        if not copies:
+            found[own.copies] = found[own.originals]
+        if search:
+            if self.settings.split == "train":  # the others are queries, and have no index
+                found &= self.model.index.has_words | np.isin(
+                    np.arange(len(found)), self.model.unplaced
+                )
+            found = search.find(found, progress or Progress())
+        if not copies:
+            found[own.originals[found[own.copies]]] = True
+            found[own.copies] = False
+        return search.best_first(np.flatnonzero(found)) if search else np.flatnonzero(found)
+
+    def read_search(self, words: str) -> Search | None:
+        """As it is read; `str` shows how. None if there are no words."""
+        if not words.strip():
+            return None
+        facts = Facts(
+            self.work.tag_names,
+            lambda tag: self.field(TAG, copies=True).having(tag),
+            self.model.index.derived(Fields).quantities,
+        )
+        return Search(words, self.model.index, facts)
+
+    def highlighter(self, words: str) -> Highlighter:
+        """It marks nothing for a search that cannot be read."""
+        with suppress(SomviewerError):
+            if search := self.read_search(words):
+                return search.highlighter
+        return Highlighter(self.model.encoder.vocabulary.analyser, frozenset())
 
     def rows_found(
         self,
@@ -367,17 +404,18 @@ class AnnotatedModel:
         progress: Progress | None = None,
     ) -> Ints:
         """Of documents that `find` gave, the rows that are the reason, in their order."""
-        rows = exact.rows_matching(self.model.index, words, documents, progress or Progress())
-        if tags and self.model.unit == "passage":
-            return rows[np.isin(rows, self._rows_tagged(tags))]
-        return rows
+        if self.model.unit == "document":
+            return documents
+        search, rows = self.read_search(words), self.model.passages.rows_of(documents)
+        rows = search.rows_in(documents, progress or Progress()) if search else rows
+        return rows[np.isin(rows, self._rows_tagged(tags))] if tags else rows
 
     def concordance(
         self, words: str, where: Mapping[str, str | Sequence[str]] | None = None
     ) -> Iterator[Excerpt]:
         """Every match in the documents that `find` gives, with the text around it."""
         rows = self.rows_found(self.find(words, where), words)
-        return excerpts.matches(self.model, exact.highlighter_for(self.model.index, words), rows)
+        return excerpts.matches(self.model, self.highlighter(words), rows)
 
     def quotations(self, *tags: str) -> list[Excerpt]:
         """Those with one of these tags, or all, in the order of the documents."""
@@ -406,6 +444,24 @@ class AnnotatedModel:
         """The text's stems, its histogram over the word map, and its Zipf law."""
         return explanation.explain(self.model, text)
 
+    # Finding the rest
+
+    def screening(self, tag: str, query: str = "") -> Screening:
+        """With `found`, `read`, `curve`, `next()` and `advice(recall, confidence)`."""
+        return Screening(self.model, self.work, tag_name(tag), query)
+
+    def suggest(self, tag: str, k: int = 10, query: str = "") -> list[int]:
+        """Documents that are neither tagged nor rejected, the likeliest first."""
+        screening = self.screening(tag, query)
+        if not (screening.found or query.strip()):
+            raise SomviewerError(f"No document has the tag '{tag}' yet. Tag one, or give a query.")
+        positions: list[int] = screening.documents(check_integer("k", k, 1, 2**31)).tolist()
+        return positions
+
+    def flow(self, tag: str) -> Flow:
+        """The counts for a PRISMA diagram."""
+        return flow_of(self.model, self.work, tag_name(tag))
+
     # Addressing documents
 
     def places(self, positions: Positions) -> Ints:
@@ -413,7 +469,7 @@ class AnnotatedModel:
         if not (isinstance(positions, np.ndarray) and positions.dtype.kind in "iu"):
             given = positions if isinstance(positions, Iterable) else [positions]
             positions = np.array(
-                [at.position if isinstance(at, search.Hit) else int(at) for at in given], int
+                [at.position if isinstance(at, Hit) else int(at) for at in given], int
             )
         places = np.unique(positions)
         if len(places) and not 0 <= places[0] <= places[-1] < len(self.documents):

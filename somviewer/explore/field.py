@@ -1,5 +1,6 @@
 """One way of putting the documents into groups."""
 
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -33,7 +34,7 @@ class Field:
 
     def having(self, *groups: str) -> Flags:
         flags = np.zeros(self.documents, bool)
-        for group in groups:
+        for group in (g if g in self.groups else unicodedata.normalize("NFC", g) for g in groups):
             if group not in self.groups:
                 raise SomviewerError(
                     f"{self.name} has no group '{group}'. "

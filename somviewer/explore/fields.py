@@ -1,6 +1,7 @@
 """A collection's labels, dates and other columns, as groups of documents."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -14,7 +15,7 @@ from somviewer.explore import layers
 from somviewer.explore.field import Field
 from somviewer.model.index import Index
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import members_of
+from somviewer.util.arrays import Floats, members_of
 from somviewer.util.strings import values_in
 
 MOST_GROUPS = 300  # that are worth listing
@@ -22,6 +23,7 @@ MOST_GROUPS = 300  # that are worth listing
 SOURCE_FILE = "Source file"
 
 _MOST_BINS = 120
+_YEAR = 365.2425  # days
 _LOCATOR = re.compile(
     r"doi|e?-?is[sb]n|pmc?id|pubmed.?id|eid|url|accession.?number|art(icle|\.) n(umber|o\.)"
     r"|(start|end|first|last|beginning|ending).?page|page.?(start|end)|pages",
@@ -51,6 +53,25 @@ class Fields(Mapping[str, Field]):
         if name not in self._built:
             self._built[name] = self._builders[name]()
         return self._built[name]
+
+    def quantities(self, column: str) -> Floats:
+        """A column's numbers or, for 'date', the days since 1970."""
+        field = self.get("Date" if column == "date" else column)
+        if column == "date" and not field:
+            cells = list(self._collection.documents.column("date"))
+            field = dates("Date", cells) if any(cells) else None
+        elif not field or field.kind != ("dates" if column == "date" else "numbers"):
+            cells = [own.get(column, "") for own in self._collection.documents.column("fields")]
+            field = (
+                numbers(column, cells)
+                if np.isfinite(list(map(_number, set(cells)))).any()
+                else None
+            )
+        if not field or field.values is None:
+            raise SomviewerError(
+                f"No document has a {'date' if column == 'date' else f'number under {column}'}."
+            )
+        return np.round((field.values - 1970) * _YEAR) if column == "date" else field.values
 
     def counted(self, name: str) -> Field:
         """With copies counted once."""
@@ -136,7 +157,9 @@ def categories(name: str, values: Iterable[Sequence[str]]) -> Field:
     members, count = defaultdict(list), 0
     for count, own in enumerate(values, 1):
         for value in own:
-            members[value].append(count - 1)
+            members[value if value.isascii() else unicodedata.normalize("NFC", value)].append(
+                count - 1
+            )
     order = sorted(members, key=lambda value: (-len(members[value]), value))
     return Field(name, "categories", count, {value: np.array(members[value]) for value in order})
 
@@ -180,7 +203,7 @@ def dates(name: str, cells: Sequence[str]) -> Field:
                 break
     names = np.arange(first, last + 1).astype(str).tolist()
     members = members_of(np.where(known, (stamps - first).astype(int), -1), len(names))
-    years = np.where(lengths > 0, 1970 + days.astype(float) / 365.2425, np.nan)
+    years = np.where(lengths > 0, 1970 + days.astype(float) / _YEAR, np.nan)
     return Field(name, "dates", len(cells), dict(zip(names, members, strict=True)), years, True)
 
 

@@ -43,5 +43,8 @@ def summary(annotated: AnnotatedModel) -> dict[str, Any]:
         "topographic_error": trained.topographic_error,
         "unplaced_ids": ids(model.unplaced),
         "regions": [region.name for region in annotated.regions],
+        "screening": {
+            tag: asdict(annotated.flow(tag)) for tag in sorted(annotated.work.rejections)
+        },
         "lost_names": annotated.lost_names,
     }

@@ -6,7 +6,6 @@ import numpy as np
 
 from somviewer.documents import blanked
 from somviewer.model.model import Model
-from somviewer.search.exact import terms_in
 from somviewer.search.excerpts import Excerpt
 from somviewer.text.boundaries import running_sentences
 from somviewer.util.arrays import Ints, largest
@@ -25,11 +24,11 @@ def typical_quotations(
         return []
     weights: dict[str, float] = {}
     for rank, phrase in enumerate(phrases):
-        for term in terms_in(model.encoder, phrase):
+        for term in model.encoder.vocabulary.terms_in(phrase):
             weights.setdefault(term, 1 / (1 + rank / 2))
     central = model.index.namer.central(rows, max(count, min(_READ, len(rows) // 2)))
     found = [each for row in central.tolist() for each in _stretches(model, row)]
-    terms = [set(terms_in(model.encoder, each.text)) for each in found]
+    terms = [set(model.encoder.vocabulary.terms_in(each.text)) for each in found]
     lengths = np.array([len(each.text) for each in found])
     scores = np.array([0.2 + sum(weights.get(term, 0) for term in own) for own in terms])
     scores *= np.minimum(lengths / _SHORT, 1) * np.minimum(_LONG / lengths, 1) ** 3 / lengths**0.3

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from somviewer.errors import SomviewerError
-from somviewer.export import page, som_pak, tables
+from somviewer.export import page, references, som_pak, tables
 from somviewer.export.request import Request
 from somviewer.progress import Progress
 from somviewer.util import exported
@@ -39,6 +39,8 @@ FORMATS = {
     ".xlsx": ExportFormat("Table for Excel", tables.write_xlsx),
     ".csv": ExportFormat("Table as CSV", tables.write_csv),
     ".docx": ExportFormat("Report for Word", _report),
+    ".ris": ExportFormat("References as RIS, for Zotero and EndNote", references.write_ris),
+    ".bib": ExportFormat("References as BibTeX", references.write_bibtex),
     ".html": ExportFormat("Web page that works offline", page.write),
     ".png": ExportFormat("Picture as PNG", _figure(".png")),
     ".svg": ExportFormat("Picture as SVG", _figure(".svg")),

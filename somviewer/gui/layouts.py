@@ -42,6 +42,11 @@ LAYOUTS: dict[str, Part] = {
         ("reader", 41),
         (_down(("documents", 60), ("tags", 40)), 26),
     ),
+    "Screen": _across(
+        (_down(("deciding", 20), ({"Progress": "course", "Find similar": "query"}, 80)), 29),
+        ("reader", 43),
+        (_down(("documents", 56), ("flow", 44)), 28),
+    ),
     "Themes": _across(
         (_down(("documents", 62), ("list", 38)), 37),
         (
@@ -64,6 +69,9 @@ _TITLES = {
     "filters": "Filter",
     "errors": "Mean squared error",
     "recall": "Precision by recall",
+    "deciding": "Find the rest",
+    "course": "Found against read",
+    "flow": "PRISMA counts",
     "themes": "Themes",
     "about": "Theme",
     "trend": "Share over time",

@@ -40,6 +40,8 @@ from somviewer.gui.panels.query import QueryPanel
 from somviewer.gui.panels.reader.panel import ReaderPanel
 from somviewer.gui.panels.recall_plot import RecallPlot
 from somviewer.gui.panels.regions import RegionsPanel
+from somviewer.gui.panels.screening.course import CoursePanel, FlowPanel
+from somviewer.gui.panels.screening.deciding import DecidingPanel
 from somviewer.gui.panels.status import StatusBar
 from somviewer.gui.panels.tags import TagsPanel
 from somviewer.gui.panels.themes.about import AboutPanel
@@ -84,6 +86,8 @@ class Window(QMainWindow):
             RecallPlot(state),
         )
         self.themes, self.about = ThemesPanel(state, commands), AboutPanel(state)
+        self.deciding = DecidingPanel(state, self.reader.shown_row)
+        self.flow = FlowPanel(state, commands)
         self._lists = QStackedWidget()
         self._lists.addWidget(self.regions)
         self._lists.addWidget(self.listing)
@@ -98,6 +102,9 @@ class Window(QMainWindow):
             "filters": self.filters,
             "errors": self.errors,
             "recall": self.recall,
+            "deciding": self.deciding,
+            "course": Deferred(lambda: self.course),
+            "flow": self.flow,
             "themes": self.themes,
             "about": self.about,
             "trend": Deferred(lambda: self.trend),
@@ -126,7 +133,8 @@ class Window(QMainWindow):
         state.watch(self, lambda: self.layouts.turn_to("query"), "query")
         state.watch(self, lambda: self.layouts.turn_to("about"), "choice.regions")
         state.watch(self, lambda: self.layouts.turn_to("reader"), "landing")
-        self.layouts.chosen.connect(self._colour_for_layout)
+        self.layouts.chosen.connect(self._arrange)
+        state.watch(self, lambda: self.layouts.turn_to("course"), "work.decisions")
         state.wanted.connect(self._reveal)
         state.watch(self, self._retitle, "path", "collection", "needs_a_file")
         state.failed.connect(lambda text: message(self, text, QMessageBox.Icon.Warning).open())
@@ -137,6 +145,10 @@ class Window(QMainWindow):
     @cached_property
     def comparison(self) -> ComparisonPanel:
         return ComparisonPanel(self.state)
+
+    @cached_property
+    def course(self) -> CoursePanel:
+        return CoursePanel(self.state)
 
     @cached_property
     def trend(self) -> TrendPanel:
@@ -247,6 +259,10 @@ class Window(QMainWindow):
         self.layouts.set_idle("filters", not fields)
         self.layouts.set_idle("trend", DATE not in fields)
         self._colour_for_layout()
+        if self.layouts.name != "Screen":
+            self.state.update(sought="")
+        elif view.model and not view.sought:
+            self.state.screener.seek()
 
     def _colour_for_layout(self) -> None:
         """Unless the user has chosen other colours, Themes shows those of the regions."""

@@ -35,6 +35,7 @@ def pack(model: Model, folder: Path) -> Packed:
         "language": encoder.language,
         "terms": encoder.vocabulary.terms,
         "words": encoder.vocabulary.words,
+        "accented": encoder.vocabulary.accented,
         "capitals": model.capitals,
         "smoothing": asdict(encoder.smoothing),
         "regions.descriptions": list(map(asdict, model.regions.descriptions)),

@@ -138,6 +138,7 @@ def _encoder(parts: Parts) -> Encoder:
         terms=terms,
         words=parts.strings("words", len(terms)),
         boilerplate=Boilerplate(hashes, parts.array("boilerplate.documents", "i", len(hashes))),
+        accented=parts.strings("accented"),
     )
     shaping = parts.indices("latent.terms", None, len(terms))
     axes = parts.floats("latent.axes", len(shaping), None)

@@ -19,7 +19,7 @@ from somviewer.model.rows import Postings
 from somviewer.model.smoothing import Smoothing
 from somviewer.store.database import Database
 from somviewer.store.documents import content_hash, digest, document_from
-from somviewer.text.vocabulary import Counts
+from somviewer.text.vocabulary import Counts, accented_among
 from somviewer.util.arrays import round_to_fixed_point
 from somviewer.work.region_edits import Editor
 from somviewer.work.work import Work
@@ -81,6 +81,7 @@ def read_parts(database: Database) -> Parts:
         "smoothing": vars(Smoothing(steps=1, sharpness=1, inertia=1, word_share=0)),
         "semantic.share": 0.35,
         "capitals": [],
+        "accented": accented_among(list(map(str, properties["words"]))),
     }
     for name in ("counts", "repeated"):
         arrays[f"{name}.columns"] = arrays.pop(f"{name}.terms")

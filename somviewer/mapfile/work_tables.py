@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from somviewer.store.database import insert
-from somviewer.work.work import Change, Feedback, Quotation, RegionEdit, Work
+from somviewer.work.work import Change, Decision, Feedback, Quotation, RegionEdit, Work
 
 _SQL_TYPES = {int: "INTEGER", str: "TEXT", bytes: "BLOB"}
 
@@ -14,6 +14,11 @@ _SQL_TYPES = {int: "INTEGER", str: "TEXT", bytes: "BLOB"}
 _TABLES: dict[str, tuple[Callable[..., Any], dict[str, type]]] = {
     "tags": (int, {"tag": str, "document": int}),
     "rejections": (int, {"tag": str, "document": int}),
+    "suggested": (int, {"tag": str, "document": int}),
+    "decisions": (
+        Decision,
+        {"tag": str, "number": int, "document": int, "start": int, "verdict": str},
+    ),
     "quotations": (
         Quotation,
         {"tag": str, "document": int, "start": int}
@@ -28,6 +33,7 @@ _TABLES: dict[str, tuple[Callable[..., Any], dict[str, type]]] = {
     "region_counts": (int, {"map": str, "count": int}),
     "hidden_words": (str, {"place": str, "word": str}),
     "searches": (str, {"name": str, "query": str}),
+    "queries": (str, {"name": str, "text": str}),
     "feedback": (Feedback, {"terms": str, "document": int, "relevant": int}),
 }
 

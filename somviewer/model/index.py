@@ -155,11 +155,10 @@ class Index:
         scores: Floats = (self.rarity[terms] * uses) @ self.rows.postings.weights[terms]
         return scores
 
-    def holding(self, term: str) -> Flags:
-        """Which rows use the term."""
+    def holding(self, terms: Ints) -> Flags:
+        """Which rows use one of the terms."""
         flags = np.zeros(len(self.rows), bool)
-        if (number := self.encoder.vocabulary.numbers.get(term)) is not None:
-            flags[self.rows.postings.weights[np.array([number])].indices] = True
+        flags[self.rows.postings.weights[terms].indices] = True
         return flags
 
     def word_cosines(self, query: Query, rows: Ints) -> Floats:

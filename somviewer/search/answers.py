@@ -1,5 +1,6 @@
 """A query's hits, and why they are hits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import starmap
@@ -14,7 +15,7 @@ from somviewer.search.ranking import RANKERS
 from somviewer.search.snippets import Highlighter
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Floats, Ints, largest
+from somviewer.util.arrays import Floats, Ints, largest, sizes_of
 
 _REASONS = 6
 
@@ -68,12 +69,23 @@ class Answer:
     query: Query
     hits: list[Hit]
     scores: Floats  # of every document
+    has_more: bool
 
 
 def answer(
-    index: Index, trained: TrainedMap, query: Query, count: int, every_row: bool = False
+    index: Index,
+    trained: TrainedMap,
+    query: Query,
+    count: int,
+    every_row: bool = False,
+    among: Ints | None = None,
+    first: Sequence[int] = (),
 ) -> Answer:
-    """Each document comes once, with its best row, unless `every_row` may."""
+    """Each document comes once, with its best row, unless `every_row` may.
+
+    The hits are `among` some documents, if those are given. The rows in `first` lead in their
+    order, whatever they score.
+    """
     settings, passages = index.encoder.settings, index.rows.passages
     scores = RANKERS[settings.ranking](index, trained, query)
     floor = scores.min()
@@ -86,6 +98,10 @@ def answer(
         scores = np.maximum(scores, eligible)
         eligible[~index.counted] = -np.inf
     eligible[passages.rows_of(np.array(query.disliked, int))] = -np.inf
+    if among is not None:
+        eligible[sizes_of(passages.rows_of(among), len(eligible)) == 0] = -np.inf
+    kept = np.array(first, int)
+    eligible[kept], count = -np.inf, max(0, count - len(kept))
     if every_row:
         best = largest(eligible, count)
     else:
@@ -94,7 +110,10 @@ def answer(
     related = index.rows.embeddings[best] @ query.embedding > 1e-3
     if settings.ranking == "neurons":
         related[:] = query.point.any()
-    best = best[related | (index.word_cosines(query, best) > 0)]
+    is_hit = related | (index.word_cosines(query, best) > 0)
+    has_more = len(best) == count and bool(is_hit[-10:].any() or not count)
+    best = np.append(kept, best[is_hit])
+    top = scores[best].max(initial=floor)
     vocabulary, documents = index.encoder.vocabulary, index.collection.documents
     counts, positions = index.rows.counts[best].every, passages.documents_of(best)
 
@@ -108,7 +127,7 @@ def answer(
         return Hit(
             id=document.id,
             title=document.heading,
-            score=float((scores[row] - floor + 1e-9) / (scores[best[0]] - floor + 1e-9)),
+            score=float((scores[row] - floor + 1e-9) / (top - floor + 1e-9)),
             cell=int(cells[rank]),
             position=int(positions[rank]),
             start=int(passages.starts[row]),
@@ -123,7 +142,7 @@ def answer(
         )
 
     hits = list(starmap(hit, enumerate(documents.take(positions).previews())))
-    return Answer(query, hits, passages.best(scores))
+    return Answer(query, hits, passages.best(scores), has_more)
 
 
 def _reasons(index: Index, query: Query, terms: Ints, uses: Floats) -> Ints:

@@ -16,12 +16,13 @@ from somviewer.util.arrays import Flags, Floats, largest, squared_norms
 # Each part's weight beside BM25's 1, for the narrowest query and for the broadest. These and the
 # constants below were chosen on the collections of the `retrieval` benchmark.
 WEIGHTS = {
-    "topics": (0.3, 1.0),
-    "feedback": (0.2, 1.5),
-    "neighbours": (0.2, 0.7),
+    "topics": (0.2, 1.0),
+    "feedback": (0.15, 1.5),
+    "neighbours": (0.1, 0.7),
     "map": (0.0, 0.4),
 }
 _BROAD = 40  # distinct terms, in the query and in a typical row
+_DOUBT, _TRUSTED = 0.7, 30  # a row of few terms is near to much, which misleads a narrow query
 _FEEDBACK_HITS = 10
 _SPREADING_STEPS = 2
 _CONTEXT, _MOST_CONTEXT, _CONTEXT_STEPS = 0.8, 0.45, 3  # from the `passages` benchmark
@@ -42,14 +43,15 @@ def blend(index: Index, trained: TrainedMap, query: Query) -> Floats:
         is_close[rows.neighbours.around(query.embedding, _CLOSE_LOOK)] = True
         close = np.flatnonzero(is_close)
     chosen = slice(None) if close is None else close
-    embeddings = rows.embeddings[chosen]
+    embeddings, terms = rows.embeddings[chosen], rows.distinct_terms.astype(np.float32)
+    trust = (terms / (terms + _TRUSTED)) ** np.float32(_DOUBT * (1 - breadth))
 
     def likeness(vector: Floats) -> Floats:
         if close is None:
-            return _standardised(embeddings @ vector)
+            return _standardised(trust * (embeddings @ vector))
         cosines = (rows.neighbours.centres @ vector).take(rows.neighbours.buckets)
         cosines[close] = embeddings @ vector
-        return _standardised(cosines)
+        return _standardised(trust * cosines)
 
     def mean_of(documents: Sequence[int], scores: Floats) -> Floats:
         own = rows.embeddings[rows.passages.best_rows(scores, np.array(documents, int))]

@@ -1,8 +1,7 @@
 """Where a query's terms stand in a text, and the sentences that show most of them."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-
-import regex
 
 from somviewer.text.analyser import Analyser
 from somviewer.text.boundaries import sentence_start
@@ -18,15 +17,17 @@ _SEARCHED = 20_000  # characters; a snippet from deeper in a long text is not wo
 class Highlighter:
     analyser: Analyser
     terms: frozenset[str]
-    phrases: tuple[regex.Pattern[str], ...] = ()
+    marks: Callable[[str], Iterable[tuple[int, int]]] | None = (
+        None  # finds what is more than a term
+    )
 
     def __bool__(self) -> bool:
-        return bool(self.terms or self.phrases)
+        return bool(self.terms or self.marks)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        """Of the phrases, and of each form of the terms. They ascend and do not overlap."""
+        """Of the marks, and of each form of the terms. They ascend and do not overlap."""
         found = [(start, end) for start, end, _ in self._find(text)]
-        found += [match.span() for phrase in self.phrases for match in phrase.finditer(text)]
+        found += self.marks(text) if self.marks else ()
         spans: list[tuple[int, int]] = []
         for start, end in sorted(found):
             if spans and start < spans[-1][1]:

@@ -128,6 +128,9 @@ class Documents(Sequence[Document]):
         for _, text, title, structure in self._select("text, title, structure"):
             yield content_of(text, title, json.loads(structure).get("asides") if structure else ())
 
+    def titles_and_texts(self) -> Iterator[Sequence[str]]:
+        return (row[1:] for row in self._select("title, text"))
+
     def column(self, name: str) -> Iterator[Any]:
         """One attribute of every document, or 'hash'."""
         read = {"labels": _labels, "fields": _fields}.get(name)

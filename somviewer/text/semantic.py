@@ -80,5 +80,5 @@ def _reads(model: str, vocabulary: Vocabulary) -> bool:
 
 
 def _is_own(passage: str, own_terms: set[str], vocabulary: Vocabulary) -> bool:
-    terms = list(filter(None, vocabulary.analyser.terms(split_words(passage))))
+    terms = vocabulary.terms_in(passage)
     return 2 * sum(term in own_terms for term in terms) >= len(terms)

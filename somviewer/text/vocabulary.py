@@ -1,5 +1,8 @@
 """Texts to counts of terms."""
 
+import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -12,7 +15,9 @@ from scipy.sparse import csr_array, vstack
 from somviewer.progress import Progress
 from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
+from somviewer.text.folding import folded
 from somviewer.text.tokens import TokenBlock, Tokens, tokenise
+from somviewer.text.words import split_words
 from somviewer.util.arrays import Flags, Ints, Sparse, every_nth, tally
 from somviewer.util.parallel import chunks, in_order
 
@@ -65,17 +70,58 @@ class Vocabulary:
     terms: list[str]  # stems, the commonest first
     words: list[str]  # the commonest word for each term: what people see
     boilerplate: Boilerplate
+    accented: list[str]  # every word that is not the same when it is folded
 
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {term: number for number, term in enumerate(self.terms)}
+
+    @cached_property
+    def _by_folded(self) -> dict[str, set[int]]:
+        found = defaultdict(set)
+        for word, stem in zip(self.accented, self.analyser.terms(self.accented), strict=True):
+            if stem in self.numbers:
+                for spelling in (word, stem):
+                    found[folded(spelling)].add(self.numbers[stem])
+        return dict(found)
+
+    @cached_property
+    def _sorted_terms(self) -> list[str]:
+        return sorted(self.terms)
+
+    def terms_in(self, text: str) -> list[str]:
+        return list(filter(None, self.analyser.terms(split_words(text))))
+
+    def forms_of(self, word: str) -> set[int]:
+        """The terms of a word, however its accents are written."""
+        plain = folded(word)
+        stems = [s for s in self.analyser.terms([word, *split_words(plain)[:1]]) if s]
+        found = {self.numbers[stem] for stem in stems if stem in self.numbers}
+        return found.union(*(self._by_folded.get(key, ()) for key in (plain, *map(folded, stems))))
+
+    def starting_with(self, start: str) -> set[int]:
+        """The terms that a word could have if, folded, it starts so. A stem may end otherwise."""
+        terms, start = self._sorted_terms, unicodedata.normalize("NFC", start)
+
+        def under(prefix: str) -> list[str]:
+            return terms[bisect_left(terms, prefix) : bisect_left(terms, f"{prefix}\U0010ffff")]
+
+        shorter = (t for t in under(start[:1]) if start.startswith(t[: max(1, len(t) - 2)]))
+        plain = folded(start)
+        accented = (own for key, own in self._by_folded.items() if key.startswith(plain))
+        return {self.numbers[term] for term in (*under(start), *shorter)}.union(*accented)
 
     def extended(self, texts: Texts, progress: Progress) -> "Vocabulary":
         """With the terms of these texts that it lacks, at the end."""
         theirs = TokenStream.of(texts, self.analyser, progress).vocabulary
         new = [at for at, term in enumerate(theirs.terms) if term not in self.numbers]
         terms, words = [theirs.terms[at] for at in new], [theirs.words[at] for at in new]
-        return replace(self, terms=self.terms + terms, words=self.words + words)
+        return replace(
+            self,
+            terms=self.terms + terms,
+            words=self.words + words,
+            accented=sorted({*self.accented, *theirs.accented}),
+        )
 
     def count(self, texts: Texts) -> Counts:
         """Count new texts as the collection was counted. Unknown terms are left out."""
@@ -106,7 +152,8 @@ class TokenStream:
         terms, words = _by_frequency(tokens, stems)
         progress.begin("Finding boilerplate")
         repeated = Boilerplate.none() if owners is None else Boilerplate.find(tokens, owners)
-        return cls(Vocabulary(analyser, terms, words, repeated), tokens, stems)
+        vocabulary = Vocabulary(analyser, terms, words, repeated, accented_among(tokens.words))
+        return cls(vocabulary, tokens, stems)
 
     def counts(self, progress: Progress) -> Counts:
         def of_block(block: TokenBlock) -> Counts:
@@ -150,6 +197,10 @@ class TokenStream:
         known = self._term_of_word[block.word] >= 0
         own = self.vocabulary.boilerplate.own_words(block, self._tokens.hashes, known)
         return known, own
+
+
+def accented_among(words: list[str]) -> list[str]:
+    return [w for w in words if not w.isascii() and unicodedata.normalize("NFC", folded(w)) != w]
 
 
 def _by_frequency(tokens: Tokens, stems: list[str]) -> tuple[list[str], list[str]]:

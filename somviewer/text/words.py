@@ -6,24 +6,27 @@ from collections.abc import Iterator
 
 import regex
 
+from somviewer.text.folding import UNSEEN
 from somviewer.util.strings import UNSPACED
 
 LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
-_ADDRESS_OR_MARKUP = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]+|</\w+>|&#?\w+;"
-_JOINER = r"['’](?=\p{L})|(?<=\d)[.,](?=\d)"
+ADDRESS_OR_MARKUP = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]+|</\w+>|&#?\w+;"
+_JOINER = rf"['’](?=\p{{L}})|(?<=\d)[.,](?=\d)|[{UNSEEN}]+"
 _WORD = regex.compile(
-    rf"{_ADDRESS_OR_MARKUP}|([{UNSPACED}]+)|({LETTER}+(?:(?:{_JOINER}){LETTER}+)*)", regex.V1
+    rf"{ADDRESS_OR_MARKUP}|([{UNSPACED}]+)|({LETTER}+(?:(?:{_JOINER}){LETTER}+)*)", regex.V1
 )
-_ELIDED = regex.compile(r"^(?:[cdjlmnst]|qu|[dn]ell|[ad]ll?|un)'(?=...)")  # l'école, dell'arte
+ELIDED = r"(?:[cdjlmnst]|qu|[dn]ell|[ad]ll?|un)'(?=...)"  # l'école, dell'arte
+_ELIDED = regex.compile(f"^{ELIDED}")
+_WITHOUT_UNSEEN = dict.fromkeys(map(ord, UNSEEN))
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)+")
-_LONGEST_WORD = 40
+LONGEST_WORD = 40
 
 
 def find_words(text: str) -> Iterator[tuple[int, int, str]]:
     """Each word with its start and end. Scripts written without spaces give pairs of signs."""
     for match in _WORD.finditer(text):
         start, end = match.span()
-        if match.lastindex == 2 and end - start <= _LONGEST_WORD:
+        if match.lastindex == 2 and end - start <= LONGEST_WORD:
             yield start, end, _normalised(match[2])
         elif match.lastindex == 1:
             for place in range(start, max(start + 1, end - 1)):
@@ -33,11 +36,7 @@ def find_words(text: str) -> Iterator[tuple[int, int, str]]:
 
 def split_words(text: str) -> list[str]:
     core = text.strip("\"'(),.:;!?")
-    if (
-        core.isascii()
-        and len(core) <= _LONGEST_WORD
-        and (core.isalnum() or _NUMBER.fullmatch(core))
-    ):
+    if core.isascii() and len(core) <= LONGEST_WORD and (core.isalnum() or _NUMBER.fullmatch(core)):
         return [core.lower()]
     return [word for _, _, word in find_words(text)]
 
@@ -45,6 +44,7 @@ def split_words(text: str) -> list[str]:
 def _normalised(word: str) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFKC", word).replace("’", "'").replace("İ", "i")
+        word = word.translate(_WITHOUT_UNSEEN)
     word = word.lower()
     if word.endswith("n't"):
         return "not"

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 
 # The scripts that are written without spaces, as the inside of a `regex` character class.
 CHINESE_AND_JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
@@ -35,8 +36,8 @@ def plain_words(text: str) -> list[str]:
 class DistinctNames:
     """Gives out each name once. A repeat becomes 'name (2)'."""
 
-    def __init__(self) -> None:
-        self.taken: set[str] = set()
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self.taken = set(taken)
         self._repeats: Counter[str] = Counter()
 
     def take(self, wanted: str) -> str:

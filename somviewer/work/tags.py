@@ -7,7 +7,7 @@ from somviewer.work.work import Work, tag_name
 
 COLOURS = "blue", "amber", "green", "pink", "red", "sky", "yellow"
 
-_TABLES = "tags", "rejections", "quotations", "tag_colours"
+_TABLES = "tags", "rejections", "suggested", "decisions", "quotations", "tag_colours"
 
 
 def colours(work: Work) -> dict[str, int]:
@@ -45,11 +45,13 @@ def renamed(work: Work, tag: str, name: str) -> Work:
         result = result.with_text("tag_colours", name, COLOURS[colours(work).get(tag, 0)])
     for table in _TABLES[:-1]:
         result = result.changed(table, name, new=work.facts(table, tag))
+    read = (work.facts("tags", own) - work.facts("suggested", own) for own in (tag, name))
+    result = result.changed("suggested", name, gone=frozenset().union(*read))
     return result.changed("rejections", name, gone=result.facts("tags", name))
 
 
 def _known(work: Work, typed: str) -> str:
-    if (tag := tag_name(typed)) not in (*work.tag_names, *work.rejections):
+    if (tag := tag_name(typed)) not in (*work.tag_names, *work.rejections, *work.decisions):
         raise SomviewerError(
             f"There is no tag '{tag}'. Tags: {', '.join(work.tag_names) or 'none'}."
         )

@@ -14,6 +14,7 @@ from somviewer.errors import SomviewerError
 from somviewer.util.strings import one_line, storable
 
 STARRED = "starred"  # the tag of the hits that the user has starred
+SUGGESTED = "suggested"  # the note on a quotation that was accepted unread
 JOINER = " / "  # between texts that two sides gave the same thing
 
 _NOTHING: frozenset[Any] = frozenset()
@@ -31,6 +32,15 @@ class Quotation(NamedTuple):
 class Feedback(NamedTuple):
     document: int
     relevant: bool
+
+
+class Decision(NamedTuple):
+    """A step in finding the rest of a tag. For a document, the tags and rejections have the say."""
+
+    order: int
+    document: int
+    start: int  # of a passage; -1 for the whole document
+    verdict: str  # 'yes', 'no' or 'skip'
 
 
 class RegionEdit(NamedTuple):
@@ -56,6 +66,8 @@ class Work:
 
     tags: Mapping[str, frozenset[int]] = field(default_factory=dict)  # the documents with each
     rejections: Mapping[str, frozenset[int]] = field(default_factory=dict)  # seen, and not that
+    suggested: Mapping[str, frozenset[int]] = field(default_factory=dict)  # tagged, but unread
+    decisions: Mapping[str, frozenset[Decision]] = field(default_factory=dict)  # by tag
     quotations: Mapping[str, frozenset[Quotation]] = field(default_factory=dict)  # by tag
     tag_colours: Mapping[str, frozenset[str]] = field(default_factory=dict)  # that were chosen
     notes: Mapping[int, frozenset[str]] = field(default_factory=dict)  # by document
@@ -63,6 +75,7 @@ class Work:
     region_counts: Mapping[str, frozenset[int]] = field(default_factory=dict)  # the same
     hidden_words: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by what hides them
     searches: Mapping[str, frozenset[str]] = field(default_factory=dict)  # by name
+    queries: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the same, to find similar
     feedback: Mapping[str, frozenset[Feedback]] = field(default_factory=dict)  # by query's terms
 
     # Reading
@@ -125,13 +138,14 @@ class Work:
 
     def tagged(self, documents: Collection[int], tag: str, present: bool = True) -> "Work":
         tag = tag_name(tag)
+        work = self.changed("suggested", tag, gone=documents)
         if not present:
-            return self.changed("tags", tag, gone=documents)
-        return self.changed("tags", tag, new=documents).changed("rejections", tag, gone=documents)
+            return work.changed("tags", tag, gone=documents)
+        return work.changed("tags", tag, new=documents).changed("rejections", tag, gone=documents)
 
     def rejecting(self, documents: Collection[int], tag: str) -> "Work":
         tag = tag_name(tag)
-        return self.changed("rejections", tag, new=documents).changed("tags", tag, gone=documents)
+        return self.tagged(documents, tag, False).changed("rejections", tag, new=documents)
 
     def quoting(self, quotation: Quotation, tag: str) -> "Work":
         """In place of the same stretch under that tag, whatever its note."""
@@ -152,7 +166,7 @@ class Work:
         """With the tags and rejections of some documents on others too."""
         return self.applying(
             Change(table, tag, _NOTHING, frozenset(heirs[key] for key in own if key in heirs))
-            for table in ("tags", "rejections")
+            for table in ("tags", "rejections", "suggested")
             for tag, own in getattr(self, table).items()
         )
 
@@ -193,6 +207,8 @@ TABLES = tuple(table.name for table in fields(Work))
 _DOCUMENT_OF: dict[str, Callable[[Any, Any], int]] = {
     "tags": lambda _, document: document,
     "rejections": lambda _, document: document,
+    "suggested": lambda _, document: document,
+    "decisions": lambda _, decision: decision.document,
     "quotations": lambda _, quotation: quotation.document,
     "notes": lambda document, _: document,
     "feedback": lambda _, feedback: feedback.document,

@@ -125,6 +125,9 @@ def test_a_trail_and_more_like_this(user, atlas):
     user.click_row(window.query.hits, 0)
     user.press(window.query.hits, Key.Key_Delete)
     user.wait()
+    assert window.query.hits.rows[0].crossed_out
+    user.click(window.query.sort)
+    user.wait()
     assert position not in [row.hit.position for row in window.query.hits.rows]
 
 

@@ -48,9 +48,8 @@ EXPECTED = re.compile(
 def check_tags(annotated):
     for tag, keys in annotated.work.tags.items():
         tagged = annotated.documents.take(annotated.documents.positions_of(keys))
-        assert not tag.startswith("is ") or {one_line(f"is {each.text}") for each in tagged} <= {
-            tag
-        }
+        is_untouched = tag.startswith("is ") and tag not in annotated.work.decisions
+        assert not is_untouched or {one_line(f"is {each.text}") for each in tagged} <= {tag}
 
 
 def actions(user, folder, rng):
@@ -202,6 +201,7 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     user.open(tmp_path / "dated.somv")
     user.shortcut(Key.Key_K)  # makes the comparison, which then stays
     user.turn_to("Themes")
+    user.turn_to("Screen")
     user.turn_to("Explore")
     models()
     widgets = len(QApplication.allWidgets())

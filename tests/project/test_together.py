@@ -156,7 +156,10 @@ for number in itertools.count():
 
 def test_processes_killed_at_random_moments_lose_nothing_that_they_acknowledged(path):
     rng, said = random.Random(0), []
-    for round_ in range(6):
+    kinds = {"tag", "add", "train", "remove"}
+    for round_ in range(40):
+        if round_ >= 6 and kinds <= {kind for kind, *_ in said}:
+            break
         command = [sys.executable, "-c", WORKER, path]
         workers = [subprocess.Popen([*command, f"{n}{round_}"], stdout=-1, text=True) for n in "xy"]
         assert [worker.stdout.readline() for worker in workers] == ["ready\n"] * 2
@@ -175,4 +178,4 @@ def test_processes_killed_at_random_moments_lose_nothing_that_they_acknowledged(
                 assert id_ in ids.values() and (kind == "add" or f"{id_} {mark}" in atlas.work.tags)
         for tag, keys in atlas.work.tags.items():
             assert {ids[key] for key in keys if key in ids} <= {tag.split()[0]}
-    assert {"tag", "add", "train", "remove"} <= {kind for kind, *_ in said}
+    assert kinds <= {kind for kind, *_ in said}

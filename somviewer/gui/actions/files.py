@@ -164,6 +164,9 @@ class FileActions(QObject):
         request = replace(request, by=view.themes_by, themes=view.themes_of)
         self._ask_where(suffix, partial(write, self._state, request), "themes")
 
+    def export_tagged(self, tag: str) -> None:
+        ExportDialog(self._state, self._ask_where, self._window, tag).open()
+
     def _review_copies(self) -> None:
         if model := self._state.view.model:
             CopiesDialog(self._state, model, self._window).open()

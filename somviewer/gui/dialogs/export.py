@@ -27,7 +27,8 @@ _PICTURES, _TABLES = (".png", ".svg", ".pdf"), (".xlsx", ".csv")
 
 
 class ExportDialog(Dialog):
-    def __init__(self, state: State, ask_where: AskWhere, parent: QWidget) -> None:
+    def __init__(self, state: State, ask_where: AskWhere, parent: QWidget, tag: str = "") -> None:
+        """With a tag, it starts on the references that have it."""
         super().__init__("Export", parent)
         view = state.view
         assert view.annotated
@@ -37,7 +38,16 @@ class ExportDialog(Dialog):
             scopes = {
                 "selection": f"The selection: {counted(len(view.selected), 'document')}"
             } | scopes
+        if tag:
+            self._tagged = view.annotated.field(TAG).groups[tag]
+            scopes = {"tag": f"Tagged {tag}: {counted(len(self._tagged), 'document')}"} | scopes
+        if copies := len(view.annotated.model.index.copies):
+            scopes["once"] = (
+                f"Without copies: {counted(len(view.annotated.documents) - copies, 'document')}"
+            )
+        self._tag = tag
         self.format = choice({suffix: kind.name for suffix, kind in FORMATS.items()})
+        self.format.setCurrentIndex(self.format.findData(".ris") if tag else 0)
         self.scope = choice(scopes)
         kinds = {"documents": "A document"}
         if view.annotated.model.unit == "passage":
@@ -93,7 +103,11 @@ class ExportDialog(Dialog):
         )
         if self._lists_themes():
             request = replace(request, by=self.by.currentData(), themes=self.themes.currentData())
-        if self.scope.currentData() == "selection" and (listing := view.listing):
+        if self.scope.currentData() == "tag":
+            request = replace(request, positions=self._tagged, tags=[self._tag])
+        elif self.scope.currentData() == "once":
+            request = replace(request, positions=request.annotated.find(copies=False))
+        elif self.scope.currentData() == "selection" and (listing := view.listing):
             tags = listing.choice.filters.get(TAG, ())
             request = replace(
                 request, positions=np.sort(listing.items), passages=listing.rows, tags=tags

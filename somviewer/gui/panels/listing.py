@@ -92,8 +92,10 @@ class ListingPanel(Card):
             parts.append(f"{off:,} not on the map")
         self.heading.setText(_size_of(listing, annotated.model.unit))
         self.caption.setText(" · ".join(filter(None, parts)))
-        self.keywords.setText(listing.keywords)
-        self.keywords.setToolTip(tooltip(listing.keywords))
+        is_plain = listing.read_as in ("", choice.words.strip()) and " " not in listing.read_as
+        line = listing.keywords if is_plain else f"Read as: {listing.read_as}"
+        self.keywords.setText(line)
+        self.keywords.setToolTip(tooltip(line))
         for widget in (self.keywords, self.tools, self.table.horizontalHeader()):
             widget.setVisible(not words)
         self.rename.setVisible(is_region)
@@ -113,10 +115,7 @@ class ListingPanel(Card):
         if len(items):
             self.show_hint("")
         elif choice.narrows:
-            self.show_hint(
-                "No document matches. Every word must be there, and words such as 'the' only "
-                "count in a quoted phrase."
-            )
+            self.show_hint(listing.problem or f"No document matches. {line[:400]}")
         else:
             self.show_hint("This cell is empty. Try a fuller one.")
 

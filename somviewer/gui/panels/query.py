@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy
 
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, button, local_paths, on_context_menu, pop_up
+from somviewer.gui.widgets.basic import Card, button, local_paths, on_context_menu, pop_up, tool_row
 from somviewer.gui.widgets.hit_list import HitList, HitRow
 from somviewer.util.arrays import Ints, distinct
 from somviewer.util.strings import counted
@@ -67,28 +67,47 @@ class QueryPanel(Card):
             "link",
             "How this text becomes numbers",
         )
+        self.sort = button(
+            "Sort again",
+            self._sort,
+            "link",
+            "By your ☆ and ×. Until then, only the hits further down follow them",
+        )
+        self.rest = button(
+            "Find the rest",
+            self._find_the_rest,
+            "link",
+            "Read on one by one, and learn when you may stop",
+        )
+        self.save = button("Save", self._keep, "link", "Keep this query among the examples")
+        self.tools = tool_row(self.rest, self.save, self.sort)
+        self._listed_for: object = None
         self.header.addWidget(self.vector)
         self.header.addWidget(self.clear)
         self.column.insertWidget(1, self.box)
         self.body.addWidget(self.examples)
         self.body.addWidget(self.hits)
+        self.body.addWidget(self.tools)
 
         self.box.textChanged.connect(self._typed)
         self.box.file_given.connect(search.ask_file)
         self.box.long_text_given.connect(search.ask)
         for signal in (self.examples.itemClicked, self.examples.itemActivated):
-            signal.connect(lambda item: search.ask(item.text()))
+            signal.connect(lambda item: search.ask(item.data(Qt.ItemDataRole.UserRole)))
         self.hits.itemSelectionChanged.connect(self._open)
         self.hits.clicked.connect(self._open)
+        self.hits.reached.connect(search.saw_hits)
         self.hits.marked.connect(search.judge)
         on_context_menu(
             self.hits,
-            lambda _: self.hits.rows and pop_up(self, commands.offered_for(self._picked())),
+            lambda _: (
+                (own := self._picked()) is not None and pop_up(self, commands.offered_for(own))
+            ),
         )
         commands.tagging_in(self.hits, lambda: commands.tag_documents(self._picked()))
         state.watch(self, self._fill, "query")
-        state.watch(self, self._refresh, "reply", "model", "has_query")
-        state.watch(self, self._offer_examples, "naming")
+        state.watch(self, self._refresh, "reply", "model", "has_query", "tagging", "work.queries")
+        state.watch(self, self._offer_examples, "naming", "work.queries")
         self._refresh()
 
     def _typed(self) -> None:
@@ -107,41 +126,68 @@ class QueryPanel(Card):
     def _offer_examples(self) -> None:
         self.examples.clear()
         if annotated := self._state.view.annotated:
-            self.examples.addItems(
-                list(
-                    annotated.collection.examples
-                    or [region.name for region in annotated.regions[:5]]
-                )
-            )
+            saved = {f"★ {name}": max(own) for name, own in sorted(annotated.work.queries.items())}
+            others = annotated.collection.examples or [own.name for own in annotated.regions[:5]]
+            for name, text in (saved | {own: own for own in others}).items():
+                QListWidgetItem(name, self.examples).setData(Qt.ItemDataRole.UserRole, text)
+
+    def _is_saved(self) -> bool:
+        view = self._state.view
+        return any(view.query.strip() in own for own in view.work.queries.values())
+
+    def _keep(self) -> None:
+        self._state.search.keep("queries", self._state.view.query, not self._is_saved())
+
+    def _sort(self) -> None:
+        self._state.update(sortings=self._state.view.sortings + 1)
+
+    def _find_the_rest(self) -> None:
+        reply = self._state.view.reply
+        self._state.screener.seek(STARRED if reply and reply.starred else "")
+        self._state.wanted.emit("deciding")
 
     def _refresh(self) -> None:
         view = self._state.view
         reply, asked, rows = view.reply, view.has_query, []
-        if reply and view.model:
-            starred, keys = view.work.facts("tags", STARRED), view.model.documents.keys
+        if reply and view.annotated:
             for hit, snippet in zip(reply.answer.hits, reply.snippets, strict=True):
-                rows.append(HitRow(hit, snippet, keys[hit.position] in starred))
-        self.hits.present(rows)
+                tags, is_out = (
+                    view.annotated.tags_of(hit.position),
+                    hit.position in reply.crossed_out,
+                )
+                others = [tag for tag in tags if tag != STARRED]
+                rows.append(HitRow(hit, snippet, STARRED in tags, is_out, others))
+        before, self._listed_for = self._listed_for, reply and reply.asked
+        self.hits.present(rows, before != self._listed_for)
+        self.tools.setVisible(bool(rows))
+        self.sort.setVisible(bool(reply and not reply.is_in_order))
+        self.save.setText("Forget" if self._is_saved() else "Save")
         self.hits.setVisible(asked)
         self.examples.setVisible(not asked)
         self.clear.setVisible(asked)
         self.vector.setVisible(bool(rows))
         if not view.annotated:
             self.show_hint("Hits appear here once the maps are ready.")
+        elif reply and not rows and view.choice.narrows:
+            self.show_hint(
+                "No hit passes the filter and the words to find. Clear those to see all."
+            )
         elif reply and not rows:
             self.show_hint("The map knows none of these words. Try others, or check the spelling.")
         else:
             self.show_hint("")
         offering = view.annotated and not asked
-        self.caption.setText(
-            counted(len(rows), "hit") if rows else "or try an example" if offering else ""
-        )
+        count = "best first" if reply and reply.answer.has_more else counted(len(rows), "hit")
+        count += ", filtered" * view.choice.narrows
+        self.caption.setText(count if rows else "or try an example" if offering else "")
 
     def _open(self) -> None:
         if len(hits := self.hits.selected_hits) == 1:
             self._state.search.open_document(hits[0].position, hits[0].landing, hits[0].landing)
 
-    def _picked(self) -> Ints:
-        """The selected hits' documents, or else all hits'."""
+    def _picked(self) -> Ints | None:
+        """The selected hits' documents, or else all hits'. None while others are on their way."""
+        if not self.hits.rows or self._listed_for != self._state.view.asked:
+            return None
         hits = self.hits.selected_hits or [row.hit for row in self.hits.rows]
         return distinct(np.array([hit.position for hit in hits], int))

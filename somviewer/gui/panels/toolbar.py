@@ -1,13 +1,15 @@
 """Open, choose an algorithm, train, follow the running job, and switch layouts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QMenu,
+    QMessageBox,
     QPushButton,
     QSizePolicy,
     QToolBar,
@@ -15,10 +17,20 @@ from PySide6.QtWidgets import (
 )
 
 from somviewer.algorithms import ALGORITHMS
+from somviewer.drawing import theme
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Line, button_for, choice
+from somviewer.gui.widgets.basic import Line, button_for, choice, message, pop_up
 from somviewer.gui.widgets.job_bar import JobBar
+
+_SYNTAX = """ferry bus      both, in any of their forms
+ferry OR bus      either
+ferry -bus      one without the other
+"night ferry"      exactly so
+ferr*      any ending
+ferry NEAR/3 bus      at most three words apart
+author:smith   tag:good   date:2019..2021   rating>3
+A search from PubMed, Scopus or Web of Science can be pasted as it is."""
 
 
 class Toolbar(QToolBar):
@@ -44,11 +56,16 @@ class Toolbar(QToolBar):
         self.more = button_for(commands.settings, "More…")
         self.train = button_for(commands.train, style="primary")
         self.groups = button_for(commands.compare_groups)
-        self.search = QLineEdit(placeholderText='Find words or a "phrase"', clearButtonEnabled=True)
-        self.search.setToolTip("Every word must be there. author:smith looks in a column.")
+        self.search = QLineEdit(placeholderText="Find words", clearButtonEnabled=True)
+        self.search.setToolTip(_SYNTAX)
         self.search.setAccessibleName("Find words")
         self.search.setMinimumWidth(120)
         self.search.setMaximumWidth(210)
+        self.saved = self.search.addAction(
+            QIcon(str(theme.resource("chevron.svg"))), QLineEdit.ActionPosition.LeadingPosition
+        )
+        self.saved.setToolTip("Saved searches")
+        self.saved.triggered.connect(self._offer_searches)
         self.job = JobBar(state.session.cancel)
         self.invitation = Line("Drop your documents here, or", "muted")
         self.own = button_for(files.open_folder, "open a folder…", "link")
@@ -94,6 +111,23 @@ class Toolbar(QToolBar):
         self._state.update(
             settings=self._state.view.settings.with_algorithm(self.algorithm.currentData())
         )
+
+    def _offer_searches(self) -> None:
+        state, words = self._state, self._state.view.choice.words.strip()
+        saved = {name: max(own) for name, own in sorted(state.view.work.searches.items())}
+        offers: dict[str, Callable[[], object] | None] = {
+            name.replace("&", "&&"): partial(state.selection.update, words=text)
+            for name, text in saved.items()
+        }
+        if words and state.view.model:
+            is_new = words not in saved.values()
+            keep = partial(state.search.keep, "searches", words, is_new)
+            offers["&Save this search" if is_new else "&Forget this search"] = keep
+        offers["&How to search"] = self._explain
+        pop_up(self, offers)
+
+    def _explain(self) -> None:
+        message(self, _SYNTAX, QMessageBox.Icon.NoIcon).open()
 
     def _show_words(self) -> None:
         if self.search.text() != (words := self._state.view.choice.words):

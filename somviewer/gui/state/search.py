@@ -1,21 +1,22 @@
 """The query, its hits, and the user's feedback on them."""
 
+from contextlib import suppress
 from pathlib import Path
+from textwrap import shorten
 
 import numpy as np
 
 from somviewer import corpus
+from somviewer.errors import SomviewerError
 from somviewer.explore import links
 from somviewer.gui.state.session import Session
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Landing, Reply, ViewState
+from somviewer.gui.state.view import FIRST_HITS, Landing, Reply, ViewState
 from somviewer.progress import Progress
-from somviewer.search.exact import terms_in
 from somviewer.search.snippets import Highlighter
+from somviewer.util.strings import DistinctNames
 from somviewer.work import feedback
 from somviewer.work.work import STARRED
-
-_HITS = 30
 
 
 class Search:
@@ -31,6 +32,24 @@ class Search:
 
     def ask_file(self, path: Path) -> None:
         self._reading.run(lambda _: corpus.read_text(path), self.ask)
+
+    def saw_hits(self, count: int) -> None:
+        """Those stay where they are, and more are fetched as the end comes near."""
+        view = self._store.view
+        if (reply := view.reply) and reply.asked == view.asked and count > view.hits_seen:
+            is_near = reply.answer.has_more and count > len(reply.answer.hits) - FIRST_HITS // 2
+            wanted = max(view.hits_wanted, (count + 2 * FIRST_HITS) * is_near)
+            self._store.update(hits_seen=count, hits_wanted=wanted)
+
+    def keep(self, table: str, text: str, kept: bool = True) -> None:
+        """Among the saved 'searches' or 'queries', under its own opening."""
+        work = self._store.view.work
+        names = [name for name, own in getattr(work, table).items() if text.strip() in own]
+        for name in names or [
+            DistinctNames(getattr(work, table)).take(shorten(text, 70, placeholder="…"))
+        ]:
+            work = work.with_text(table, name, text * kept)
+        self._session.edit("saving the search" if kept else "forgetting the search", work)
 
     def judge(self, position: int, relevant: bool) -> None:
         view = self._store.view
@@ -57,27 +76,47 @@ class Search:
 def _needs(view: ViewState) -> object:
     if not view.model or not view.has_query:
         return None
-    return view.model, view.query, view.work.feedback, view.work.tags.get(STARRED)
+    marks = view.work.feedback, view.work.tags.get(STARRED), view.work.rejections.get(STARRED)
+    return view.asked, view.narrowing, view.hits_wanted, marks
 
 
 def _reply(view: ViewState, progress: Progress) -> Reply:
     assert view.annotated
     annotated, text, encoder = view.annotated, view.query, view.annotated.model.encoder
-    terms = frozenset(terms_in(encoder, text))
+    terms, choice, among = frozenset(encoder.vocabulary.terms_in(text)), view.choice, None
     judged = feedback.judged(view.work, terms)
     liked = annotated.documents.positions_of(key for key in judged if judged[key])
     disliked = annotated.documents.positions_of(key for key in judged if not judged[key])
-    answer = annotated.answer(text, _HITS, relevant=liked, irrelevant=disliked, passages=True)
-    snippets = []
+    if choice.narrows:
+        with suppress(SomviewerError):  # which the list shows
+            among = annotated.find(choice.words, choice.filters, progress, copies=False)
+    earlier = view.reply if view.reply and view.reply.asked == view.asked else None
+    seen = [hit.row for hit in earlier.answer.hits[: view.hits_seen]] if earlier else []
+    answer = annotated.answer(
+        text,
+        view.hits_wanted,
+        relevant=liked,
+        irrelevant=disliked,
+        passages=True,
+        among=among,
+        first=seen,
+    )
+    rows = (hit.row for hit in earlier.answer.hits) if earlier else ()
+    known, snippets = dict(zip(rows, earlier.snippets if earlier else (), strict=True)), []
     for hit in answer.hits:
         progress.check()
-        snippets.append(hit.highlighter.runs(hit.snippet))
-        _ = hit.place  # so that the window need not read the document
+        snippets.append(known.get(hit.row) or hit.highlighter.runs(hit.snippet))
+        _ = hit.place, hit.landing  # so that the window need not read the document
     reasons = frozenset(term for hit in answer.hits for term in hit.highlighter.terms)
+    marks = liked.tolist(), disliked.tolist()
     return Reply(
+        asked=view.asked,
         answer=answer,
         terms=terms,
-        starred=liked.tolist(),
+        starred=marks[0],
+        crossed_out=marks[1],
+        is_in_order=not earlier
+        or (earlier.is_in_order and marks == (earlier.starred, earlier.crossed_out)),
         unrefined=annotated.answer(text, 1).scores if judged else answer.scores,
         snippets=snippets,
         highlighter=Highlighter(encoder.vocabulary.analyser, reasons),

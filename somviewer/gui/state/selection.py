@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from somviewer.documents import Document
+from somviewer.errors import SomviewerError
 from somviewer.explore import excerpts, links
 from somviewer.explore.annotated import REGION, TAG
 from somviewer.gui.state.lines import Lines
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import Listing, Side, ViewState
 from somviewer.progress import Progress
-from somviewer.search.exact import highlighter_for
 from somviewer.search.excerpts import Excerpt
 from somviewer.util.arrays import Ints, distinct, sizes_of
 
@@ -55,11 +55,28 @@ def _needs(view: ViewState) -> object:
     choice = view.choice
     if not view.model or not (choice.has_place or choice.narrows):
         return None
-    names = [*choice.filters, *[TAG] * (choice.sort_by == "Tags"), *[REGION] * bool(choice.regions)]
-    return view.model, choice, view.listed, view.difference, view.needs_of(*names)
+    names = [*[TAG] * (choice.sort_by == "Tags"), *[REGION] * bool(choice.regions)]
+    return view.model, choice, view.listed, view.difference, view.narrowing, view.needs_of(*names)
 
 
 def _listing(view: ViewState, progress: Progress) -> Listing:
+    try:
+        return _listed(view, progress)
+    except SomviewerError as problem:  # such as a search that is still being typed
+        assert view.model
+        nothing, unlit = np.zeros(0, int), np.zeros(view.model.word_map.lattice.cells)
+        return Listing(
+            view.choice,
+            "documents",
+            nothing,
+            unlit,
+            Lines([], nothing),
+            nothing,
+            problem=str(problem),
+        )
+
+
+def _listed(view: ViewState, progress: Progress) -> Listing:
     assert view.annotated
     annotated, choice = view.annotated, view.choice
     model, trained = annotated.model, annotated.passage_map
@@ -90,15 +107,16 @@ def _listing(view: ViewState, progress: Progress) -> Listing:
             progress.check()
             cells.append(COLUMNS[choice.sort_by](document, annotated.tags_of(at)).casefold())
         items = items[sorted(range(len(cells)), key=cells.__getitem__, reverse=choice.descending)]
+    read_as = str(annotated.read_search(choice.words) or "")
     linked, lines = links.word_cells_of_rows(model, rows), _lines(view, items, rows, progress)
-    return Listing(choice, "documents", items, linked, lines, rows, found, keywords)
+    return Listing(choice, "documents", items, linked, lines, rows, found, keywords, read_as)
 
 
 def _lines(view: ViewState, documents: Ints, rows: Ints, progress: Progress) -> Lines:
     """Under each document: its matches, or else its quotations, or else its passages."""
-    assert view.model
-    model, choice, passages = view.model, view.choice, view.model.passages
-    highlighter, tags = highlighter_for(model.index, choice.words), choice.filters.get(TAG, ())
+    assert view.annotated
+    model, choice, passages = view.annotated.model, view.choice, view.annotated.model.passages
+    highlighter, tags = view.annotated.highlighter(choice.words), choice.filters.get(TAG, ())
     is_listed = np.zeros(len(passages), bool)
     is_listed[rows] = True
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, QSettings
 from somviewer.gui.state.colouring import keep_coloured
 from somviewer.gui.state.editing import RegionEditing
 from somviewer.gui.state.memory import Memory
+from somviewer.gui.state.screening import Screener
 from somviewer.gui.state.search import Search
 from somviewer.gui.state.selection import Selection
 from somviewer.gui.state.session import Session
@@ -18,4 +19,5 @@ class State(Store):
         self.session = Session(self, self.memory)
         self.editing = RegionEditing(self, self.session)
         self.selection, self.search = Selection(self), Search(self, self.session)
+        self.screener = Screener(self, self.session, self.search)
         keep_coloured(self)

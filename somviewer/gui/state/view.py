@@ -10,7 +10,9 @@ import numpy as np
 from somviewer.corpus.collection import Collection
 from somviewer.explore.annotated import REGION, TAG, AnnotatedModel
 from somviewer.explore.difference import Difference
+from somviewer.explore.flow import Flow
 from somviewer.explore.layers import REGIONS, Layer
+from somviewer.explore.screening import Advice, Screening, Suggestion
 from somviewer.explore.themes import Theme
 from somviewer.gui.state.lines import Lines
 from somviewer.model.build import Draft
@@ -25,7 +27,7 @@ from somviewer.work.work import Work
 
 Side = Literal["documents", "words"]
 
-FIRST_LISTED = 150
+FIRST_LISTED, FIRST_HITS = 150, 30
 
 _NO_WORK = Work()
 
@@ -68,6 +70,8 @@ class Listing:
     rows: Ints  # of the map, that are the reason for those documents
     found: Floats | None = None  # in each document cell, by words and filters alone
     keywords: str = ""
+    read_as: str = ""  # the search
+    problem: str = ""  # with it
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +98,31 @@ class Colouring:
 
 @dataclass(frozen=True, eq=False)
 class Reply:
+    asked: object  # while this stays, so do the hits that the user has seen
     answer: Answer
     terms: frozenset[str]  # the query's
     starred: list[int]  # the documents that steered it
+    crossed_out: list[int]
+    is_in_order: bool  # as the marks would now have it
     unrefined: Floats  # the scores without the user's feedback, which that can then judge
     snippets: list[list[tuple[str, bool]]]
     highlighter: Highlighter
     word_cells: Floats  # how much of the query falls in each
     trail: list[Stop]
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Where finding the rest stands."""
+
+    screening: Screening
+    suggestion: Suggestion | None
+    highlighter: Highlighter
+    advice: Advice
+    flow: Flow
+    layer: Layer  # what has been read
+    likely: Floats  # in each cell
+    finds: dict[int, int]  # by cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +153,11 @@ class ViewState:
     themes_of: str = "regions"
     themes_by: str = ""  # a field
     query: str = ""
+    hits_wanted: int = FIRST_HITS
+    hits_seen: int = 0
+    sortings: int = 0  # counts the times that the user has had the hits sorted again
+    sought: str = ""  # the tag whose rest is being found
+    target: tuple[float, float] = 0.95, 0.95  # recall and confidence
     listed: int = FIRST_LISTED  # how many passages, matches or quotations the list should hold
     document: int | None = None  # the key of the one in the reader
     landing: Landing | None = None  # where to open it
@@ -140,6 +166,7 @@ class ViewState:
     listing: Listing | None = None
     colouring: Colouring | None = None
     reply: Reply | None = None
+    step: Step | None = None
 
     @property
     def model(self) -> Model | None:
@@ -165,13 +192,19 @@ class ViewState:
             TAG if self.themes_of == "tags" else REGION, self.themes_by
         )
 
+    @property
+    def narrowing(self) -> object:
+        """What the words and filters find changes when this does."""
+        by_tags = [TAG] * ("tag" in self.choice.words.lower())
+        return self.needs_of(*self.choice.filters, *by_tags)
+
     def needs_of(self, *names: str) -> object:
         """These fields or layers change when this does, while the model stays."""
         return TAG in names and self.tagging, {REGION, REGIONS} & {*names} and self.naming
 
     @property
     def tagging(self) -> object:
-        return self.work.tags, self.work.quotations, self.work.tag_colours
+        return self.work.tags, self.work.quotations, self.work.tag_colours, self.work.suggested
 
     @property
     def shown(self) -> AnnotatedModel | None:
@@ -197,7 +230,13 @@ class ViewState:
 
     @property
     def highlighter(self) -> Highlighter | None:
-        return self.reply.highlighter if self.reply else None
+        source = self.step or self.reply
+        return source.highlighter if source else None
+
+    @property
+    def asked(self) -> object:
+        """What the hits are for."""
+        return self.model, self.query, self.choice.words, self.choice.filters, self.sortings
 
     @property
     def position(self) -> int | None:
@@ -220,7 +259,7 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
     """Without what the change has made meaningless, so that no panel ever sees a mixture."""
     choice = new.choice
     if new.model is not old.model:
-        new = replace(new, listing=None, colouring=None, reply=None, passage=None)
+        new = replace(new, listing=None, colouring=None, reply=None, step=None, passage=None)
         if choice is old.choice:
             stays = (
                 new.model and old.model and new.model.row_map.codebook is old.model.row_map.codebook
@@ -231,6 +270,8 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
         choice = replace(choice, cells=frozenset(), regions=frozenset())
     if new.themes_by and new.annotated and new.themes_by not in new.annotated.field_names:
         new = replace(new, themes_by="")
+    if new.asked != old.asked:
+        new = replace(new, hits_wanted=FIRST_HITS, hits_seen=0)
     if choice is not old.choice:
         new = replace(new, listed=FIRST_LISTED)
     tags = tuple(tag for tag in choice.filters.get(TAG, ()) if tag in new.work.tag_names)

@@ -1,8 +1,9 @@
 """The ranked hits: title, score, snippet, and marks for 'relevant' and 'not relevant'."""
 
 from dataclasses import dataclass
+from textwrap import shorten
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -30,6 +31,8 @@ class HitRow:
     hit: Hit
     snippet: list[tuple[str, bool]]
     starred: bool
+    crossed_out: bool
+    tags: list[str]
 
     @property
     def title(self) -> str:
@@ -41,6 +44,7 @@ class HitRow:
 
 class HitList(QListWidget):
     marked = Signal(int, bool)  # a hit's position in the collection, and whether it is relevant
+    reached = Signal(int)  # how many hits have been in view
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,13 +55,28 @@ class HitList(QListWidget):
         self.setItemDelegate(_Painter(self))
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().valueChanged.connect(self.tell_reach)
 
-    def present(self, rows: list[HitRow]) -> None:
-        self.clear()
-        self.rows = rows
-        self.addItems([row.title for row in rows])
+    def present(self, rows: list[HitRow], is_another_search: bool) -> None:
+        """Otherwise the view and the selection stay as they are."""
+        with QSignalBlocker(self):
+            if is_another_search:
+                self.clear()
+                self.scrollToTop()
+            while self.count() > len(rows):
+                self.takeItem(self.count() - 1)
+            self.rows = rows
+            self.addItems([""] * (len(rows) - self.count()))
         for number, row in enumerate(rows):
-            self.item(number).setToolTip(tooltip(f"{row.title}\n{_TIP}"))
+            if (item := self.item(number)).text() != row.title:
+                item.setText(row.title)
+                item.setToolTip(tooltip(f"{row.title}\n{_TIP}"))
+        self.viewport().update()
+
+    def tell_reach(self) -> None:
+        if self.rows:
+            bottom = self.verticalScrollBar().value() + self.viewport().height()
+            self.reached.emit(min(len(self.rows), bottom // self.sizeHintForRow(0) + 1))
 
     @property
     def selected_hits(self) -> list[Hit]:
@@ -70,12 +89,14 @@ class HitList(QListWidget):
         )
         is_left = event.button() == Qt.MouseButton.LeftButton
         if index.isValid() and is_left and event.position().x() < _GUTTER and down > 1 / 3:
+            self.tell_reach()
             self.marked.emit(self.rows[index.row()].hit.position, down < 2 / 3)
         else:
             super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Delete) and self.currentRow() >= 0:
+            self.tell_reach()
             self.marked.emit(
                 self.rows[self.currentRow()].hit.position, event.key() == Qt.Key.Key_Space
             )
@@ -111,6 +132,7 @@ class _Painter(QStyledItemDelegate):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.selected))
             painter.drawRoundedRect(box, 7, 7)
+        painter.setOpacity(0.4 if row.crossed_out else 1)
         line = QRectF(box.left() + _GUTTER, box.top() + 5, box.width() - _GUTTER - 6, height)
         gutter = QRectF(box.left(), line.top(), _GUTTER - 2, height)
         painter.setFont(theme.font(0.92))
@@ -119,6 +141,10 @@ class _Painter(QStyledItemDelegate):
         for text, colour in (
             (f"{row.hit.score:.2f}", colours.accent_text),
             (row.hit.place.brief, colours.muted),
+            (
+                shorten(" ".join(f"#{tag}" for tag in row.tags), 24, placeholder="…"),
+                colours.structure,
+            ),
         ):
             write(title, text, colour, Qt.AlignmentFlag.AlignRight)
             width = painter.fontMetrics().horizontalAdvance(f"{text}  ") if text else 0
@@ -126,7 +152,7 @@ class _Painter(QStyledItemDelegate):
         painter.setFont(theme.font(bold=True))
         write(title, row.title, colours.ink, Qt.AlignmentFlag.AlignLeft)
         painter.setFont(theme.font(1.15))
-        signs = ("★", colours.accent) if row.starred else ("☆", colours.muted), ("×", colours.faint)
+        signs = ("★", colours.accent) if row.starred else ("☆", colours.muted), ("×", colours.muted)
         for place, (sign, colour) in enumerate(signs, 1):
             third = QRectF(
                 box.left(), box.top() + place * box.height() / 3, _GUTTER - 2, box.height() / 3

@@ -45,10 +45,8 @@ class Record(NamedTuple):
 
 def read(collection: Collection, usable: Flags, progress: Progress) -> dict[int, Record]:
     """By position. None, unless the collection has authors or DOIs."""
-    columns = {name for layout in collection.layouts for name in layout.columns}
-    columns.update(name for document in collection.sample for name in document.fields)
     dois, authors = (
-        sorted(name for name in columns if plain(name) in wanted)
+        sorted(name for name in collection.columns if plain(name) in wanted)
         for wanted in (_DOI_COLUMNS, _AUTHOR_COLUMNS)
     )
     if not (dois or (authors and any(document.title for document in collection.sample))):

@@ -81,4 +81,4 @@ def _likely(terms: Sparse, documents: Ints, progress: Progress) -> Ints:
             one, other = order[same], order[same + gap]
             found.append(np.minimum(one, other) << 32 | np.maximum(one, other))
     both = np.unique(np.concatenate(found))
-    return documents[np.column_stack([both >> 32, both & 2**32 - 1])]
+    return np.asarray(documents[np.column_stack([both >> 32, both & 2**32 - 1])])

@@ -20,7 +20,7 @@ from somviewer.som import Snapshot
 
 class DocumentMapPanel(MapPanel):
     side, delay = "documents", 25
-    overlaid = *MapPanel.overlaid, "document", "passage"
+    overlaid = *MapPanel.overlaid, "document", "passage", "step"
 
     def __init__(self, state: State) -> None:
         super().__init__("Document map", state)
@@ -41,12 +41,16 @@ class DocumentMapPanel(MapPanel):
         )
 
     def needs(self, view: ViewState) -> object:
-        return view.naming, view.colouring
+        return view.naming, view.colouring, view.step
 
     def picture(self, annotated: AnnotatedModel, view: ViewState) -> Picture:
         return replace(
             document_picture(annotated),
-            layer=view.colouring.layer if view.colouring else None,
+            layer=view.colouring.layer
+            if view.colouring
+            else view.step.layer
+            if view.step
+            else None,
             finer_labels=self._finer[1] if self._finer[0] == view.naming else [],
         )
 
@@ -63,6 +67,14 @@ class DocumentMapPanel(MapPanel):
             if len(own) > 1:
                 spread = frozenset(own[own >= 0].tolist())
                 overlay = replace(overlay, spread=spread, way=waypoints(own))
+        if step := view.step:
+            return replace(
+                overlay,
+                glow=step.likely,
+                every_glow_counts=True,
+                dots=step.finds,
+                key="likely; dots are finds",
+            )
         if reply and reply.answer.hits:
             overlay = replace(
                 overlay,

@@ -43,7 +43,7 @@ class LayerPicker(QWidget):
             )
             start.activated.connect(self._apply)
             end.activated.connect(self._apply)
-        state.watch(self, self._offer, "model", "tagging")
+        state.watch(self, self._offer, "model", "tagging", "sought")
         self._offer()
 
     def choose(self, layer: str) -> None:
@@ -55,7 +55,8 @@ class LayerPicker(QWidget):
         view = self._state.view
         names = view.annotated.field_names if view.annotated else []
         fields, before = {name: name for name in names}, self.box.currentData()
-        refill(self.box, _PLAIN | fields | ({DIFFERENCE: "Compare groups…"} if fields else {}))
+        plain = _PLAIN | ({"density": "Read so far"} if view.sought else {})
+        refill(self.box, plain | fields | ({DIFFERENCE: "Compare groups…"} if fields else {}))
         refill(self.field, fields)
         if not view.model or (before and self.box.currentData() != before):
             self.box.setCurrentIndex(0)

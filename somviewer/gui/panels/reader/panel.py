@@ -91,6 +91,14 @@ class ReaderPanel(Card):
         self._describe()
         self._read()
 
+    def shown_row(self) -> int | None:
+        """That the user landed in, once it is on the screen."""
+        view = self._state.view
+        is_shown = self._reading and self._reading.model is view.model and self.isVisible()
+        if not (self._reading and is_shown and self._landed == (view.document, view.landing)):
+            return None
+        return self._reading.row_at(view.landing.start if view.landing else 0)
+
     def _position(self) -> int:
         assert self._state.view.position is not None
         return self._state.view.position
@@ -181,7 +189,7 @@ class ReaderPanel(Card):
         hits = (
             [h.start for h in reply.answer.hits if h.position == reading.position] if reply else []
         )
-        is_finding = self._state.view.choice.words.strip() and not reading.highlighter.phrases
+        is_finding = self._state.view.choice.words.strip() and not reading.highlighter.marks
         marks = [((starts[reading.matching] if is_finding else np.array(hits)) / length, "accent")]
         marks += [
             (np.array([each.start / length]), reading.colours[each.tag])

@@ -13,7 +13,6 @@ from somviewer.gui.panels.reader.sheet import Mark, Sheet
 from somviewer.gui.state.view import ViewState
 from somviewer.model.model import Model
 from somviewer.progress import Progress
-from somviewer.search.exact import highlighter_for
 from somviewer.search.excerpts import Excerpt, Place
 from somviewer.search.snippets import Highlighter
 from somviewer.util.arrays import Ints
@@ -41,13 +40,14 @@ class Reading:
         assert view.annotated
         assert view.position is not None
         model, only = view.annotated.model, np.array([view.position])
-        highlighter = highlighter_for(model.index, view.choice.words)
+        highlighter = view.annotated.highlighter(view.choice.words)
         if not highlighter and view.highlighter:
             highlighter = replace(highlighter, terms=view.highlighter.terms)
         rows = matching = model.passages.rows_of(only)
-        if len(rows) > 1 and not highlighter.phrases:
-            held = [model.index.holding(term)[rows] for term in highlighter.terms]
-            matching = rows[np.any(held, 0)] if held else rows[:0]
+        if len(rows) > 1 and not highlighter.marks:
+            numbers = model.encoder.vocabulary.numbers
+            terms = np.array([numbers[term] for term in highlighter.terms if term in numbers], int)
+            matching = rows[model.index.holding(terms)[rows]]
         return cls(
             model,
             view.position,

@@ -171,6 +171,8 @@ class SheetView(QTextEdit):
         was_laying_out, self._is_laying_out = self._is_laying_out, True
         try:
             yield
+            if was_laying_out:  # the text may be half replaced
+                return
             if self._landing:
                 start, context = self._landing
                 line, height = self.fontMetrics().lineSpacing(), self.viewport().height()

@@ -1,0 +1,5 @@
+"""Find words. One parse of a search serves matching, marking and ranking."""
+
+from somviewer.search.exact.matching import Facts, Search
+
+__all__ = ["Facts", "Search"]

@@ -1,0 +1,251 @@
+"""Where the words of a search stand in a text, and which terms a text must have to hold them."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import numpy as np
+import regex
+
+from somviewer.errors import SomviewerError
+from somviewer.search.exact.expression import Words
+from somviewer.text import folding
+from somviewer.text.folding import folded
+from somviewer.text.languages import stop_words
+from somviewer.text.vocabulary import Vocabulary
+from somviewer.text.words import ADDRESS_OR_MARKUP, ELIDED, LETTER, LONGEST_WORD, split_words
+from somviewer.util.arrays import Ints
+from somviewer.util.strings import UNSPACED
+
+Span = tuple[int, int]
+
+APART = "\0"  # between a title and its text; no phrase reaches across it
+
+_ADDRESS = regex.compile(ADDRESS_OR_MARKUP, regex.V1)
+_IS_UNSPACED = regex.compile(f"[{UNSPACED}]").match
+_JOINED = rf"{LETTER}+(?:(?:'(?=\p{{L}})|(?<=\d)[.,](?=\d)){LETTER}+)*"
+_ANY_WORD = regex.compile(rf"{_JOINED}|[{UNSPACED}]\p{{M}}*", regex.V1)
+# Words start and end where they do for the index.
+_START = (
+    rf"(?<!{LETTER})(?:(?<!{LETTER}')|(?!\p{{L}})|(?<=(?<!{LETTER}'?){ELIDED}))"
+    r"(?:(?<!\d[.,])|(?!\d))"
+)
+_END = rf"(?!{LETTER}|'(?!s(?!{LETTER}|'\p{{L}}))\p{{L}}|(?<=\d)[.,]\d)"
+_BETWEEN = rf"(?!(?<={LETTER})'\p{{L}}|(?<=\d)[.,]\d)[^\p{{L}}\p{{M}}\p{{N}}{APART}]"
+# A word with its wildcards, a run of a script without spaces, a symbol, or punctuation.
+_PART = regex.compile(
+    rf"(?P<word>\*?{_JOINED}(?:(?:\*|\$\d?|\?|#(?={LETTER}))(?:{_JOINED})?)*)"
+    rf"|(?P<unspaced>[{UNSPACED}][{UNSPACED}\p{{M}}]*)"
+    r"|(?P<gap>[\s,.;:!?'\-–—/()\[\]_\u3001\u3002]+)|(?P<symbol>.)",
+    regex.V1 | regex.DOTALL,
+)
+_WILDCARD = regex.compile(r"(\*|\$\d?|[?#])")
+_HANGUL = regex.compile(r"\p{Hangul}+")
+_PARTICLES = [
+    "은",
+    "는",
+    "이",
+    "가",
+    "을",
+    "를",
+    "의",
+    "에",
+    "에서",
+    "에게",
+    "에는",
+    "에서는",
+    "에도",
+    "로",
+    "으로",
+    "와",
+    "과",
+    "도",
+    "만",
+    "부터",
+    "까지",
+    "보다",
+    "들",
+    "들은",
+    "들이",
+    "들을",
+    "들의",
+]
+_STRIPS_PREFIXES = "ar", "id", "ga", "yi"  # languages whose stems need not start their words
+
+
+class Text:
+    """Folded once for all the patterns. Spans are places in the folded text."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.whole = text, folded(text)
+
+    @cached_property
+    def prose(self) -> str:
+        """Without its addresses, whose parts are no words."""
+        whole = self.whole
+        if not any(sign in whole for sign in ("@", "://", "www.", "</", "&")):
+            return whole
+        return _ADDRESS.sub(lambda found: APART * len(found[0]), whole)
+
+    def original(self, span: Span) -> Span:
+        if self._places is None:
+            return span
+        return int(self._places[span[0]]), max(
+            int(self._places[span[1]]), int(self._places[span[1] - 1]) + 1
+        )
+
+    def numbers(self, spans: list[Span]) -> Ints:
+        """For each span, the number of its first word and of the one after its last."""
+        found: Ints = np.searchsorted(self._word_starts, np.array(spans, int).reshape(-1, 2))
+        return found
+
+    @cached_property
+    def _places(self) -> Ints | None:
+        return None if self.text.isascii() else folding.places(self.text)
+
+    @cached_property
+    def _word_starts(self) -> Ints:
+        return np.fromiter((word.start() for word in _ANY_WORD.finditer(self.prose)), int)
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    spans: Callable[[Text], Iterable[Span]]
+    needs: list[set[int]]  # a text with a match has one of the terms of each
+    forms: set[int]  # a text with one of these terms has a match
+    needle: str = ""  # that stands in its folded text
+
+    @property
+    def is_indexed(self) -> bool:
+        """Whether the terms say it all."""
+        return self.needs == [self.forms]
+
+    def is_in(self, text: str) -> bool:
+        own = Text(text)
+        return self.needle in own.whole and any(self.spans(own))
+
+
+def pattern_for(words: Words, vocabulary: Vocabulary) -> Pattern:
+    text = folded(words.text)
+    if _ADDRESS.fullmatch(text) or regex.fullmatch(
+        r"@[\w.-]+|[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}(?:/\S*)?", text
+    ):
+        address = _compiled(rf"(?<!\w(?=\w)){regex.escape(text)}(?![\w-]|\.\w)")
+        return Pattern(lambda own: _found(address, own.whole), [], set(), text)
+    parts = [(match.lastgroup or "", match[0]) for match in _PART.finditer(text)]
+    if any(kind != "gap" for kind, _ in parts):
+        parts = parts[parts[0][0] == "gap" : len(parts) - (parts[-1][0] == "gap")]
+    else:
+        parts = [("symbol", text)]
+    needs = [own for kind, part in parts if kind != "symbol" for own in _needs(part, vocabulary)]
+    literal = _compiled(_expression(parts))
+    needle = max(
+        (piece for kind, part in parts if kind != "gap" for piece in _WILDCARD.split(part)[::2]),
+        key=len,
+    )
+    typed = split_words(words.text)
+    is_one_word = (
+        len(parts) == len(typed) == 1 and folded(typed[0]) == parts[0][1] and parts[0][0] == "word"
+    )
+    if words.quoted or not is_one_word or not vocabulary.analyser.terms(typed)[0]:
+        return Pattern(lambda own: _found(literal, own.prose), needs, set(), needle)
+    spellings = _with_particles(typed[0]) if _HANGUL.fullmatch(typed[0]) else typed
+    forms = set().union(*map(vocabulary.forms_of, spellings))
+    in_any_form = _forms(spellings, forms, vocabulary)
+    return Pattern(
+        lambda own: sorted({*_found(literal, own.prose), *in_any_form(own)}),
+        [forms] * bool(needs),
+        forms,
+    )
+
+
+def _expression(parts: list[tuple[str, str]]) -> str:
+    pieces = []
+    for at, (kind, part) in enumerate(parts):
+        before, after = (parts[n][0] if 0 <= n < len(parts) else "" for n in (at - 1, at + 1))
+        if kind == "gap":
+            pieces.append(f"(?:{_BETWEEN})" + ("+" if before == after == "word" else "*?"))
+        elif kind == "word":
+            own = "".join(map(_wild, _WILDCARD.split(part)))
+            if len(_WILDCARD.findall(part)) > 6:
+                raise SomviewerError(f"'{part}' has too many wildcards. A word can have six.")
+            if own[0].isalnum():  # the engine is many times as fast if a letter comes first
+                pieces.append(f"{own[0]}(?<={_START}.){own[1:]}{_END}")
+            else:
+                pieces.append(f"{_START}{own}{_END}")
+        else:
+            pieces.append(regex.escape(part) + r"(?!\p{M})" * (kind == "unspaced"))
+    return "".join(pieces)
+
+
+def _wild(piece: str) -> str:
+    if not _WILDCARD.fullmatch(piece):
+        return regex.escape(piece)
+    return f"{LETTER}{{0,{1 if piece in '?#' else piece[1:] or LONGEST_WORD}}}"
+
+
+def _needs(part: str, vocabulary: Vocabulary) -> Iterator[set[int]]:
+    """Only where the index is sure to know of a match."""
+    analyser, (start, *wild) = vocabulary.analyser, _WILDCARD.split(part)
+    if analyser.added_stop_words and (wild or not part.isascii()):
+        return
+    if wild:
+        unfiled = any(word.startswith(start) for word in _stop_words(analyser.language))
+        if (
+            len(start) > 2
+            and start.isalpha()
+            and not unfiled
+            and not analyser.porter_without_numbers
+            and analyser.language not in _STRIPS_PREFIXES
+        ):
+            yield vocabulary.starting_with(start)
+        return
+    for word in split_words(unicodedata.normalize("NFC", part)):
+        is_lone_sign = len(word) == 1 and _IS_UNSPACED(word)
+        if (
+            analyser.terms([word])[0]
+            and not is_lone_sign
+            and folded(word) not in _stop_words(analyser.language)
+        ):
+            yield vocabulary.forms_of(word)
+
+
+def _forms(
+    spellings: list[str], terms: set[int], vocabulary: Vocabulary
+) -> Callable[[Text], Iterator[Span]]:
+    analyser = vocabulary.analyser
+    stems = {*analyser.terms(spellings), *(vocabulary.terms[term] for term in terms)} - {""}
+    starts = {folded(stem)[: max(1, len(stem) - 2)] for stem in stems}
+    either = "" if analyser.language in _STRIPS_PREFIXES else "|".join(map(regex.escape, starts))
+    likely = _compiled(rf"(?={either}){_START}{_JOINED}")
+
+    @lru_cache(1000)
+    def is_a_form(word: str) -> bool:
+        return not stems.isdisjoint(analyser.terms(split_words(word)))
+
+    def spans(text: Text) -> Iterator[Span]:
+        for start, end in _found(likely, text.prose):
+            if is_a_form(text.text[slice(*text.original((start, end)))]):
+                yield start, end
+
+    return spans
+
+
+def _with_particles(word: str) -> list[str]:
+    """A Korean noun, however it ends."""
+    bases = {word, *(word.removesuffix(p) for p in _PARTICLES if len(word) > len(p) + 1)}
+    return [base + particle for base in sorted(bases) for particle in ("", *_PARTICLES)]
+
+
+def _found(pattern: regex.Pattern[str], text: str) -> Iterator[Span]:
+    return (match.span() for match in pattern.finditer(text, concurrent=len(text) > 100_000))
+
+
+def _compiled(expression: str) -> regex.Pattern[str]:
+    return regex.compile(expression, regex.V1 | regex.DOTALL)
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    return frozenset(map(folded, stop_words(language)))
