@@ -20,7 +20,11 @@ UNITS = {
     "document": "Whole documents",
     "passage": "Passages of all documents",
 }
-RANKINGS = {"blend": "Words, topics and map", "neurons": "Neuron by neuron"}
+RANKINGS = {
+    "blend": "Words, topics and map",
+    "neurons": "Neuron by neuron",
+    "pool": "Words, in a pool that the map picks",
+}
 
 TABLE_ROWS = "documents", "passages", "quotations", "regions"
 THEMES = {"regions": "Regions", "tags": "Tags"}
@@ -117,6 +121,7 @@ class Settings(Recipe, TrainingOptions):
     unit: str = "auto"
     split: str | None = None
     ranking: str = "blend"
+    pool: int = 200  # rows, for the ranking of that name
     language: str | None = None
     stop_words: tuple[str, ...] = ()  # besides those of the language
     model: str = "Xenova/all-MiniLM-L6-v2"  # the sentence model: a hub name or a folder
@@ -139,6 +144,7 @@ class Settings(Recipe, TrainingOptions):
         super().__post_init__()
         check_choice("unit", self.unit, UNITS)
         check_choice("ranking", self.ranking, RANKINGS)
+        check_integer("pool", self.pool, 1, 10**9)
         if self.regions is not None:
             object.__setattr__(
                 self, "regions", check_integer("regions", self.regions, 1, MAX_REGIONS)

@@ -24,7 +24,7 @@ from somviewer.model import build
 from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.progress import Progress
-from somviewer.search import RANKERS, document_scores
+from somviewer.search import document_scores
 from somviewer.settings import Columns, Settings
 from somviewer.som import SOM
 from somviewer.store.documents import digest
@@ -171,12 +171,13 @@ def assess(
     k: int,
     progress: Progress,
     depth: int = measures.DEPTH,
-    rankings: Sequence[str] = tuple(RANKERS),
+    rankings: Sequence[str] = (),
 ) -> Evaluation:
     """Score maps of one collection. Without `external`, its test documents are the queries."""
     if k < 1:
         raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
     progress.begin("Scoring the baselines")
+    rankings = rankings or list(dict.fromkeys(["blend", "neurons", models[0].settings.ranking]))
     first = models[0].index
     query_set, method = query_set_for(first, external)
     query_set = replace(query_set, k=k, depth=depth)

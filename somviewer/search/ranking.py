@@ -7,7 +7,7 @@ import numpy as np
 from somviewer.model.index import Index, Query
 from somviewer.search.blend import blend
 from somviewer.som import TrainedMap, significance
-from somviewer.util.arrays import Floats, squared_norms
+from somviewer.util.arrays import Floats, Ints, squared_norms
 
 
 def neuron_by_neuron(index: Index, trained: TrainedMap, query: Query) -> Floats:
@@ -15,23 +15,53 @@ def neuron_by_neuron(index: Index, trained: TrainedMap, query: Query) -> Floats:
 
     With the Zipf algorithm, the neurons that pass its test pool their documents first.
     """
-    cells = trained.lattice.cells
-    errors = squared_norms(trained.codebook - query.point)
-    places = np.empty(cells)
-    places[np.argsort(errors, kind="stable")] = np.arange(cells)
+    places = _places(trained, query)
     if index.encoder.settings.on_distributions:
-        placed = trained.distances[trained.cells >= 0] ** 2
-        bar = significance.calibrated_threshold(placed, significance.LEVELS[-1])
-        places[(1 - errors / 2 >= bar) & (places < significance.MOST_WINNERS)] = 0
+        places[significance.ZipfTest.of(trained, query.point).passing] = 0
     gaps = index.squared_lengths - 2 * (index.points @ query.point)
     gaps -= gaps.min()
     scores: Floats = -places[trained.cells] - gaps / (gaps.max() + 1)
     return scores
 
 
+def from_a_pool(index: Index, trained: TrainedMap, query: Query) -> Floats:
+    """Lagus's (2002): the best neurons' documents by shared words, then the others by neuron."""
+    places, pool = _places(trained, query)[trained.cells], pooled(index, trained, query)
+    scores = -1 - places / trained.lattice.cells
+    scores[pool] = index.word_cosines(query, pool)
+    return scores
+
+
+def pooled(index: Index, trained: TrainedMap, query: Query) -> Ints:
+    """The rows of the best neurons, until there are enough."""
+    return _best_rows(trained, query, index.encoder.settings.pool)
+
+
+def examined(ranking: str, index: Index, trained: TrainedMap, query: Query, hits: int) -> float:
+    """The share of the rows that the method has to look at, for so many hits."""
+    wanted = {"neurons": hits, "pool": max(hits, index.encoder.settings.pool)}.get(ranking)
+    return len(_best_rows(trained, query, wanted)) / int(trained.counts.sum()) if wanted else 1
+
+
+def _places(trained: TrainedMap, query: Query) -> Floats:
+    """Each neuron's rank, from 0."""
+    return np.argsort(_nearest_first(trained, query)).astype(float)
+
+
+def _nearest_first(trained: TrainedMap, query: Query) -> Ints:
+    return np.argsort(squared_norms(trained.codebook - query.point), kind="stable")
+
+
+def _best_rows(trained: TrainedMap, query: Query, count: int) -> Ints:
+    order = _nearest_first(trained, query)
+    enough = np.searchsorted(np.cumsum(trained.counts[order]), count) + 1
+    return np.sort(trained.members(*order[:enough].tolist()))
+
+
 RANKERS: dict[str, Callable[[Index, TrainedMap, Query], Floats]] = {
     "blend": blend,
     "neurons": neuron_by_neuron,
+    "pool": from_a_pool,
 }
 
 

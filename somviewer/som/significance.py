@@ -1,10 +1,12 @@
 """The Zipf paper's hypothesis test. Thresholds apply to L = Σ√(f·g); D is 2 + 2L."""
 
+from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
 
-from somviewer.util.arrays import Floats
+from somviewer.som.trained import TrainedMap
+from somviewer.util.arrays import Floats, Ints, largest, squared_norms
 
 LEVELS = 0.01, 0.025, 0.05  # a quarter of the epochs each; then only the best neuron wins
 MOST_WINNERS = 3  # without a cap, equal neurons tie for ever and the map collapses
@@ -26,6 +28,27 @@ def calibrated_threshold(errors: Floats, level: float) -> float:
     """With μ and σ taken from the rows' best matches, whose squared distances are 2 − 2L."""
     best = np.clip(1 - errors.astype(float) / 2, 0, 1)
     return threshold(best.mean(), best.std(), level)
+
+
+@dataclass(frozen=True)
+class ZipfTest:
+    """For one input on a trained map, at the last level. All values are of D."""
+
+    best_matches: Floats  # of the map's own items, which the normal distribution is fitted to
+    similarities: Floats  # of the input to each neuron
+    threshold: float
+
+    @classmethod
+    def of(cls, trained: TrainedMap, point: Floats) -> "ZipfTest":
+        errors = trained.distances[trained.counted_cells >= 0] ** 2
+        bar = 2 + 2 * calibrated_threshold(errors, LEVELS[-1])
+        return cls(4 - errors, 4 - squared_norms(trained.codebook - point), bar)
+
+    @property
+    def passing(self) -> Ints:
+        """The winners: the best always, and the next ones that reach the threshold."""
+        best = largest(self.similarities, MOST_WINNERS)
+        return np.append(best[:1], best[1:][self.similarities[best[1:]] >= self.threshold])
 
 
 def zipf_law(thetas: Floats, terms: int) -> Floats:
