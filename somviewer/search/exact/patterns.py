@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import takewhile
 
 import numpy as np
 import regex
@@ -42,35 +43,10 @@ _PART = regex.compile(
 )
 _WILDCARD = regex.compile(r"(\*|\$\d?|[?#])")
 _HANGUL = regex.compile(r"\p{Hangul}+")
-_PARTICLES = [
-    "은",
-    "는",
-    "이",
-    "가",
-    "을",
-    "를",
-    "의",
-    "에",
-    "에서",
-    "에게",
-    "에는",
-    "에서는",
-    "에도",
-    "로",
-    "으로",
-    "와",
-    "과",
-    "도",
-    "만",
-    "부터",
-    "까지",
-    "보다",
-    "들",
-    "들은",
-    "들이",
-    "들을",
-    "들의",
-]
+_PARTICLES = (
+    "은 는 이 가 을 를 의 에 에서 에게 에는 에서는 에도 로 으로 "
+    "와 과 도 만 부터 까지 보다 들 들은 들이 들을 들의"
+)
 _STRIPS_PREFIXES = "ar", "id", "ga", "yi"  # languages whose stems need not start their words
 
 
@@ -84,9 +60,9 @@ class Text:
     def prose(self) -> str:
         """Without its addresses, whose parts are no words."""
         whole = self.whole
-        if not any(sign in whole for sign in ("@", "://", "www.", "</", "&")):
-            return whole
-        return _ADDRESS.sub(lambda found: APART * len(found[0]), whole)
+        if "@" in whole or "&" in whole or "://" in whole or "www." in whole or "</" in whole:
+            return _ADDRESS.sub(lambda found: APART * len(found[0]), whole)
+        return whole
 
     def original(self, span: Span) -> Span:
         if self._places is None:
@@ -170,10 +146,8 @@ def _expression(parts: list[tuple[str, str]]) -> str:
             own = "".join(map(_wild, _WILDCARD.split(part)))
             if len(_WILDCARD.findall(part)) > 6:
                 raise SomviewerError(f"'{part}' has too many wildcards. A word can have six.")
-            if own[0].isalnum():  # the engine is many times as fast if a letter comes first
-                pieces.append(f"{own[0]}(?<={_START}.){own[1:]}{_END}")
-            else:
-                pieces.append(f"{_START}{own}{_END}")
+            lead = "".join(takewhile(str.isalnum, own))  # the engine finds plain letters fastest
+            pieces.append(f"{lead}(?<={_START}.{{{len(lead)}}}){own[len(lead) :]}{_END}")
         else:
             pieces.append(regex.escape(part) + r"(?!\p{M})" * (kind == "unspaced"))
     return "".join(pieces)
@@ -234,8 +208,9 @@ def _forms(
 
 def _with_particles(word: str) -> list[str]:
     """A Korean noun, however it ends."""
-    bases = {word, *(word.removesuffix(p) for p in _PARTICLES if len(word) > len(p) + 1)}
-    return [base + particle for base in sorted(bases) for particle in ("", *_PARTICLES)]
+    particles = _PARTICLES.split()
+    bases = {word, *(word.removesuffix(p) for p in particles if len(word) > len(p) + 1)}
+    return [base + particle for base in sorted(bases) for particle in ("", *particles)]
 
 
 def _found(pattern: regex.Pattern[str], text: str) -> Iterator[Span]:
