@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from somviewer.drawing import theme
 
+Ticks = Sequence[tuple[float, str]]
+
 
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -33,6 +35,7 @@ class Chart(QWidget):
         super().__init__()
         self.series: Sequence[Series] = ()
         self.note = ""  # stands in place of the key
+        self.corner = ""  # a remark on the values, at the top right
         self._x_name, self._key = x_name, key
         self.plot = pg.PlotWidget(background=None, enableMenu=False)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -40,6 +43,9 @@ class Chart(QWidget):
         self.plot.hideButtons()
         self.plot.showGrid(y=True, alpha=0.6)
         self.plot.getPlotItem().layout.setContentsMargins(0, 4, 10, 0)
+        self._remark = pg.LabelItem(parent=self.plot.getViewBox())
+        self._remark.anchor((1, 0), (1, 0))
+        self._ticks: dict[str, Ticks] = {}
         self._curves: list[pg.PlotCurveItem] = []
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, self.fontMetrics().height())
@@ -55,7 +61,25 @@ class Chart(QWidget):
             curve.setData(np.asarray(each.x), np.asarray(each.y), pen=each.pen(), connect="finite")
         for curve in self._curves[len(series) :]:
             curve.setData([], [])
+        self._remark.setText(self.corner, color=theme.current().muted)
         self.update()
+
+    def set_ticks(self, side: str, ticks: Ticks) -> None:
+        self._ticks[side] = ticks
+        self.plot.getAxis(side).setTicks([ticks])
+
+    def twin(self) -> "Chart":
+        """The same lines on the same axes, in the theme of the moment and with a key."""
+        chart = Chart(self._x_name, not self._ticks or self._key)
+        chart.corner = self.corner or self.note
+        for side, ticks in self._ticks.items():
+            chart.set_ticks(side, ticks)
+        box = self.plot.getViewBox()
+        for axis, is_free, span in zip("xy", box.autoRangeEnabled(), box.viewRange(), strict=True):
+            if not is_free:
+                chart.plot.setRange(**{f"{axis}Range": span}, padding=0)
+        chart.present(self.series)
+        return chart
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
@@ -93,7 +117,7 @@ class Chart(QWidget):
             painter.setPen(theme.colour("muted"))
             painter.drawText(strip.adjusted(16, 0, 0, 0), centred, each.name)
             strip.setLeft(strip.left() + advance(each.name) + 26)
-        if strip.width() > advance(self._x_name):
+        if strip.width() > advance(f"{self.note}  {self._x_name}"):
             painter.drawText(strip, centred | Qt.AlignmentFlag.AlignRight, self._x_name)
 
     def _restyle(self) -> None:

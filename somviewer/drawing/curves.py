@@ -2,25 +2,41 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from somviewer.drawing.chart import Chart, Series
-from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.evaluation.measures import RECALLS
+from somviewer.evaluation.trial import Trial
 from somviewer.progress import Progress
 from somviewer.som import TrainedMap
 from somviewer.util.parallel import serial_blas
 
-_RANKINGS = {"blend": ("Search", "structure"), "neurons": ("Map alone", "muted")}
+_NAMES = {"blend": "Blend", "neurons": "Map alone"}
+_UNLIKE = 4  # times as high: one curve then flattens another
 
 
-def errors(
-    documents: Sequence[float], words: Sequence[float], earlier: Sequence[float] = ()
-) -> list[Series]:
+def show_errors(
+    chart: Chart,
+    documents: Sequence[float],
+    words: Sequence[float],
+    earlier: tuple[str, Sequence[float]] = ("", ()),
+) -> None:
+    """`earlier` is what made the last map, and its curve."""
     lines = [
-        ("Documents", documents, "structure"),
-        ("Words", words, "muted"),
-        ("Last run", earlier, "structure"),
+        ("Documents", documents, "structure", False),
+        ("Words", words, "muted", False),
+        (f"Last run: {earlier[0]}", earlier[1], "structure", True),
     ]
-    return [Series(name, range(len(y)), y, ink, name == "Last run") for name, y, ink in lines if y]
+    tops = [max(y) for _, y, *_ in lines if y and max(y) > 0]
+    is_relative = bool(tops) and max(tops) > _UNLIKE * min(tops)
+    chart.corner = "each ÷ its highest" * is_relative
+    chart.present(
+        [
+            Series(name, range(len(y)), np.divide(y, (is_relative and max(y)) or 1), ink, dashed)
+            for name, y, ink, dashed in lines
+            if y
+        ]
+    )
 
 
 def recall_chart(key: bool = True) -> Chart:
@@ -31,10 +47,12 @@ def recall_chart(key: bool = True) -> Chart:
 
 @serial_blas()
 def averages(
-    judge: LabelJudge, trained: TrainedMap, progress: Progress, every: int = 1
+    trial: Trial, trained: TrainedMap, ranking: str, progress: Progress, every: int = 1
 ) -> list[Series]:
+    """Of the ranking in use, beside the map alone or, if it is that, the blend."""
+    other = "blend" if ranking == "neurons" else "neurons"
     return [
         Series(name, RECALLS, curve, colour)
-        for ranking, (name, colour) in _RANKINGS.items()
-        if (curve := judge.average_curve(trained, ranking, progress.check, every)) is not None
+        for own, name, colour in ((ranking, "Search", "structure"), (other, _NAMES[other], "muted"))
+        if (curve := trial.average_curve(trained, own, progress.check, every)) is not None
     ]

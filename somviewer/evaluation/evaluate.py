@@ -2,10 +2,10 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +20,13 @@ from somviewer.evaluation import judgements, measures
 from somviewer.evaluation.baselines import baselines
 from somviewer.evaluation.label_judge import LabelJudge, sampled
 from somviewer.evaluation.query_set import QuerySet, Scores
+from somviewer.evaluation.trial import Trial
 from somviewer.model import build
 from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.search import document_scores
-from somviewer.settings import Columns, Settings
+from somviewer.settings import RANKINGS, Columns, Settings
 from somviewer.som import SOM
 from somviewer.store.documents import digest
 from somviewer.util.files import read_plain_text
@@ -41,7 +42,7 @@ _CANNOT_JUDGE = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ExternalQueries:
     """Queries from outside the collection. Without judgements, their labels judge the hits."""
 
@@ -58,6 +59,12 @@ class ExternalQueries:
             return None
         relevant = judgements.parse(read_plain_text(Path(qrels))) if qrels else None
         return cls(corpus.read(queries, Columns(), progress), relevant)
+
+    def trial(self, index: Index) -> Trial:
+        query_set, _ = query_set_for(index, self)
+        if not any(case.relevant().any() for case in query_set.cases):
+            raise SomviewerError(_CANNOT_JUDGE)
+        return Trial(index, query_set, "judged")
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,14 @@ class Evaluation:
         """Those of the queries, the commonest first."""
         asked = self.baselines[0].labels if self.baselines else []
         return [topic for topic, _ in Counter(t for labels in asked for t in labels).most_common()]
+
+    def is_unlike(self, run: Run) -> bool:
+        """Whether it maps other vectors than the first run does, so that their errors differ."""
+        spaces = {
+            (s.feature_kind, s.on_distributions)
+            for s in (run.model.settings, self.runs[0].model.settings)
+        }
+        return len(spaces) > 1
 
     def summary(self) -> dict[str, Any]:
         """The first run and the baselines, as plain values."""
@@ -139,8 +154,12 @@ def compare(
     external: ExternalQueries | None,
     k: int,
     progress: Progress,
+    watch: Callable[[Evaluation], object] = lambda _: None,
 ) -> Evaluation:
-    """Each algorithm trains at full size, from the same seed and kind of start."""
+    """Each algorithm trains at full size, from the same seed and kind of start.
+
+    `watch` gets the results so far, after each.
+    """
     if not algorithms:
         raise SomviewerError("Choose at least one algorithm to compare.")
     settings = replace(settings, grow=False)
@@ -148,7 +167,8 @@ def compare(
     if collection.labelled and not external:
         collection, settings = _with_queries_held_out(collection, settings)
     prepared = build.prepare(collection, settings, progress)
-    return assess(train_each(prepared, algorithms, progress), external, k, progress)
+    models = (train_each(prepared, [algorithm], progress)[0] for algorithm in algorithms)
+    return assess(models, external, k, progress, rankings=list(RANKINGS), watch=watch)
 
 
 def train_each(
@@ -166,31 +186,36 @@ def train_each(
 
 @serial_blas()
 def assess(
-    models: Sequence[Model],
+    models: Iterable[Model],
     external: ExternalQueries | None,
     k: int,
     progress: Progress,
     depth: int = measures.DEPTH,
     rankings: Sequence[str] = (),
+    watch: Callable[[Evaluation], object] = lambda _: None,
 ) -> Evaluation:
     """Score maps of one collection. Without `external`, its test documents are the queries."""
     if k < 1:
         raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
+    models = iter(models)
+    first = next(models)
+    rankings = rankings or list(dict.fromkeys(["blend", "neurons", first.settings.ranking]))
     progress.begin("Scoring the baselines")
-    rankings = rankings or list(dict.fromkeys(["blend", "neurons", models[0].settings.ranking]))
-    first = models[0].index
-    query_set, method = query_set_for(first, external)
+    query_set, method = query_set_for(first.index, external)
     query_set = replace(query_set, k=k, depth=depth)
     texts = [case.text for case in query_set.cases]
-    queries, others = first.queries(texts), baselines(first) if texts else {}
-    progress.begin("Scoring", len(texts) * (len(others) + len(models) * len(rankings)))
-    plain = [query_set.run(name, rank, queries, progress.advance) for name, rank in others.items()]
+    queries, others = first.index.queries(texts), baselines(first.index) if texts else {}
+    plain = [query_set.run(name, rank, queries, progress.check) for name, rank in others.items()]
     plain = [scores for scores in plain if scores.labels]
+    asked = counted(len(plain[0].labels) if plain else 0, "query")
+    if plain and len(plain[0].labels) < _FEW:
+        method += " (too few to tell the rankings apart)"
+    evaluation = Evaluation(f"{asked} {method}", k, [], plain)
     labels = list(first.collection.documents.column("labels"))
-    runs = []
-    for model in models:
+    for model in chain([first], models):
         name, trained = ALGORITHMS[model.settings.algorithm].title, model.row_map
-        queries = queries if model.index is first else model.index.queries(texts)
+        progress.begin("Scoring", len(texts) * len(rankings))
+        queries = queries if model is first else model.index.queries(texts)
         scores = {
             ranking: query_set.run(
                 name,
@@ -200,11 +225,9 @@ def assess(
             )
             for ranking in (rankings if plain else ())
         }
-        runs.append(Run(name, model, measures.purity(model.document_map.cells, labels), scores))
-    asked = counted(len(plain[0].labels) if plain else 0, "query")
-    if plain and len(plain[0].labels) < _FEW:
-        method += " (too few to tell the rankings apart)"
-    return Evaluation(f"{asked} {method}", k, runs, plain)
+        run = Run(name, model, measures.purity(model.document_map.cells, labels), scores)
+        watch(evaluation := replace(evaluation, runs=[*evaluation.runs, run]))
+    return evaluation
 
 
 def query_set_for(index: Index, external: ExternalQueries | None) -> tuple[QuerySet, str]:

@@ -1,19 +1,16 @@
 """A collection's labels as the judge: a hit is relevant when it shares a label with the query."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
-from itertools import chain
 
 import numpy as np
 
 from somviewer.documents import Document
-from somviewer.evaluation.measures import precision_by_recall, ranks_of_relevant
+from somviewer.evaluation.measures import precision_by_recall
 from somviewer.evaluation.query_set import Case, QuerySet
+from somviewer.evaluation.trial import Trial
 from somviewer.explore.fields import categories
-from somviewer.model.index import Index, Query
-from somviewer.search import document_scores
-from somviewer.som import TrainedMap
+from somviewer.model.index import Index
 from somviewer.util.arrays import Flags, Floats, Ints
 
 _MOST_QUERIES = 200
@@ -49,23 +46,10 @@ class LabelJudge:
         documents = self._documents.take(positions)
         return [self.case(query, [at]) for at, query in zip(positions, documents, strict=True)]
 
-    def commonest(self, positions: Sequence[int]) -> str | None:
-        labels = Counter(chain.from_iterable(self._documents.take(positions).column("labels")))
-        return labels.most_common(1)[0][0] if labels else None
-
-    def curve(self, scores: Floats, label: str) -> Floats:
-        relevant = self.bearing([label])
-        return precision_by_recall(ranks_of_relevant(scores[self.judged], relevant[self.judged]))
-
-    def average_curve(
-        self, trained: TrainedMap, ranking: str, check: Callable[[], None], every: int = 1
-    ) -> Floats | None:
-        """Over `queries`, each left out of its own hits. None if none has a relevant document."""
-        chosen = list(self.queries)[::every]
-        query_set = QuerySet(self.cases(chosen), self.judged)
-        rank = partial(document_scores, ranking, self.index, trained)
-        scores = query_set.run(ranking, rank, [self.queries[at] for at in chosen], check)
-        return scores.curve if scores.labels else None
+    def curve(self, scores: Floats, label: str, itself: Sequence[int] = ()) -> Floats | None:
+        case = self.case(Document("", labels=(label,)), itself)
+        ranks = QuerySet([case], self.judged).ranks(case, scores)
+        return precision_by_recall(ranks) if len(ranks) else None
 
     @cached_property
     def test_documents(self) -> list[int]:
@@ -76,13 +60,13 @@ class LabelJudge:
         return found
 
     @cached_property
-    def queries(self) -> dict[int, Query]:
+    def trial(self) -> Trial:
         """A seeded sample of the labelled test documents or, without any, of the mapped ones."""
         pool = self.test_documents or np.flatnonzero(self.judged).tolist()
         count = min(len(pool), _MOST_QUERIES, max(20, _MOST_SCORES // len(self._documents)))
         chosen = sampled(pool, count, self.index.encoder.settings.seed)
-        queries = self.index.queries(list(self._documents.take(chosen).contents()))
-        return dict(zip(chosen, queries, strict=True))
+        kind = "test" if self.test_documents else "sample"
+        return Trial(self.index, QuerySet(self.cases(chosen), self.judged), kind)
 
 
 def sampled(pool: Sequence[int], count: int, seed: int) -> list[int]:

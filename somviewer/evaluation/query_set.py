@@ -56,16 +56,19 @@ class QuerySet:
     k: int = 10
     depth: int = measures.DEPTH
 
+    def ranks(self, case: Case, scores: Floats) -> Floats:
+        """Of its relevant documents, from 1."""
+        judged = self.judged.copy()
+        judged[list(case.itself)] = False
+        return measures.ranks_of_relevant(scores[judged], case.relevant()[judged])
+
     def run(
         self, name: str, ranking: Ranking, queries: Sequence[Query], tick: Callable[[], None]
     ) -> Scores:
         labels, precisions, averages, curves = [], [], [], []
         for case, query in zip(self.cases, queries, strict=True):
             tick()
-            judged = self.judged.copy()
-            judged[list(case.itself)] = False
-            if (relevant := case.relevant()[judged]).any():
-                ranks = measures.ranks_of_relevant(ranking(query)[judged], relevant)
+            if len(ranks := self.ranks(case, ranking(query))):
                 labels.append(case.labels)
                 precisions.append(measures.precision_at(ranks, self.k))
                 averages.append(measures.average_precision(ranks, self.depth))

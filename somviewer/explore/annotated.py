@@ -27,7 +27,7 @@ from somviewer.search import Answer, Hit, answer, trail
 from somviewer.search.exact import Facts, Search
 from somviewer.search.excerpts import Excerpt
 from somviewer.search.snippets import Highlighter
-from somviewer.settings import THEMES, Settings
+from somviewer.settings import RANKINGS, THEMES, Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
 from somviewer.util.arrays import Ints
@@ -311,15 +311,22 @@ class AnnotatedModel:
         irrelevant: Positions = (),
         passages: bool = False,
         where: Mapping[str, str | Sequence[str]] | None = None,
+        ranking: str | None = None,
     ) -> list[Hit]:
         """The `k` documents most like the text. There are none if no word of it is known.
 
         The positions of hits that were relevant or not refine the ranking. With `passages`, a
-        document comes as often as its passages earn it.
+        document comes as often as its passages earn it. A `ranking` replaces the map's own.
         """
         among = self.find(where=where, copies=False) if where else None
         return self.answer(
-            text, k, relevant=relevant, irrelevant=irrelevant, passages=passages, among=among
+            text,
+            k,
+            relevant=relevant,
+            irrelevant=irrelevant,
+            passages=passages,
+            among=among,
+            ranking=ranking,
         ).hits
 
     def more_like(self, position: int, k: int = 10) -> list[Hit]:
@@ -339,16 +346,20 @@ class AnnotatedModel:
         passages: bool = False,
         among: Ints | None = None,
         first: Sequence[int] = (),
+        ranking: str | None = None,
     ) -> Answer:
         """The hits, with every document's score. See `search.answer`."""
         if k < 1:
             raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
+        check_choice("ranking", ranking or self.settings.ranking, RANKINGS)
         query = replace(
             self.model.index.queries([text])[0],
             liked=self.places(relevant).tolist(),
             disliked=self.places(irrelevant).tolist(),
         )
-        return answer(self.model.index, self.model.row_map, query, k, passages, among, first)
+        return answer(
+            self.model.index, self.model.row_map, query, k, passages, among, first, ranking
+        )
 
     def find(
         self,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from somviewer.model.model import Model
-from somviewer.som.significance import fitted_theta, zipf_law
+from somviewer.som.significance import ZipfTest, fitted_theta, zipf_law
 from somviewer.text.words import split_words
-from somviewer.util.arrays import Floats, Ints, sums_by
+from somviewer.util.arrays import Floats, Ints, squared_norms, sums_by
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,13 @@ class Explanation:
     cell_words: dict[int, str]  # its commonest word in each of them, the fullest cell first
     frequencies: Floats  # of its stems, relative and descending
     theta: float  # the exponent of the Zipf law that fits them best
+    vector: Floats  # as the map takes it
+    distances: Floats  # from it to each neuron
+    test: ZipfTest | None  # on a Zipf map
+
+    @property
+    def winner(self) -> int:
+        return int(self.distances.argmin())
 
     @property
     def fitted(self) -> Floats:
@@ -39,10 +46,14 @@ def explain(model: Model, text: str) -> Explanation:
             cell_words.setdefault(
                 int(trained.cells[word]), vocabulary.words[model.mapped_terms[word]]
             )
+    vector = model.index.queries([text])[0].point
     return Explanation(
         [stem_of[word] for word in words if stem_of[word] in vocabulary.numbers],
         word_cells,
         cell_words,
         frequencies,
         fitted_theta(frequencies) if len(frequencies) else 0,
+        vector,
+        np.sqrt(squared_norms(model.row_map.codebook - vector)),
+        ZipfTest.of(model.row_map, vector) if model.settings.on_distributions else None,
     )

@@ -61,6 +61,11 @@ def fit(trained: TrainedMap, unit: str) -> Layer:
     )
 
 
+def of_distances(distances: Floats) -> Layer:
+    """From one vector. The nearest neurons are the darkest."""
+    return _scale(-distances, "Distance", lambda value: f"{-value:.2f}", " away")
+
+
 def word_plane(trained: TrainedMap, using: Ints, word: str) -> Layer:
     """The component that the batch rule gives a word: its neighbourhood's share that uses it."""
     totals = np.column_stack(

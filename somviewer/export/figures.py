@@ -9,18 +9,20 @@ from somviewer.drawing.system import needing_qt
 from somviewer.errors import SomviewerError
 from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.export.request import Request
+from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.settings import FIGURES
+from somviewer.util.strings import counted
 
 with needing_qt():
-    from PySide6.QtCore import QLoggingCategory, QMarginsF, QRect, QRectF, QSize, QSizeF
-    from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+    from PySide6.QtCore import QLoggingCategory, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
+    from PySide6.QtGui import QFontMetrics, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
     from PySide6.QtSvg import QSvgGenerator
     from PySide6.QtWidgets import QApplication
 
     from somviewer.drawing import curves, map_pictures, theme
     from somviewer.drawing.chart import Chart
-    from somviewer.drawing.painting import paint_picture
+    from somviewer.drawing.figure import Figure, of_charts, of_map
     from somviewer.drawing.picture import Overlay
 
 _MARGIN = 16
@@ -33,20 +35,35 @@ def write(request: Request, path: Path, suffix: str, progress: Progress) -> str:
     if QApplication.instance() is None:
         QApplication(["somviewer", "-platform", "offscreen"])
         QLoggingCategory.setFilterRules("default.warning=false")  # it warns that it has no windows
-    with theme.using(theme.LIGHT):
-        size, draw = (
-            _map(request) if request.figure in ("documents", "words") else _plot(request, progress)
-        )
-
-        def paint(device: QPaintDevice) -> None:
-            with QPainter(device) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                whole = QRectF(0, 0, size.width(), size.height())
-                painter.fillRect(whole, QColor(theme.LIGHT.card))
-                draw(painter, whole.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN))
-
-        {".png": _png, ".svg": _svg, ".pdf": _pdf}[suffix](str(path), size, paint)
+    save(request.on_screen or _drawn(request, progress), path, suffix)
     return FIGURES[request.figure].lower()
+
+
+def save(figure: Figure, path: Path, suffix: str) -> None:
+    {".png": _png, ".svg": _svg, ".pdf": _pdf}[suffix](str(path), *_page(figure))
+
+
+def image_of(figure: Figure) -> QImage:
+    return _image(*_page(figure))
+
+
+def _page(figure: Figure) -> tuple[QSize, Callable[[QPaintDevice], None]]:
+    wrapped = Qt.TextFlag.TextWordWrap
+    room = QRect(0, 0, figure.size.width(), 0)
+    below = QFontMetrics(theme.font()).boundingRect(room, wrapped, figure.caption).height() + 12
+    size = figure.size + QSize(2 * _MARGIN, 2 * _MARGIN + below * bool(figure.caption))
+
+    def paint(device: QPaintDevice) -> None:
+        with theme.using(theme.LIGHT), QPainter(device) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(QRect(QPoint(), size), theme.colour("card"))
+            area = QRectF(QPoint(_MARGIN, _MARGIN), figure.size)
+            figure.draw(painter, area)
+            painter.setFont(theme.font())
+            painter.setPen(theme.colour("ink"))
+            painter.drawText(area.translated(0, area.height() + 12), wrapped, figure.caption)
+
+    return size, paint
 
 
 def png_of(request: Request) -> bytes:
@@ -57,42 +74,45 @@ def png_of(request: Request) -> bytes:
         return path.read_bytes()
 
 
-Drawing = tuple[QSize, Callable[[QPainter, QRectF], None]]
-
-
-def _map(request: Request) -> Drawing:
+def _drawn(request: Request, progress: Progress) -> Figure:
+    model, title = request.annotated.model, FIGURES[request.figure]
+    caption = caption_of(model, request.figure)
     if request.figure == "words":
-        picture = map_pictures.word_picture(request.annotated.model)
-    else:
+        return of_map(map_pictures.word_picture(model), Overlay(), caption)
+    if request.figure == "documents":
         picture = replace(map_pictures.document_picture(request.annotated), layer=request.layer)
-    width, height = (picture.lattice.positions.max(0) + 1.3).tolist()
-    scale = 860 / max(width, height)
-    size = QSize(
-        max(500, round(width * scale)) + 2 * _MARGIN, round(height * scale) + 2 * _MARGIN + 40
-    )
-    return size, lambda painter, area: paint_picture(painter, picture, Overlay(), area, exact=True)
-
-
-def _plot(request: Request, progress: Progress) -> Drawing:
-    model = request.annotated.model
+        return of_map(picture, Overlay(), caption)
     if request.figure == "errors":
         chart = Chart("epoch")
-        series = curves.errors(model.document_map.curve, model.word_map.curve)
+        curves.show_errors(chart, model.document_map.curve, model.word_map.curve)
     else:
-        chart = curves.recall_chart()
-        series = curves.averages(model.index.derived(LabelJudge), model.row_map, progress)
-    if not series:
+        chart, trial = curves.recall_chart(), model.index.derived(LabelJudge).trial
+        chart.present(curves.averages(trial, model.row_map, model.settings.ranking, progress))
+    if not chart.series:
         raise SomviewerError("There is no average curve, because no two documents share a label.")
-    chart.present(series)
-    return QSize(640, 420), lambda painter, area: chart.draw(painter, area, FIGURES[request.figure])
+    return of_charts({title: chart}, caption)
 
 
-def _png(path: str, size: QSize, paint: Callable[[QPaintDevice], None]) -> None:
+def caption_of(model: Model, figure: str = "documents") -> str:
+    """What made the map."""
+    trained, unit = (model.word_map, "word") if figure == "words" else (model.row_map, model.unit)
+    return (
+        f"{model.collection.name}: {counted(int(trained.counts.sum()), unit)} on "
+        f"{trained.lattice.rows}×{trained.lattice.columns} cells. "
+        f"{model.made_by}, {counted(model.settings.epochs, 'epoch')}, seed {model.settings.seed}."
+    )
+
+
+def _image(size: QSize, paint: Callable[[QPaintDevice], None]) -> QImage:
     image = QImage(size * _SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_SHARPNESS)
     image.setText("Software", "somviewer")
     paint(image)
-    if not image.save(path, "PNG"):  # type: ignore[call-overload]  # the stubs ask for bytes
+    return image
+
+
+def _png(path: str, size: QSize, paint: Callable[[QPaintDevice], None]) -> None:
+    if not _image(size, paint).save(path, "PNG"):  # type: ignore[call-overload]  # stubs want bytes
         raise OSError("the picture could not be saved")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from somviewer.explore.layers import Layer
 from somviewer.explore.themes import ThemeTable
 from somviewer.settings import FIGURES, PAGE_TEXTS, TABLE_ROWS, THEMES
 from somviewer.util.arrays import Ints
+
+if TYPE_CHECKING:  # it loads Qt
+    from somviewer.drawing.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Request:
     by: str = ""  # the field whose groups are the columns of a themes table
     themes: str = "regions"  # or the tags
     picture: bytes = b""  # a report's map as PNG, if it has been drawn already
+    on_screen: "Figure | None" = None  # a picture as the window shows it
 
     def __post_init__(self) -> None:
         check_choice("figure", self.figure, FIGURES)

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from io import StringIO
 from pathlib import Path
 
 from somviewer.errors import SomviewerError
@@ -15,6 +16,7 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
 _PLAIN_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CELL = 32_000  # characters, a little under Excel's limit
+_WIDTHS = {"Documents": [9, 50, 50], "Passages": [9, 50, 50], "Quotations": [9, 50, 16, 70]}
 
 
 def write_csv(request: Request, path: Path, progress: Progress) -> str:
@@ -26,53 +28,55 @@ def write_csv(request: Request, path: Path, progress: Progress) -> str:
 
 
 def write_xlsx(request: Request, path: Path, progress: Progress) -> str:
-    """The documents' own cells are text. What is too long for one goes on in a second sheet."""
+    return write_sheets({request.rows.capitalize(): table_for(request)}, path, progress)
+
+
+def write_sheets(tables: dict[str, Table], path: Path, progress: Progress) -> str:
+    """The documents' own cells are text. What is too long for one goes on in a last sheet."""
     import xlsxwriter
 
-    table = table_for(request)
-    if table.count > _EXCEL_ROWS:
+    if any(table.count > _EXCEL_ROWS for table in tables.values()):
         raise SomviewerError(f"Excel holds at most {_EXCEL_ROWS:,} rows. Export to CSV instead.")
     overflow = []
     with (
         path.open("wb") as file,
         xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book,
     ):
-        sheet, bold = book.add_worksheet(request.rows.capitalize()), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(1, 2, 50)
-        if request.rows == "quotations":
-            sheet.set_column(2, 2, 16)
-            sheet.set_column(3, 3, 70)
-        if request.rows == "regions":
-            sheet.set_column(0, 0, 40)
-            sheet.set_column(1, len(table.header), 16)
-        percent = book.add_format({"num_format": "0.0%"})
-        for number, row in enumerate(_rows(table, progress)):
-            for column, cell in enumerate(row):
-                if not isinstance(cell, str):
-                    sheet.write_number(
-                        number, column, cell, percent if column in table.shares else None
-                    )
-                    continue
-                if cell:
-                    sheet.write_string(number, column, cell[:_EXCEL_CELL], None if number else bold)
-                if len(cell) > _EXCEL_CELL:
-                    rest = [
-                        cell[at : at + _EXCEL_CELL]
-                        for at in range(_EXCEL_CELL, len(cell), _EXCEL_CELL)
-                    ]
-                    overflow.append([str(row[0]), table.header[column], *rest])
+        bold, percent = book.add_format({"bold": True}), book.add_format({"num_format": "0.0%"})
+        for name, table in tables.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            for column, width in enumerate(_WIDTHS.get(name, [40, *[16] * len(table.header)])):
+                sheet.set_column(column, column, width)
+            for number, row in enumerate(_rows(table, progress)):
+                for column, cell in enumerate(row):
+                    if not isinstance(cell, str):
+                        kind = percent if column in table.shares else None
+                        sheet.write_number(number, column, cell, kind)
+                    elif cell:
+                        starts = range(0, len(cell), _EXCEL_CELL)
+                        first, *rest = (cell[at : at + _EXCEL_CELL] for at in starts)
+                        sheet.write_string(number, column, first, None if number else bold)
+                        if rest:
+                            overflow.append([str(row[0]), table.header[column], *rest])
         if overflow:
             sheet = book.add_worksheet("Continued")
             for number, row in enumerate([["id", "column", "continued"], *overflow]):
                 for column, cell in enumerate(row):
                     sheet.write_string(number, column, cell)
-    rows = counted(table.count, "row")
+    rows = counted(sum(table.count for table in tables.values()), "row")
     return (
         f"{rows}; the sheet 'Continued' has the rest of {counted(len(overflow), 'long cell')}"
         if overflow
         else rows
     )
+
+
+def as_text(table: Table) -> str:
+    """To paste into a spreadsheet."""
+    rows = (map(_defused, row) for row in _rows(table, Progress()))
+    csv.writer(text := StringIO(), "excel-tab", lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def _rows(table: Table, progress: Progress) -> Iterator[Sequence[Cell]]:

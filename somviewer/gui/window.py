@@ -27,18 +27,19 @@ from somviewer import __version__
 from somviewer.drawing import theme
 from somviewer.explore.layers import REGIONS
 from somviewer.gui.actions.commands import Commands
+from somviewer.gui.dialogs.manual import ManualDialog
 from somviewer.gui.layouts import Layouts
 from somviewer.gui.panels.comparison.panel import ComparisonPanel
-from somviewer.gui.panels.error_plot import ErrorPlot
 from somviewer.gui.panels.filters import FilterPanel
 from somviewer.gui.panels.listing import ListingPanel
 from somviewer.gui.panels.maps.documents import DocumentMapPanel
 from somviewer.gui.panels.maps.layer_picker import DIFFERENCE
 from somviewer.gui.panels.maps.words import WordMapPanel
 from somviewer.gui.panels.notices import Notices
+from somviewer.gui.panels.plots.errors import ErrorPlot
+from somviewer.gui.panels.plots.recall import RecallPlot
 from somviewer.gui.panels.query import QueryPanel
 from somviewer.gui.panels.reader.panel import ReaderPanel
-from somviewer.gui.panels.recall_plot import RecallPlot
 from somviewer.gui.panels.regions import RegionsPanel
 from somviewer.gui.panels.screening.course import CoursePanel, FlowPanel
 from somviewer.gui.panels.screening.deciding import DecidingPanel
@@ -63,6 +64,13 @@ Scroll or press + and − to zoom: the names get finer, down to titles. Then dra
 press 0 to see the whole map.
 Ctrl+F finds exact words. Ctrl+L finds texts like yours; orange dots show where they lie.
 A long document lies in many cells: blue dots mark them, and a line traces its way."""
+_ABOUT = f"""somviewer {__version__}
+Explore documents on self-organising maps. It implements:
+
+A. Georgakis, C. Kotropoulos, A. Xafopoulos and I. Pitas, “Marginal median SOM for document \
+organization and retrieval”, Neural Networks 17 (2004), 365–377.
+
+A. Georgakis and H. Li, “A SOM variant for heavily skewed vectors”."""
 
 
 class Window(QMainWindow):
@@ -111,6 +119,12 @@ class Window(QMainWindow):
             "training": self.training,
             "comparison": Deferred(lambda: self.comparison),
         }
+        self.files.figures |= {
+            "documents": self.documents.figure,
+            "words": self.words.figure,
+            "errors": self.errors.figure,
+            "recall": self.recall.figure,
+        }
         self.layouts = Layouts(panels, memory)
         self.status = StatusBar(state, commands, self.layouts.ways_back)
         self.toolbar = Toolbar(state, commands, self.layouts.choices.actions())
@@ -144,7 +158,7 @@ class Window(QMainWindow):
 
     @cached_property
     def comparison(self) -> ComparisonPanel:
-        return ComparisonPanel(self.state)
+        return ComparisonPanel(self.state, self.files)
 
     @cached_property
     def course(self) -> CoursePanel:
@@ -184,7 +198,7 @@ class Window(QMainWindow):
         menu.addActions([files.open_files, files.open_folder, files.recent.menuAction()])
         menu.addMenu("Sa&mples").addActions([files.sample, files.reuters])
         menu.addSeparator()
-        menu.addActions([files.add, files.refresh, files.report, files.copies])
+        menu.addActions([files.add, files.refresh, files.report, files.copies, files.queries])
         menu.addSeparator()
         menu.addActions(
             [files.save, files.save_as, files.export, files.themes_report, files.themes_table]
@@ -243,12 +257,12 @@ class Window(QMainWindow):
             ]
         )
 
-        about = f"somviewer {__version__}\nExplore documents on self-organising maps."
         self.menuBar().addMenu("&Help").addActions(
             [
-                action(self, "&Reading the maps", partial(self._tell, _HELP), "F1"),
+                action(self, "&Manual", lambda: ManualDialog(self), "F1"),
+                action(self, "&Reading the maps", partial(self._tell, _HELP)),
                 action(self, "Show the &log", _show_log),
-                action(self, "&About somviewer", partial(self._tell, about)),
+                action(self, "&About somviewer", partial(self._tell, _ABOUT)),
             ]
         )
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from somviewer.algorithms import ALGORITHMS
 from somviewer.corpus.collection import Collection
 from somviewer.model.encoder import Encoder
 from somviewer.model.index import Index
@@ -55,6 +56,11 @@ class Model:
     @property
     def settings(self) -> Settings:
         return self.encoder.settings
+
+    @property
+    def made_by(self) -> str:
+        settings = self.settings
+        return ALGORITHMS[settings.algorithm].title + ", as printed" * settings.as_printed
 
     @property
     def passages(self) -> Passages:

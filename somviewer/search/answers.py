@@ -11,7 +11,7 @@ from somviewer.documents import Document
 from somviewer.model.index import Index, Query
 from somviewer.model.passages import Passages
 from somviewer.search.excerpts import Place
-from somviewer.search.ranking import RANKERS
+from somviewer.search.ranking import RANKERS, likeness
 from somviewer.search.snippets import Highlighter
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
@@ -24,7 +24,7 @@ _REASONS = 6
 class Hit:
     id: str
     title: str
-    score: float  # 1 for the query's best hit, 0 for the least like it of all documents
+    score: float  # from 0 to 1; see `ranking.likeness`
     cell: int
     position: int  # of the document
     start: int  # of the passage, in the document's text
@@ -80,15 +80,15 @@ def answer(
     every_row: bool = False,
     among: Ints | None = None,
     first: Sequence[int] = (),
+    ranking: str | None = None,
 ) -> Answer:
     """Each document comes once, with its best row, unless `every_row` may.
 
     The hits are `among` some documents, if those are given. The rows in `first` lead in their
     order, whatever they score.
     """
-    settings, passages = index.encoder.settings, index.rows.passages
-    scores = RANKERS[settings.ranking](index, trained, query)
-    floor = scores.min()
+    ranking, passages = ranking or index.encoder.settings.ranking, index.rows.passages
+    scores = RANKERS[ranking](index, trained, query)
     eligible = np.where(index.rows.distinct_terms > 0, scores, -np.inf)
     if copies := index.copies:  # an original ranks as the best of its copies does
         theirs, own = (
@@ -108,12 +108,12 @@ def answer(
         best = passages.best_rows(eligible, largest(passages.best(eligible), count))
     best = best[np.isfinite(eligible[best])]
     related = index.rows.embeddings[best] @ query.embedding > 1e-3
-    if settings.ranking == "neurons":
+    if ranking == "neurons":
         related[:] = query.point.any()
     is_hit = related | (index.word_cosines(query, best) > 0)
     has_more = len(best) == count and bool(is_hit[-10:].any() or not count)
     best = np.append(kept, best[is_hit])
-    top = scores[best].max(initial=floor)
+    shown = likeness(ranking, index, query, scores, best)
     vocabulary, documents = index.encoder.vocabulary, index.collection.documents
     counts, positions = index.rows.counts[best].every, passages.documents_of(best)
 
@@ -127,7 +127,7 @@ def answer(
         return Hit(
             id=document.id,
             title=document.heading,
-            score=float((scores[row] - floor + 1e-9) / (top - floor + 1e-9)),
+            score=float(shown[rank]),
             cell=int(cells[rank]),
             position=int(positions[rank]),
             start=int(passages.starts[row]),

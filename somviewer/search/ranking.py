@@ -43,6 +43,16 @@ def examined(ranking: str, index: Index, trained: TrainedMap, query: Query, hits
     return len(_best_rows(trained, query, wanted)) / int(trained.counts.sum()) if wanted else 1
 
 
+def likeness(ranking: str, index: Index, query: Query, scores: Floats, rows: Ints) -> Floats:
+    """What to show beside these hits, from 0 to 1. A neuron's place would say nothing of them."""
+    if ranking == "neurons":
+        return np.asarray(index.rows.embeddings[rows] @ query.embedding).clip(0, 1)
+    if ranking == "pool":
+        return index.word_cosines(query, rows)
+    own: Floats = scores[rows] - scores.min() + 1e-9
+    return own / float(own.max(initial=1e-9))
+
+
 def _places(trained: TrainedMap, query: Query) -> Floats:
     """Each neuron's rank, from 0."""
     return np.argsort(_nearest_first(trained, query)).astype(float)

@@ -21,7 +21,9 @@ TWINS = [
 def test_a_document_is_not_its_own_hit():
     atlas = Atlas.build(TWINS)
     assert (
-        LabelJudge(atlas.model.index).average_curve(atlas.document_map, "blend", lambda: None).max()
+        LabelJudge(atlas.model.index)
+        .trial.average_curve(atlas.document_map, "blend", lambda: None)
+        .max()
         < 0.51
     )
     assert {

@@ -42,17 +42,10 @@ def test_comparing_switching_and_replaying(user, notes):
     user.click(dialog.boxes["mmq"], QPoint(6, 8))
     user.click(dialog.compare)
     user.wait()
-    names = [dialog.table.item(row, 0).text() for row in range(dialog.table.rowCount())]
-    assert names == [
-        "Batch SOM",
-        "On-line SOM",
-        "Median, exact (MMWQ)",
-        "Zipf SOM",
-        "TF-IDF",
-        "BM25",
-        "LSA",
-    ]
-    assert [series.name for series in dialog.errors.chart.series] == [*names[:4], "1/e"]
+    names = [dialog.table.item(row, 0).text().strip() for row in range(dialog.table.rowCount())]
+    assert names == ["Batch", "On-line", "MMWQ", "Zipf †", "TF-IDF", "BM25", "LSA"]
+    assert "not comparable" in dialog.footnote.text()
+    assert [series.name for series in dialog.errors.chart.series] == [*names[:3], "Zipf", "1/e"]
     assert "F = " in dialog.anova.caption.text() and user.view.shown is atlas
 
     run = dialog.evaluation.runs[1]
@@ -73,9 +66,10 @@ def test_evaluating_with_ones_own_judgements(user, notes, tmp_path):
     (tmp_path / "rel.txt").write_text("q1 music/d3.txt 1")
     user.shortcut(Qt.Key.Key_K)
     dialog = user.window.comparison
-    for link, name in ((dialog.queries, "q.csv"), (dialog.qrels, "rel.txt")):
-        user.click(link)
+    user.click(dialog.queries)
+    for name in ("q.csv", "rel.txt"):
         user.name_file(tmp_path / name)
+    user.wait()
     user.click(dialog.evaluate)
     user.wait()
     assert (
@@ -92,9 +86,10 @@ def test_a_texts_way_to_a_vector(user, notes):
     user.wait()
     dialog = user.dialog()
     assert dialog.stems.toPlainText() == "sail sail violin"
-    counts = dialog.map.picture.counts
-    assert counts.sum() == 3 and "sails" in atlas.words_in(counts.argmax())
-    np.testing.assert_allclose(10 ** dialog.chart.series[1].y, [2 / 3, 1 / 3], atol=1e-4)
+    test = atlas.explain("The sails, the sails and a violin").test
+    assert dialog.map.overlay.selected == set(test.passing.tolist())
+    assert dialog.test.series[-1].x == [test.threshold] * 2
+    np.testing.assert_allclose(10 ** dialog.law.series[1].y, [2 / 3, 1 / 3], atol=1e-4)
     dialog.close()
     user.click_row(user.window.query.hits, 0)
     user.click(user.window.reader.more)

@@ -61,11 +61,12 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     atlas = user.view.annotated
     assert (atlas.settings.algorithm, atlas.settings.epochs) == ("mmq", 15)
     assert curves(window.errors)["Documents"] == list(atlas.document_map.curve)
-    assert curves(window.errors)["Last run"] == list(first.document_map.curve)
+    assert curves(window.errors)["Last run: Batch SOM"] == list(first.document_map.curve)
 
     cell = atlas.word_map.counts.argmax()
     user.click_cell(window.words, cell)
-    assert listed(window) == atlas.words_in(cell)
+    words = [line.split()[0] for line in window.listing.words.model().stringList()]
+    assert sorted(words) == sorted(atlas.words_in(cell))
     assert window.documents.map.overlay.glow.max() > 0
     cell = atlas.document_map.counts.argmax()
     user.click_cell(window.documents, cell)
@@ -190,7 +191,9 @@ def test_the_query_curve_follows_the_chosen_topic(user, notes):
     user.open(notes)
     plot = user.window.recall
     user.ask("violin choir opera")
-    assert plot.topic.currentText() == "music" and curves(plot)["This query"][0] == 1
+    assert "This query" not in curves(plot)  # its hits must not say what it is about
+    user.choose(plot.topic, "music")
+    assert curves(plot)["This query"][0] == 1
     user.choose(plot.topic, "space")
     assert curves(plot)["This query"][0] < 0.5 < curves(plot)["Search"][0]
 

@@ -36,6 +36,12 @@ class User:
     def set(self, **settings):
         self.state.update(settings=self.view.settings.changed(**settings))
 
+    def train(self, **settings):
+        self.set(**settings)
+        self.session.train()
+        self.wait()
+        return self.view.annotated
+
     def answer(self, text):
         """Press that button of the message on the screen."""
         buttons = self.dialog(QMessageBox).buttons()

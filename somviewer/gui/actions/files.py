@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 from somviewer.corpus import READERS, nltk_reuters
 from somviewer.export import FORMATS
 from somviewer.gui.dialogs.copies import CopiesDialog
-from somviewer.gui.dialogs.export import REPORT, ExportDialog, request_for, write
+from somviewer.gui.dialogs.export import REPORT, ExportDialog, Shown, request_for, write
 from somviewer.gui.dialogs.imported import ImportDialog
 from somviewer.gui.state import recovery
 from somviewer.gui.state.session import is_map
@@ -27,6 +27,7 @@ class FileActions(QObject):
     def __init__(self, state: State, window: QWidget) -> None:
         super().__init__(window)
         self._state, self._session, self._window = state, state.session, window
+        self.figures: Shown = {}
         session, key = state.session, QKeySequence.StandardKey
         self.open_files = action(
             window, "&Open files or a map…", lambda: self._choose_files("Open", self.open), key.Open
@@ -58,7 +59,7 @@ class FileActions(QObject):
         self.export = action(
             window,
             "&Export…",
-            lambda: ExportDialog(state, self._ask_where, window).open(),
+            lambda: ExportDialog(state, self.ask_where, self.figures, window).open(),
             "Ctrl+E",
         )
         self.themes_report = action(
@@ -74,6 +75,12 @@ class FileActions(QObject):
             tip="For Excel",
         )
         self.copies = action(window, "Revie&w the copies…", self._review_copies)
+        self.queries = action(
+            window,
+            "Open &judged queries…",
+            self._choose_queries,
+            tip="A test collection's queries, and which documents answer them",
+        )
         self.recent = QMenu("Open &recent", window)
         self.recent.aboutToShow.connect(self._list_recent)
         state.watch(self, self._enable, "model", "collection")
@@ -153,7 +160,7 @@ class FileActions(QObject):
     def _enable(self) -> None:
         view = self._state.view
         exports = self.export, self.themes_report, self.themes_table
-        for each in (self.save, self.save_as, self.add, self.refresh, *exports):
+        for each in (self.save, self.save_as, self.add, self.refresh, self.queries, *exports):
             each.setEnabled(bool(view.model))
         self.copies.setEnabled(bool(view.model and view.model.index.found_copies))
         self.report.setEnabled(bool(view.collection))
@@ -162,10 +169,10 @@ class FileActions(QObject):
         view = self._state.view
         request = request_for(view, suffix, "regions")
         request = replace(request, by=view.themes_by, themes=view.themes_of)
-        self._ask_where(suffix, partial(write, self._state, request), "themes")
+        self.ask_where(suffix, partial(write, self._state, request), "themes")
 
     def export_tagged(self, tag: str) -> None:
-        ExportDialog(self._state, self._ask_where, self._window, tag).open()
+        ExportDialog(self._state, self.ask_where, self.figures, self._window, tag).open()
 
     def _review_copies(self) -> None:
         if model := self._state.view.model:
@@ -177,6 +184,22 @@ class FileActions(QObject):
         dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.open()
+
+    def _choose_queries(self) -> None:
+        def ask(title: str, chosen: Callable[[list[Path]], None]) -> QFileDialog:
+            dialog = self._dialog(title, "All files (*)", chosen)
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+            dialog.open()
+            return dialog
+
+        def judged_by(queries: list[Path]) -> None:
+            read = partial(self._state.search.open_queries, queries[0])
+            title = "Their relevance judgements (Cancel: judge by the queries' labels)"
+            dialog = ask(title, lambda judgements: read(judgements[0]))
+            dialog.setDirectory(str(queries[0].parent))
+            dialog.rejected.connect(lambda: read(None))
+
+        ask("The queries", judged_by)
 
     def _choose_folder(self) -> None:
         dialog = self._dialog("Open a folder", "", self.open)
@@ -190,9 +213,9 @@ class FileActions(QObject):
             self._save_as()
 
     def _save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        self._ask_where(MAP_SUFFIX, lambda path: self._session.save_as(path, then))
+        self.ask_where(MAP_SUFFIX, lambda path: self._session.save_as(path, then))
 
-    def _ask_where(self, suffix: str, then: Callable[[Path], None], kind: str = "mapped") -> None:
+    def ask_where(self, suffix: str, then: Callable[[Path], None], kind: str = "mapped") -> None:
         def chosen(paths: list[Path]) -> None:
             path = paths[0]
             lacks_suffix = saving and path.suffix.lower() != MAP_SUFFIX  # as in 'survey v1.2'

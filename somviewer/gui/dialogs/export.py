@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
+from somviewer.drawing.figure import Drawn, Figure
 from somviewer.errors import SomviewerError
 from somviewer.explore.annotated import TAG
 from somviewer.explore.layers import REGIONS
@@ -20,6 +21,7 @@ from somviewer.settings import FIGURES, PAGE_TEXTS, THEMES
 from somviewer.util.strings import counted
 
 AskWhere = Callable[[str, Callable[[Path], None]], None]  # takes a suffix, and what to do then
+Shown = dict[str, Callable[[], Drawn | None]]  # what each panel shows now
 
 REPORT = ".docx"
 
@@ -27,7 +29,9 @@ _PICTURES, _TABLES = (".png", ".svg", ".pdf"), (".xlsx", ".csv")
 
 
 class ExportDialog(Dialog):
-    def __init__(self, state: State, ask_where: AskWhere, parent: QWidget, tag: str = "") -> None:
+    def __init__(
+        self, state: State, ask_where: AskWhere, shown: Shown, parent: QWidget, tag: str = ""
+    ) -> None:
         """With a tag, it starts on the references that have it."""
         super().__init__("Export", parent)
         view = state.view
@@ -46,7 +50,9 @@ class ExportDialog(Dialog):
                 f"Without copies: {counted(len(view.annotated.documents) - copies, 'document')}"
             )
         self._tag = tag
-        self.format = choice({suffix: kind.name for suffix, kind in FORMATS.items()})
+        self._figures = {name: made for name, panel in shown.items() if (made := panel())}
+        offered = (each for each in FORMATS if self._figures or each not in _PICTURES)
+        self.format = choice({suffix: FORMATS[suffix].name for suffix in offered})
         self.format.setCurrentIndex(self.format.findData(".ris") if tag else 0)
         self.scope = choice(scopes)
         kinds = {"documents": "A document"}
@@ -61,25 +67,30 @@ class ExportDialog(Dialog):
             box.setCurrentIndex(box.findData(wanted))
         if view.selected is not None and view.listing and view.listing.lines.kind == "quotation":
             self.rows.setCurrentIndex(self.rows.findData("quotations"))
-        self.figure = choice(FIGURES)
+        self.figure = choice({name: FIGURES[name] for name in self._figures})
         self.text = choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
+        self.caption = QLineEdit()
+        self.call_outs = QCheckBox("&Letter the selected cells, and list what they hold")
         self._form = QFormLayout()
-        for label, box in (
+        for label, field in (
             ("&Format", self.format),
             ("&Documents", self.scope),
             ("Each &row is", self.rows),
             ("&Themes are", self.themes),
             ("Compare &by", self.by),
             ("&Show", self.figure),
+            ("&Caption", self.caption),
+            ("", self.call_outs),
             ("&Include", self.text),
         ):
-            box.setMinimumWidth(300)
-            self._form.addRow(label, box)
+            field.setMinimumWidth(300)
+            self._form.addRow(label, field)
         self.column.addLayout(self._form)
         self.column.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
         self.add_buttons("Export…", self._export)
         self.format.activated.connect(self._arrange)
         self.rows.activated.connect(self._arrange)
+        self.figure.activated.connect(self._arrange)
         self._arrange()
 
     def _arrange(self) -> None:
@@ -91,6 +102,12 @@ class ExportDialog(Dialog):
         )
         self._form.setRowVisible(self.by, self._lists_themes() and self.by.count() > 1)
         self._form.setRowVisible(self.figure, suffix in _PICTURES)
+        self._form.setRowVisible(self.caption, suffix in _PICTURES)
+        is_map = self.figure.currentData() in ("documents", "words")
+        self._form.setRowVisible(self.call_outs, suffix in _PICTURES and is_map)
+        if suffix in _PICTURES and not self.caption.isModified():
+            self.caption.setText(self._figure().caption)
+            self.caption.home(False)
         self._form.setRowVisible(self.text, suffix == ".html")
 
     def _export(self) -> None:
@@ -101,6 +118,10 @@ class ExportDialog(Dialog):
             figure=self.figure.currentData(),
             text=self.text.currentData(),
         )
+        if suffix in _PICTURES:
+            request = replace(
+                request, on_screen=replace(self._figure(), caption=self.caption.text())
+            )
         if self._lists_themes():
             request = replace(request, by=self.by.currentData(), themes=self.themes.currentData())
         if self.scope.currentData() == "tag":
@@ -114,6 +135,9 @@ class ExportDialog(Dialog):
             )
         self.accept()
         self._ask_where(suffix, partial(write, self._state, request))
+
+    def _figure(self) -> Figure:
+        return self._figures[self.figure.currentData()](self.call_outs.isChecked())
 
     def _lists_themes(self) -> bool:
         suffix = self.format.currentData()

@@ -3,8 +3,8 @@
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTableView
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QListView, QTableView
 
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.actions.commands import Commands
@@ -41,6 +41,15 @@ class ListingPanel(Card):
         self._painter = ExcerptRows(self.table)
         self.table.setItemDelegate(self._painter)
         self.table.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        self.words, self._words = QListView(), QStringListModel()
+        self.words.setModel(self._words)
+        self.words.setAccessibleName("Words")
+        self.words.setWrapping(True)
+        self.words.setResizeMode(QListView.ResizeMode.Adjust)
+        self.words.setLayoutMode(QListView.LayoutMode.Batched)
+        self.words.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        for signal in (self.words.clicked, self.words.activated):
+            signal.connect(lambda index: self._open(index.row()))
         self.clear = button_for(commands.clear, "Clear", "link")
         self.header.addWidget(self.clear)
         self.tag = button("Tag…", lambda: commands.tag_documents(self._meant()), "link")
@@ -57,7 +66,7 @@ class ListingPanel(Card):
         self.tools = tool_row(
             self.tag, self.zoom, self.export, self.rename, self.move_to, self.remove
         )
-        for part in (self.keywords, self.table, self.tools):
+        for part in (self.keywords, self.table, self.words, self.tools):
             self.body.addWidget(part)
 
         header = self.table.horizontalHeader()
@@ -96,8 +105,9 @@ class ListingPanel(Card):
         line = listing.keywords if is_plain else f"Read as: {listing.read_as}"
         self.keywords.setText(line)
         self.keywords.setToolTip(tooltip(line))
-        for widget in (self.keywords, self.tools, self.table.horizontalHeader()):
+        for widget in (self.keywords, self.tools, self.table):
             widget.setVisible(not words)
+        self.words.setVisible(words)
         self.rename.setVisible(is_region)
         self.move_to.setVisible(not is_region)
         bar = self.table.verticalScrollBar()
@@ -105,7 +115,16 @@ class ListingPanel(Card):
         current = self.table.currentIndex().row() if before and before.choice == choice else -1
         self._painter.show(listing.lines.opened, listing.lines.kind, tags.colours(view.work))
         if words:
-            self.table.present(["Word"], len(items), lambda row: [annotated.words[items[row]]])
+            model = annotated.model
+            counts = model.index.rows.postings.frequencies[model.mapped_terms[items]].tolist()
+            self._words.setStringList(
+                [
+                    f"{model.words[at]} ({count:,})    "
+                    for at, count in zip(items, counts, strict=True)
+                ]
+            )
+            self.words.setToolTip(f"With the number of {model.unit}s that use each")
+            self.table.present([], 0, lambda _: ())
         else:
             self._list_documents(annotated, listing)
         if before and 0 <= current < len(listing.lines) and np.array_equal(before.items, items):

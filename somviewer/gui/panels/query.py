@@ -1,20 +1,32 @@
 """The query box and its hits."""
 
 from pathlib import Path
+from textwrap import shorten
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy, QSpinBox
 
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, button, local_paths, on_context_menu, pop_up, tool_row
+from somviewer.gui.widgets.basic import (
+    Card,
+    Line,
+    button,
+    choice,
+    local_paths,
+    on_context_menu,
+    pop_up,
+    tool_row,
+)
 from somviewer.gui.widgets.hit_list import HitList, HitRow
+from somviewer.settings import RANKINGS
 from somviewer.util.arrays import Ints, distinct
 from somviewer.util.strings import counted
 from somviewer.work.work import STARRED
 
 _MOST_SHOWN = 10_000  # characters; all of a longer text is searched for, but the box stays quick
+_RANKINGS = {"blend": "Blend", "neurons": "Neurons", "pool": "Pool"}
 _REST = " [… and the rest]"
 
 
@@ -81,14 +93,32 @@ class QueryPanel(Card):
         )
         self.save = button("Save", self._keep, "link", "Keep this query among the examples")
         self.tools = tool_row(self.rest, self.save, self.sort)
+        self.ranking = choice(_RANKINGS, "small")
+        self.ranking.setAccessibleName("Rank by")
+        self.ranking.setToolTip(
+            "\n".join(f"{_RANKINGS[k]}: {tip.lower()}" for k, tip in RANKINGS.items())
+        )
+        if row := self.tools.layout():
+            row.addWidget(self.ranking)
+        self.cut_off, self.verdict = (
+            QSpinBox(prefix="First ", minimum=1, maximum=10_000, value=10),
+            Line(),
+        )
+        self.cut_off.setAccessibleName("Cut-off")
+        self.cut_off.setToolTip("Among so many hits: how many of the relevant documents are found")
+        self.cut_off.setFixedWidth(6 * self.fontMetrics().height())
+        self.judging = tool_row(self.cut_off, self.verdict)
         self._listed_for: object = None
         self.header.addWidget(self.vector)
         self.header.addWidget(self.clear)
         self.column.insertWidget(1, self.box)
         self.body.addWidget(self.examples)
         self.body.addWidget(self.hits)
+        self.body.addWidget(self.judging)
         self.body.addWidget(self.tools)
 
+        self.ranking.activated.connect(lambda: state.update(rank_by=self.ranking.currentData()))
+        self.cut_off.valueChanged.connect(self._judge)
         self.box.textChanged.connect(self._typed)
         self.box.file_given.connect(search.ask_file)
         self.box.long_text_given.connect(search.ask)
@@ -107,7 +137,7 @@ class QueryPanel(Card):
         commands.tagging_in(self.hits, lambda: commands.tag_documents(self._picked()))
         state.watch(self, self._fill, "query")
         state.watch(self, self._refresh, "reply", "model", "has_query", "tagging", "work.queries")
-        state.watch(self, self._offer_examples, "naming", "work.queries")
+        state.watch(self, self._offer_examples, "naming", "work.queries", "trial")
         self._refresh()
 
     def _typed(self) -> None:
@@ -128,7 +158,13 @@ class QueryPanel(Card):
         if annotated := self._state.view.annotated:
             saved = {f"★ {name}": max(own) for name, own in sorted(annotated.work.queries.items())}
             others = annotated.collection.examples or [own.name for own in annotated.regions[:5]]
-            for name, text in (saved | {own: own for own in others}).items():
+            offers = {own: own for own in others}
+            if trial := self._state.view.trial:
+                offers = {
+                    f"{number}. {shorten(case.text, 120, placeholder='…')}": case.text
+                    for number, case in enumerate(trial.query_set.cases, 1)
+                }
+            for name, text in (saved | offers).items():
                 QListWidgetItem(name, self.examples).setData(Qt.ItemDataRole.UserRole, text)
 
     def _is_saved(self) -> bool:
@@ -156,7 +192,8 @@ class QueryPanel(Card):
                     hit.position in reply.crossed_out,
                 )
                 others = [tag for tag in tags if tag != STARRED]
-                rows.append(HitRow(hit, snippet, STARRED in tags, is_out, others))
+                is_relevant = bool(reply.verdicts and reply.verdicts.relevant[hit.position])
+                rows.append(HitRow(hit, snippet, STARRED in tags, is_out, others, is_relevant))
         before, self._listed_for = self._listed_for, reply and reply.asked
         self.hits.present(rows, before != self._listed_for)
         self.tools.setVisible(bool(rows))
@@ -179,7 +216,22 @@ class QueryPanel(Card):
         offering = view.annotated and not asked
         count = "best first" if reply and reply.answer.has_more else counted(len(rows), "hit")
         count += ", filtered" * view.choice.narrows
+        if reply and reply.examined < 1:
+            count = f"{reply.examined:.{1 if reply.examined < 0.1 else 0}%} examined"
+        self.ranking.setCurrentIndex(self.ranking.findData(view.ranking))
+        self._judge()
         self.caption.setText(count if rows else "or try an example" if offering else "")
+
+    def _judge(self) -> None:
+        reply, first = self._state.view.reply, self.cut_off.value()
+        ranks = reply.verdicts.ranks if reply and reply.verdicts else ()
+        self.judging.setVisible(len(ranks) > 0)
+        if len(ranks):
+            found = int(np.searchsorted(ranks, first, "right"))
+            self.verdict.setText(
+                f"  {found} of {len(ranks)}: precision {found / first:.2f}, "
+                f"recall {found / len(ranks):.2f}"
+            )
 
     def _open(self) -> None:
         if len(hits := self.hits.selected_hits) == 1:

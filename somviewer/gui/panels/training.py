@@ -121,8 +121,17 @@ class TrainingPanel(Card):
 
     def _apply_preset(self) -> None:
         preset, words = self.choices["preset"].currentData(), self.stop_words.text().split()
+        before = self._state.view.settings
+        given = Settings.of(preset=before.preset)
+        typed = {
+            n: getattr(before, n)
+            for n in self.sizes
+            if getattr(before, n) not in (None, getattr(given, n))
+        }
         self._state.update(
-            settings=Settings.of(preset=preset or None, seed=self.seed.value(), stop_words=words)
+            settings=Settings.of(
+                preset=preset or None, seed=self.seed.value(), stop_words=words, **typed
+            )
         )
 
     def _fill(self, values: Settings) -> None:

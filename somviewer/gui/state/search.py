@@ -8,11 +8,14 @@ import numpy as np
 
 from somviewer import corpus
 from somviewer.errors import SomviewerError
+from somviewer.evaluation.evaluate import ExternalQueries
+from somviewer.evaluation.trial import Trial
 from somviewer.explore import links
 from somviewer.gui.state.session import Session
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import FIRST_HITS, Landing, Reply, ViewState
+from somviewer.gui.state.view import FIRST_HITS, Landing, Reply, Verdicts, ViewState
 from somviewer.progress import Progress
+from somviewer.search.ranking import examined
 from somviewer.search.snippets import Highlighter
 from somviewer.util.strings import DistinctNames
 from somviewer.work import feedback
@@ -23,6 +26,11 @@ class Search:
     def __init__(self, store: Store, session: Session) -> None:
         self._store, self._session = store, session
         self._reading, self._warming = store.new_runner(), store.new_runner(delay=0.12)
+        store.derive(
+            "trial",
+            lambda view: view.model and view.external and (view.model, view.external),
+            _trial,
+        )
         store.derive("reply", _needs, _reply)
         store.watch(store, self._warm, "model")
 
@@ -32,6 +40,22 @@ class Search:
 
     def ask_file(self, path: Path) -> None:
         self._reading.run(lambda _: corpus.read_text(path), self.ask)
+
+    def open_queries(self, queries: Path, judgements: Path | None) -> None:
+        """Without judgements, the queries' labels judge the hits."""
+        opened, model = self._store.view.opened, self._store.view.model
+
+        def read(progress: Progress) -> ExternalQueries | None:
+            external = ExternalQueries.read(queries, judgements, progress)
+            if external and model:
+                model.index.derived(external.trial)  # which refuses those of another collection
+            return external
+
+        def done(external: ExternalQueries | None) -> None:
+            if self._store.view.opened == opened:
+                self._store.update(external=external, query="")
+
+        self._session.run(read, done)
 
     def saw_hits(self, count: int) -> None:
         """Those stay where they are, and more are fetched as the end comes near."""
@@ -73,11 +97,15 @@ class Search:
             self._warming.run(lambda _: model.index.rarity, lambda _: None)
 
 
+def _trial(view: ViewState, _: Progress) -> Trial | None:
+    return view.model.index.derived(view.external.trial) if view.model and view.external else None
+
+
 def _needs(view: ViewState) -> object:
     if not view.model or not view.has_query:
         return None
     marks = view.work.feedback, view.work.tags.get(STARRED), view.work.rejections.get(STARRED)
-    return view.asked, view.narrowing, view.hits_wanted, marks
+    return view.asked, view.narrowing, view.hits_wanted, marks, view.trial
 
 
 def _reply(view: ViewState, progress: Progress) -> Reply:
@@ -100,6 +128,7 @@ def _reply(view: ViewState, progress: Progress) -> Reply:
         passages=True,
         among=among,
         first=seen,
+        ranking=view.ranking,
     )
     rows = (hit.row for hit in earlier.answer.hits) if earlier else ()
     known, snippets = dict(zip(rows, earlier.snippets if earlier else (), strict=True)), []
@@ -109,6 +138,11 @@ def _reply(view: ViewState, progress: Progress) -> Reply:
         _ = hit.place, hit.landing  # so that the window need not read the document
     reasons = frozenset(term for hit in answer.hits for term in hit.highlighter.terms)
     marks = liked.tolist(), disliked.tolist()
+    model, verdicts = annotated.model, None
+    plain = annotated.answer(text, 1, ranking=view.ranking) if judged else answer
+    if view.trial and (case := view.trial.case_for(text)):
+        verdicts = Verdicts(case.relevant(), view.trial.query_set.ranks(case, plain.scores))
+    same = (hit for hit in answer.hits[:3] if hit.document.content.strip() == text.strip())
     return Reply(
         asked=view.asked,
         answer=answer,
@@ -117,9 +151,12 @@ def _reply(view: ViewState, progress: Progress) -> Reply:
         crossed_out=marks[1],
         is_in_order=not earlier
         or (earlier.is_in_order and marks == (earlier.starred, earlier.crossed_out)),
-        unrefined=annotated.answer(text, 1).scores if judged else answer.scores,
+        unrefined=plain.scores,
         snippets=snippets,
         highlighter=Highlighter(encoder.vocabulary.analyser, reasons),
         word_cells=links.word_cells_of_query(annotated.model, answer.query),
         trail=annotated.trail(text),
+        examined=examined(view.ranking, model.index, model.row_map, answer.query, 10),
+        itself=next((hit.position for hit in same), None),
+        verdicts=verdicts,
     )

@@ -82,6 +82,8 @@ def _listed(view: ViewState, progress: Progress) -> Listing:
     model, trained = annotated.model, annotated.passage_map
     if choice.side == "words" and choice.cells:
         words = annotated.word_map.members(*choice.cells)
+        uses = model.index.rows.postings.frequencies[model.mapped_terms[words]]
+        words = words[np.argsort(-uses, kind="stable")]
         linked = links.document_cells_of_words(model, words)
         return Listing(choice, "words", words, linked, Lines([], words), words[:0])
     rows, found = trained.members(*choice.cells), None

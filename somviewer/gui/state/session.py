@@ -322,7 +322,7 @@ class Session(QObject):
         assert self._autosave
         changes: dict[str, Any] = {}
         if training:
-            changes["earlier_curve"] = base.row_map.curve
+            changes["earlier_run"] = base.made_by, base.row_map.curve
         else:
             self._autosave.is_sample = changes["is_sample"] = False
         if result.outcome.added and len(result.model.added):
@@ -376,7 +376,7 @@ class Session(QObject):
         project, view = autosave.project, self._store.view
         now, history = project.now, project.history
         if now.model is not view.model:
-            changes = {"settings": now.settings, "earlier_curve": (), "draft": None} | changes
+            changes = {"settings": now.settings, "earlier_run": ("", ()), "draft": None} | changes
         if now.model is not view.model or now.work is not view.work:
             changes["annotated"] = now
         self._store.update(

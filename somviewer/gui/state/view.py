@@ -8,6 +8,8 @@ from typing import Literal
 import numpy as np
 
 from somviewer.corpus.collection import Collection
+from somviewer.evaluation.evaluate import ExternalQueries
+from somviewer.evaluation.trial import Trial
 from somviewer.explore.annotated import REGION, TAG, AnnotatedModel
 from somviewer.explore.difference import Difference
 from somviewer.explore.flow import Flow
@@ -22,7 +24,7 @@ from somviewer.search import Answer
 from somviewer.search.snippets import Highlighter
 from somviewer.search.trail import Stop
 from somviewer.settings import Settings
-from somviewer.util.arrays import Floats, Ints
+from somviewer.util.arrays import Flags, Floats, Ints
 from somviewer.work.work import Work
 
 Side = Literal["documents", "words"]
@@ -97,6 +99,12 @@ class Colouring:
 
 
 @dataclass(frozen=True, eq=False)
+class Verdicts:
+    relevant: Flags  # by document
+    ranks: Floats  # of those, without the user's feedback
+
+
+@dataclass(frozen=True, eq=False)
 class Reply:
     asked: object  # while this stays, so do the hits that the user has seen
     answer: Answer
@@ -109,6 +117,9 @@ class Reply:
     highlighter: Highlighter
     word_cells: Floats  # how much of the query falls in each
     trail: list[Stop]
+    examined: float  # the share of the collection that the ranking has to look at
+    itself: int | None  # the document whose text the query is
+    verdicts: Verdicts | None  # if it is one of the judged queries
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +146,8 @@ class ViewState:
     is_sample: bool = False
     undo: str = ""  # what it would take back
     redo: str = ""
-    earlier_curve: tuple[float, ...] = ()  # of the run before
+    earlier_run: tuple[str, tuple[float, ...]] = "", ()  # what made it, and its errors
+    external: ExternalQueries | None = None
     # Its files
     path: Path | None = None  # the map's own file
     kept_in: Path | None = None  # that, or else its place in the recovery folder
@@ -153,6 +165,7 @@ class ViewState:
     themes_of: str = "regions"
     themes_by: str = ""  # a field
     query: str = ""
+    rank_by: str = ""  # in place of the map's own ranking
     hits_wanted: int = FIRST_HITS
     hits_seen: int = 0
     sortings: int = 0  # counts the times that the user has had the hits sorted again
@@ -165,6 +178,7 @@ class ViewState:
     # What workers have made of that
     listing: Listing | None = None
     colouring: Colouring | None = None
+    trial: Trial | None = None  # of the external queries
     reply: Reply | None = None
     step: Step | None = None
 
@@ -236,7 +250,12 @@ class ViewState:
     @property
     def asked(self) -> object:
         """What the hits are for."""
-        return self.model, self.query, self.choice.words, self.choice.filters, self.sortings
+        narrowed = self.choice.words, self.choice.filters
+        return self.model, self.query, self.ranking, narrowed, self.sortings
+
+    @property
+    def ranking(self) -> str:
+        return self.rank_by or (self.model.settings if self.model else self.settings).ranking
 
     @property
     def position(self) -> int | None:
@@ -260,6 +279,9 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
     choice = new.choice
     if new.model is not old.model:
         new = replace(new, listing=None, colouring=None, reply=None, step=None, passage=None)
+        new = replace(new, trial=None)
+        if new.model and old.model and new.model.settings.ranking != old.model.settings.ranking:
+            new = replace(new, rank_by="")
         if choice is old.choice:
             stays = (
                 new.model and old.model and new.model.row_map.codebook is old.model.row_map.codebook

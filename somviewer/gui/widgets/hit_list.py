@@ -33,6 +33,7 @@ class HitRow:
     starred: bool
     crossed_out: bool
     tags: list[str]
+    is_relevant: bool  # by a test collection's judgements
 
     @property
     def title(self) -> str:
@@ -140,6 +141,7 @@ class _Painter(QStyledItemDelegate):
         title = line
         for text, colour in (
             (f"{row.hit.score:.2f}", colours.accent_text),
+            ("relevant" * row.is_relevant, colours.structure),
             (row.hit.place.brief, colours.muted),
             (
                 shorten(" ".join(f"#{tag}" for tag in row.tags), 24, placeholder="…"),

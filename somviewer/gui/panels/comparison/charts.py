@@ -21,6 +21,10 @@ COLOURS = _BASELINES | {
 }
 
 
+def brief(name: str) -> str:
+    return name.rpartition("(")[2].removesuffix(")").removesuffix(" SOM")
+
+
 class ErrorCard(Card):
     def __init__(self) -> None:
         super().__init__("MSE ÷ its first value")
@@ -37,7 +41,9 @@ class ErrorCard(Card):
             epochs = len(curve) - 1
             reached += filter(None, [measures.epochs_to(curve.tolist(), curve[0] / math.e)])
             series.append(
-                Series(run.name, range(len(curve)), curve / (curve[0] or 1), COLOURS[run.name])
+                Series(
+                    brief(run.name), range(len(curve)), curve / (curve[0] or 1), COLOURS[run.name]
+                )
             )
         self.chart.present([*series, Series("1/e", [0, epochs], [1 / math.e] * 2, "muted", True)])
         self.chart.note = (
@@ -57,7 +63,7 @@ class RecallCard(Card):
         self.chart.present(
             [
                 Series(
-                    s.name,
+                    brief(s.name),
                     measures.RECALLS,
                     s.curve,
                     COLOURS[s.name],
@@ -102,10 +108,7 @@ class BoxCard(Card):
             ).T
             series.append(Series(each.name, x, y, COLOURS[each.name]))
         self.chart.present(series)
-        names = [
-            each.name.rpartition("(")[2].removesuffix(")").removesuffix(" SOM") for each in scores
-        ]
-        self.chart.plot.getAxis("bottom").setTicks([list(enumerate(names))])
+        self.chart.set_ticks("bottom", [(at, brief(each.name)) for at, each in enumerate(scores)])
         self.chart.plot.setRange(xRange=(-0.5, len(scores) - 0.5), yRange=(0, 1.03), padding=0)
         test = measures.anova([each.curve for each in scores]) if scores else None
         if test:

@@ -1,13 +1,14 @@
 """Evaluate the open map, or compare the algorithms on its collection."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
-    QFileDialog,
     QHBoxLayout,
     QHeaderView,
     QTableWidget,
@@ -18,10 +19,14 @@ from PySide6.QtWidgets import (
 
 from somviewer.algorithms import ALGORITHMS
 from somviewer.drawing import theme
+from somviewer.drawing.figure import Figure, of_charts
+from somviewer.errors import SomviewerError
 from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, compare, evaluate
-from somviewer.evaluation.query_set import Scores
 from somviewer.explore.annotated import AnnotatedModel
-from somviewer.gui.panels.comparison.charts import COLOURS, BoxCard, ErrorCard, RecallCard
+from somviewer.export import FORMATS, figures, tables
+from somviewer.export.comparison import UNLIKE, Results
+from somviewer.gui.actions.files import FileActions
+from somviewer.gui.panels.comparison.charts import COLOURS, BoxCard, ErrorCard, RecallCard, brief
 from somviewer.gui.panels.comparison.replay import Replay
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import (
@@ -31,14 +36,19 @@ from somviewer.gui.widgets.basic import (
     Hint,
     Line,
     button,
+    button_for,
     choice,
     plain_table,
+    pop_up,
+    refill,
     split,
 )
 from somviewer.model.model import Model
 from somviewer.progress import Progress
+from somviewer.util.files import replacing
 
 _HITS = 10
+_RANKINGS = {"neurons": "Map alone", "pool": "Pool", "blend": "Blend"}
 _COLUMNS = {
     "": "",
     "Time": "Seconds to train both maps",
@@ -51,50 +61,39 @@ _COLUMNS = {
 
 
 class ComparisonPanel(QWidget):
-    def __init__(self, state: State) -> None:
+    _arrived = Signal(int, object)  # from the worker: which collection, and its results so far
+
+    def __init__(self, state: State, files: FileActions) -> None:
         super().__init__()
         self.setAccessibleName("Comparison")
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self._state = state
         self.evaluation: Evaluation | None = None
-        self._files: dict[str, Path] = {}
-        self.boxes = {key: QCheckBox(each.title) for key, each in ALGORITHMS.items()}
+        self._files, self._is_comparing = files, False
+        self.boxes = {key: QCheckBox(brief(each.title)) for key, each in ALGORITHMS.items()}
         self.compare = button("Compare", self._compare, "primary", "Train each from the same start")
         self.evaluate = button("Evaluate the open map", self._evaluate)
-        self.queries = button(
-            "Queries…",
-            lambda: self._pick("queries", self.queries),
-            "link",
-            "Use your own queries in place of held-out documents",
-        )
-        self.qrels = button(
-            "Judgements…",
-            lambda: self._pick("qrels", self.qrels),
-            "link",
-            "Which documents answer which of your queries",
-        )
+        self.queries = button_for(files.queries, "Queries…", "link")
+        self.copy = button("Copy", self._offer_copies, "link")
+        self.export = button("Export…", self._offer_exports, "link")
         self.method = Line("", "muted")
         self.topic = choice({}, "small")
         self.topic.setMinimumContentsLength(12)
-        self.ranking = choice({"neurons": "Map alone", "blend": "Full search"}, "small")
+        self.ranking = choice({}, "small")
         self.ranking.setMinimumContentsLength(9)
         self.ranking.setToolTip("Map alone ranks neuron by neuron, as the papers do")
 
         self.table = plain_table(QTableWidget(0, len(_COLUMNS)))
         self.table.setHorizontalHeaderLabels(list(_COLUMNS))
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setStretchLastSection(True)
         scores = Card("Scores")
         scores.header.addWidget(self.ranking)
         scores.header.addWidget(self.topic)
         scores.body.addWidget(self.table)
-        scores.body.addWidget(
-            Line(
-                "TE: topographic error. P@10: precision of ten hits. AP: average precision.",
-                "muted",
-            )
-        )
+        self.footnote = Line("", "muted")
+        scores.body.addWidget(self.footnote)
         self.replay = Replay()
         self.errors = ErrorCard()
         self.recall = RecallCard()
@@ -120,7 +119,8 @@ class ComparisonPanel(QWidget):
         status.addWidget(self.method)
         status.addStretch()
         status.addWidget(self.queries)
-        status.addWidget(self.qrels)
+        status.addWidget(self.copy)
+        status.addWidget(self.export)
         self.column.addLayout(controls)
         self.column.addWidget(self.hint, 1)
         self.column.addWidget(self.results, 1)
@@ -129,86 +129,143 @@ class ComparisonPanel(QWidget):
         for each in (self.topic, self.ranking, self.errors.side):
             each.activated.connect(self._redraw)
         self.table.itemSelectionChanged.connect(self._switch_maps)
-        state.watch(self, self._refresh, "is_busy", "model")
+        state.watch(self, self._refresh, "is_busy", "model", "external")
+        self._arrived.connect(self._arrive)
         state.watch(self, self._forget, "opened")
         self._forget()
 
     def _compare(self) -> None:
         chosen = [key for key, box in self.boxes.items() if box.isChecked()]
+        self._is_comparing = True
+        watch = partial(self._arrived.emit, self._state.view.opened)
         self._run(
             lambda model, asked, progress: compare(
-                model.collection, model.settings, chosen, asked, _HITS, progress
+                model.collection, model.settings, chosen, asked, _HITS, progress, watch
             )
         )
 
     def _evaluate(self) -> None:
+        self._is_comparing = False
         self._run(lambda model, asked, progress: evaluate(model, asked, _HITS, progress))
 
     def _run(self, work: Callable[[Model, ExternalQueries | None, Progress], Evaluation]) -> None:
-        queries, qrels = self._files.get("queries"), self._files.get("qrels")
-        if model := self._state.view.model:
+        view = self._state.view
+        if model := view.model:
             self._state.session.run(
-                lambda progress: work(
-                    model, ExternalQueries.read(queries, qrels, progress), progress
-                ),
-                self.present,
+                partial(work, model, view.external), partial(self._arrive, view.opened)
             )
 
+    def _arrive(self, opened: int, evaluation: Evaluation) -> None:
+        if opened == self._state.view.opened and evaluation is not self.evaluation:
+            self.present(evaluation)
+
     def present(self, evaluation: Evaluation | None) -> None:
-        self.evaluation = evaluation
-        self.results.setVisible(bool(evaluation))
+        """More results of the same comparison leave the user's choices as they are."""
+        before, self.evaluation = self.evaluation, evaluation
+        for part in (self.results, self.copy, self.export):
+            part.setVisible(bool(evaluation))
         self.hint.setVisible(not evaluation)
         self.method.setText(evaluation.method if evaluation and evaluation.baselines else "")
-        if evaluation:
+        if not evaluation:
+            return
+        first, is_new = evaluation.runs[0], not (before and before.runs[0] is evaluation.runs[0])
+        if is_new:
             self.topic.clear()
             self.topic.addItem("All topics", None)
             for topic in evaluation.topics[:500]:
                 self.topic.addItem(topic, topic)
-            runs = evaluation.runs
-            ranking = runs[0].model.settings.ranking if len(runs) == 1 else "neurons"
+            refill(
+                self.ranking, {key: name for key, name in _RANKINGS.items() if key in first.scores}
+            )
+            ranking = "neurons" if self._is_comparing else first.model.settings.ranking
             self.ranking.setCurrentIndex(self.ranking.findData(ranking))
-            self._redraw()
+            self.ranking.setVisible(bool(first.scores))
+            self.topic.setVisible(bool(evaluation.topics))
+        self._redraw()
+        if is_new:
             self.table.selectRow(0)
-            self._switch_maps()
+        self._switch_maps()
+
+    def _results(self) -> Results:
+        assert self.evaluation
+        return Results(self.evaluation, self.ranking.currentData(), self.topic.currentData())
 
     def _redraw(self) -> None:
-        assert self.evaluation
-        runs, topic, ranking = (
-            self.evaluation.runs,
-            self.topic.currentData(),
-            self.ranking.currentData(),
+        results = self._results()
+        self.errors.present(results.evaluation.runs)
+        self.recall.present(results.of_all)
+        self.anova.present(results.tested)
+        self.footnote.setText(
+            results.footnote
+            or "TE: topographic error. P@10: precision of ten hits. AP: average precision."
         )
-        own = [run.scores[ranking].about(topic) for run in runs if run.scores]
-        others = [scores.about(topic) for scores in self.evaluation.baselines]
-        self.errors.present(runs)
-        self.recall.present(own + others)
-        self.anova.present(own if len(own) > 1 else own + others)
-
-        by_name: dict[str, Scores] = {scores.name: scores for scores in own + others}
-        rows: dict[str, list[float | None]] = {}
-        for run in runs:
-            trained = run.model.document_map
-            seconds = trained.seconds + run.model.word_map.seconds
-            rows[run.name] = [
-                seconds or None,
-                trained.curve[-1],
-                trained.topographic_error,
-                run.purity,
-            ]
-        rows |= {scores.name: [None] * 4 for scores in others}
-        self.table.setRowCount(len(rows))
-        for row, (name, values) in enumerate(rows.items()):
-            scores = by_name.get(name)
-            values += [scores.precision, scores.average_precision] if scores else [None, None]
+        scores = results.scores()
+        self.table.setRowCount(scores.count)
+        for row, (name, *values) in enumerate(scores.rows):
             swatch = QPixmap(12, 4)
-            swatch.fill(theme.colour(COLOURS[name]))
-            self.table.setItem(row, 0, QTableWidgetItem(swatch, name))
+            title, mark, _ = str(name).partition(UNLIKE)
+            swatch.fill(theme.colour(COLOURS[title]))
+            self.table.setItem(row, 0, item := QTableWidgetItem(swatch, f"{brief(title)}{mark}  "))
+            item.setToolTip(title)
             for column, (value, tip) in enumerate(
                 zip(values, list(_COLUMNS.values())[1:], strict=True), 1
             ):
-                text = "" if value is None else f"{value:.2f} s" if column == 1 else f"{value:.3f}"
+                text = "" if value == "" else f"{value:.2f} s" if column == 1 else f"{value:.3f}"
                 self.table.setItem(row, column, item := QTableWidgetItem(text + "  "))
                 item.setToolTip(tip)
+
+    def _figure(self, cards: Sequence[ErrorCard | RecallCard | BoxCard]) -> Figure:
+        results = self._results()
+        evaluation, topic = results.evaluation, f", on {results.topic}" * bool(results.topic)
+        caption = f"{evaluation.runs[0].model.collection.name}."
+        if results.of_all:
+            caption += (
+                f" {evaluation.method}{topic}. Ranking: {self.ranking.currentText().lower()}."
+            )
+        charts = {
+            ": ".join(filter(None, [card.heading.text(), card.caption.text()])): card.chart
+            for card in cards
+            if card.chart.series
+        }
+        return of_charts(charts, caption)
+
+    def _offer_copies(self) -> None:
+        clipboard, offers = QApplication.clipboard(), dict[str, Callable[[], object]]()
+        for name, table in self._results().tables().items():
+            offers[f"Table: {name}"] = partial(clipboard.setText, tables.as_text(table))
+        for card in (self.errors, self.recall, self.anova):
+            if card.chart.series:
+                offers[f"Picture: {card.heading.text()}"] = partial(self._copy_picture, card)
+        pop_up(self, offers)
+
+    def _copy_picture(self, card: ErrorCard | RecallCard | BoxCard) -> None:
+        QApplication.clipboard().setImage(figures.image_of(self._figure([card])))
+
+    def _offer_exports(self) -> None:
+        sheets, figure = (
+            self._results().tables(),
+            self._figure([self.errors, self.recall, self.anova]),
+        )
+
+        def write(suffix: str, path: Path) -> None:
+            try:
+                with replacing(path) as draft:
+                    if suffix == ".xlsx":
+                        tables.write_sheets(sheets, draft, Progress())
+                    else:
+                        figures.save(figure, draft, suffix)
+                self._state.announced.emit(f"Wrote {path.name}")
+            except SomviewerError as error:
+                self._state.report(error)
+
+        ask = self._files.ask_where
+        pop_up(
+            self,
+            {
+                f"{FORMATS[suffix].name}…": partial(ask, suffix, partial(write, suffix), "compared")
+                for suffix in (".xlsx", ".png", ".svg", ".pdf")
+            },
+        )
 
     def _switch_maps(self) -> None:
         if self.evaluation and 0 <= (row := self.table.currentRow()) < len(self.evaluation.runs):
@@ -216,30 +273,13 @@ class ComparisonPanel(QWidget):
                 self.evaluation.runs[row].name, AnnotatedModel(self.evaluation.runs[row].model)
             )
 
-    def _pick(self, kind: str, shown_on: QWidget) -> None:
-        def picked(name: str) -> None:
-            self._files[kind] = Path(name)
-            self._refresh()
-
-        self._files.pop(kind, None)
-        self._refresh()
-        dialog = QFileDialog(self, shown_on.toolTip())
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(picked)
-        dialog.open()
-
     def _forget(self) -> None:
-        self._files.clear()
         self.present(None)
         self._refresh()
 
     def _refresh(self) -> None:
+        view = self._state.view
         for each in (self.compare, self.evaluate):
-            each.setEnabled(bool(self._state.view.model) and not self._state.view.is_busy)
-        for each, kind, name in (
-            (self.queries, "queries", "Queries"),
-            (self.qrels, "qrels", "Judgements"),
-        ):
-            path = self._files.get(kind)
-            each.setText(f"{name}: {path.name}".replace("&", "&&") if path else f"{name}…")
+            each.setEnabled(bool(view.model) and not view.is_busy)
+        name = view.external.queries.name.replace("&", "&&") if view.external else ""
+        self.queries.setText(f"Queries: {name}" if name else "Queries…")

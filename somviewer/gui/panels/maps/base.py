@@ -1,7 +1,11 @@
 """What the two maps' panels share."""
 
+from textwrap import shorten
+
+from somviewer.drawing.figure import Drawn, of_map, worth_calling
 from somviewer.drawing.picture import Overlay, Picture
 from somviewer.explore.annotated import AnnotatedModel
+from somviewer.export.figures import caption_of
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import Side, ViewState
 from somviewer.gui.widgets.basic import Card, button
@@ -61,11 +65,24 @@ class MapPanel(Card):
         elif view.shown:
             picture = self.picture(view.shown, view)
             caption = counted(int(picture.counts.sum()), picture.unit)
+            if self.side == "documents":
+                caption = f"{view.shown.model.made_by} · {caption}"
         self.caption.setText(
             f"{caption} · {picture.lattice.rows}×{picture.lattice.columns}" if picture else ""
         )
         self._present(picture)
         self._explain()
+
+    def figure(self) -> Drawn | None:
+        view, picture, overlay = self._state.view, self.map.picture, self.map.overlay
+        if not (view.shown and picture):
+            return None
+        seen = self.map.viewport if self.map.viewport.zoom > 1 else None
+        caption = caption_of(view.shown.model, self.side)
+        if view.reply and (overlay.dots or overlay.key == "in the query"):
+            caption += f" Query: “{shorten(view.query[:2000], 120, placeholder='…')}”"
+        called = worth_calling(picture, overlay, seen)
+        return lambda lettered: of_map(picture, overlay, caption, called * lettered, seen)
 
     def _subject(self, view: ViewState) -> object:
         return (self.snapshot(view.draft),) if view.draft else self.needs(view)

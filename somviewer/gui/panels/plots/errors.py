@@ -2,29 +2,26 @@
 
 from somviewer.drawing import curves
 from somviewer.drawing.chart import Chart
+from somviewer.gui.panels.plots.base import Plot
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card
 
 
-class ErrorPlot(Card):
+class ErrorPlot(Plot):
     def __init__(self, state: State) -> None:
-        super().__init__("Mean squared error")
-        self._state = state
-        self.chart = Chart("epoch")
-        self.body.addWidget(self.chart)
+        super().__init__("Mean squared error", Chart("epoch"), state)
         self.setToolTip("How far documents and words lie from their cells. Lower is a closer fit.")
-        state.watch(self, self._redraw, "model", "draft", "earlier_curve")
+        state.watch(self, self._redraw, "model", "draft", "earlier_run")
         self._redraw()
 
     def _redraw(self) -> None:
         view = self._state.view
         documents = view.model.row_map.curve if view.model else ()
-        words, before = view.model.word_map.curve if view.model else (), view.earlier_curve
+        words, before = view.model.word_map.curve if view.model else (), view.earlier_run
         settings = view.model.settings if view.model and not view.draft else view.settings
         if draft := view.draft:
-            before, words = documents, draft.words.curve
+            before, words = (view.model.made_by if view.model else "", documents), draft.words.curve
             documents = draft.rows.curve if draft.rows else ()
-        self.chart.present(curves.errors(documents, words, before))
-        self.chart.plot.setXRange(0, max(settings.epochs, len(before) - 1), 0)
+        curves.show_errors(self.chart, documents, words, before)
+        self.chart.plot.setXRange(0, max(settings.epochs, len(before[1]) - 1), 0)
         self.caption.setText(f"{documents[-1]:.3f}" if documents else "")
         self.show_hint("" if words else "The error falls here as the maps train.")

@@ -1,0 +1,107 @@
+"""A map or a chart as a figure: with a caption, and with lettered call-outs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from string import ascii_lowercase
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+
+from somviewer.drawing import theme
+from somviewer.drawing.chart import Chart
+from somviewer.drawing.painting import map_area, paint_picture
+from somviewer.drawing.picture import Overlay, Picture, Viewport
+
+MOST_CALL_OUTS = 6
+
+_MAP, _CALL_OUTS, _LEGEND, _BADGE = 860, 290, 40, 11  # points
+_LINES = 5  # of a call-out
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True)
+class Figure:
+    size: QSize
+    draw: Callable[[QPainter, QRectF], None]
+    caption: str = ""
+
+
+Drawn = Callable[[bool], Figure]  # with call-outs or without
+
+
+def of_charts(charts: dict[str, Chart], caption: str = "") -> Figure:
+    """Under their titles, side by side."""
+
+    def draw(painter: QPainter, area: QRectF) -> None:
+        width = area.width() / len(charts)
+        for place, (title, chart) in enumerate(charts.items()):
+            own = QRectF(area.left() + place * width, area.top(), width - 24, area.height())
+            chart.twin().draw(painter, own, title)
+
+    return Figure(QSize(640 * len(charts), 400), draw, caption)
+
+
+def of_map(
+    picture: Picture,
+    overlay: Overlay,
+    caption: str,
+    called: Sequence[int] = (),
+    seen: Viewport | None = None,
+) -> Figure:
+    """The cells that are `called` get letters and lists. `seen` is a view that is zoomed in."""
+    width, height = (picture.lattice.positions.max(0) + 1.3).tolist()
+    if seen:
+        width, height = seen.area.width(), seen.area.height()
+    scale, aside = _MAP / max(width, height), _CALL_OUTS * bool(called)
+    tall = max(round(height * scale) + _LEGEND, len(called) * (_LINES + 1) * 18)
+
+    def draw(painter: QPainter, whole: QRectF) -> None:
+        area = whole.adjusted(0, 0, -aside, 0)
+        view = Viewport.of(picture.lattice, map_area(picture, area))
+        if seen:
+            origin = view.area.center() + (seen.origin - seen.area.center()) * scale
+            view = replace(view, scale=seen.scale * scale, origin=origin, zoom=seen.zoom)
+        paint_picture(painter, picture, overlay, area, view, exact=True)
+        painter.setClipping(False)
+        _call_out(painter, picture, called, view, QRectF(area.topRight(), whole.bottomRight()))
+
+    return Figure(QSize(max(500, round(width * scale)) + aside, tall), draw, caption)
+
+
+def worth_calling(picture: Picture, overlay: Overlay, seen: Viewport | None) -> list[int]:
+    """The fullest of the selected cells, or else of those with hits, or else of all in view."""
+    cells = overlay.selected or overlay.dots or range(picture.lattice.cells)
+    filled = [cell for cell in cells if picture.counts[cell]]
+    if seen:
+        points = seen.to_screen(picture.lattice.positions).tolist()
+        filled = [cell for cell in filled if seen.area.contains(QPointF(*points[cell]))]
+    filled.sort(key=lambda cell: (-overlay.dots.get(cell, 0), -picture.counts[cell]))
+    return sorted(filled[:MOST_CALL_OUTS])
+
+
+def _call_out(
+    painter: QPainter, picture: Picture, cells: Sequence[int], view: Viewport, area: QRectF
+) -> None:
+    line = QFontMetricsF(theme.font(0.92)).height()
+    for place, (letter, cell) in enumerate(zip(ascii_lowercase, cells, strict=False)):
+        top = area.top() + (place + 0.5) * area.height() / len(cells) - line * _LINES / 2
+        badges = (
+            QPointF(*view.to_screen(picture.lattice.positions[cell])),
+            QPointF(area.left() + 2 * _BADGE, top + line / 2),
+        )
+        painter.setFont(theme.font(bold=True))
+        painter.setPen(QPen(theme.colour("card"), 1.5))
+        painter.setBrush(theme.colour("ink"))
+        for at in badges:
+            badge = QRectF(at.x() - _BADGE, at.y() - _BADGE, 2 * _BADGE, 2 * _BADGE)
+            painter.drawEllipse(badge)
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, letter)
+        painter.setFont(theme.font(0.92))
+        painter.setPen(theme.colour("ink"))
+        box = QRectF(area.left() + 3.6 * _BADGE, top, area.width() - 3.6 * _BADGE, line)
+        for text in (picture.contents(cell) if picture.contents else [])[:_LINES]:
+            shown = painter.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideRight, int(box.width())
+            )
+            painter.drawText(box, _LEFT, shown)
+            box.translate(0, line)

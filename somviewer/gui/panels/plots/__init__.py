@@ -1,0 +1,1 @@
+"""The two live plots."""
