@@ -1,12 +1,13 @@
 "use strict";
 // The exported page. Documents' text only ever goes into textContent.
-const { rows, columns, regionOfCell, names, unit, documents } = JSON.parse(document.getElementById("data").textContent);
+const { rows, columns, tile, regionOfCell, names, unit, documents } = JSON.parse(document.getElementById("data").textContent);
 const [map, search, heading, list] = ["map", "search", "heading", "list"].map((id) => document.getElementById(id));
-const ROW = Math.sqrt(3) / 2, RADIUS = 0.5 / ROW, PAGE = 200;
+const ROW = tile.row_height, TURN = 2 * Math.PI / tile.sides, RADIUS = 0.5 / Math.cos(TURN / 2), PAGE = 200;
+const WIDTH = columns + tile.shift;
 const fold = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
 const searchable = documents.map(([, ...texts]) => fold(texts.join(" ")));
-const centre = (cell) => { const row = Math.floor(cell / columns); return [(cell % columns) + (row % 2) / 2, row * ROW]; };
-const corner = ([x, y], k, r) => [x + r * Math.cos((k - 0.5) * Math.PI / 3), y + r * Math.sin((k - 0.5) * Math.PI / 3)];
+const centre = (cell) => { const row = Math.floor(cell / columns); return [(cell % columns) + (row % 2) * tile.shift, row * ROW]; };
+const corner = ([x, y], k, r) => [x + r * Math.cos((k - 0.5) * TURN), y + r * Math.sin((k - 0.5) * TURN)];
 const counted = (n) => `${n.toLocaleString("en")} ${unit}${n === 1 ? "" : "s"}`;
 let selected = new Set();
 
@@ -27,9 +28,9 @@ function drawBorders() {
   let path = "";
   regionOfCell.forEach((region, cell) => {
     const at = centre(cell);
-    for (let k = 0; k < 3; k++) {
+    for (let k = 0; k < tile.sides / 2; k++) {
       const row = Math.floor(cell / columns) + (k ? 1 : 0);
-      const column = Math.round(at[0] + Math.cos(k * Math.PI / 3) - (row % 2) / 2);
+      const column = Math.round(at[0] + Math.cos(k * TURN) - (row % 2) * tile.shift);
       if (row < rows && column >= 0 && column < columns && regionOfCell[row * columns + column] !== region)
         path += `M${corner(at, k, RADIUS)}L${corner(at, k + 1, RADIUS)}`;
     }
@@ -48,7 +49,7 @@ function drawNames() {
     name.split(", ").forEach((line, n) => add(label, "tspan", line, { x: 0, y: n * size * 1.15 }));
     const { x, y, width, height } = label.getBBox();
     const boxes = places.sort((a, b) => gap(a) - gap(b)).slice(0, 60).map(([across, down]) =>
-      ({ x: Math.max(-0.6, Math.min(across + x, columns + 0.1 - width)), y: down + y, width, height }));
+      ({ x: Math.max(-0.6, Math.min(across + x, WIDTH - 0.4 - width)), y: down + y, width, height }));
     const box = boxes.find((each) => !taken.some((other) => overlap(each, other)));
     if (box) { taken.push(box); label.setAttribute("transform", `translate(${box.x - x} ${box.y - y})`); } else label.remove();
   }
@@ -76,11 +77,11 @@ function show() {
   const wanted = fold(search.value).split(/["“”]/).flatMap((part, n) => (n % 2 ? [part.trim()] : part.split(" "))).filter(Boolean);
   const found = documents.filter((_, at) => wanted.every((words) => searchable[at].includes(words)));
   const [counts, most] = tally(found);
-  hexagons.forEach((hexagon, cell) => {
+  polygons.forEach((polygon, cell) => {
     const lit = wanted.length && counts[cell];
-    hexagon.style.fill = lit ? "var(--accent)" : "var(--ink)";
-    hexagon.style.fillOpacity = lit ? 0.25 + 0.75 * counts[cell] / most : (wanted.length ? 0.3 : 0.9) * density[cell] / fullest;
-    hexagon.classList.toggle("selected", selected.has(cell));
+    polygon.style.fill = lit ? "var(--accent)" : "var(--ink)";
+    polygon.style.fillOpacity = lit ? 0.25 + 0.75 * counts[cell] / most : (wanted.length ? 0.3 : 0.9) * density[cell] / fullest;
+    polygon.classList.toggle("selected", selected.has(cell));
   });
   list.replaceChildren();
   if (selected.size || wanted.length) {
@@ -97,13 +98,13 @@ function show() {
 }
 
 const [density, fullest] = tally(documents);
-map.setAttribute("viewBox", `-0.7 -0.7 ${columns + 0.9} ${(rows - 1) * ROW + 1.4}`);
-const hexagons = regionOfCell.map((_, cell) => {
-  const points = [0, 1, 2, 3, 4, 5].map((k) => corner(centre(cell), k, RADIUS * 0.94)).join(" ");
-  const hexagon = add(map, "polygon", "", { points });
-  add(hexagon, "title", counted(density[cell]));
-  hexagon.onclick = () => select(selected.size === 1 && selected.has(cell) ? [] : [cell]);
-  return hexagon;
+map.setAttribute("viewBox", `-0.7 -0.7 ${WIDTH + 0.4} ${(rows - 1) * ROW + 1.4}`);
+const polygons = regionOfCell.map((_, cell) => {
+  const points = Array.from({ length: tile.sides }, (_, k) => corner(centre(cell), k, RADIUS * 0.94)).join(" ");
+  const polygon = add(map, "polygon", "", { points });
+  add(polygon, "title", counted(density[cell]));
+  polygon.onclick = () => select(selected.size === 1 && selected.has(cell) ? [] : [cell]);
+  return polygon;
 });
 drawBorders();
 drawNames();

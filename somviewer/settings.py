@@ -179,11 +179,16 @@ class Settings(Recipe, TrainingOptions):
         return not self.as_printed
 
     def with_algorithm(self, algorithm: str) -> "Settings":
-        """Features that the algorithm cannot take go back to automatic."""
+        """Features or a learning rate that the algorithm cannot take go back to automatic."""
         check_choice("algorithm", algorithm, ALGORITHMS)
-        if ALGORITHMS[algorithm].distributions and self.features in _SIGNED_FEATURES:
-            return replace(self, algorithm=algorithm, features=None)
-        return replace(self, algorithm=algorithm)
+        chosen = ALGORITHMS[algorithm]
+        is_unfit = chosen.distributions and self.features in _SIGNED_FEATURES
+        return replace(
+            self,
+            algorithm=algorithm,
+            features=None if is_unfit else self.features,
+            learning_rate=self.learning_rate if chosen.takes_rate(self.as_printed) else None,
+        )
 
     def for_another_collection(self) -> "Settings":
         """Only the plainest choices carry over: not a preset, nor anything that downloads."""

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from somviewer import Atlas
 from somviewer.cli import main
 from tests.samples import read_table, themed_documents, write_folder, write_table
 
@@ -70,6 +71,28 @@ def test_build_info_query_and_export(run, tmp_path):
     assert len(cells) == 160 and all(cells[hit["id"]] == hit["cell"] for hit in hits)
 
 
+def test_the_controls_are_those_of_python_and_are_saved(run):
+    options = {
+        "algorithm": "som",
+        "radius": (3, 0.5),
+        "learning_rate": (0.5, 0.01),
+        "lattice": "rectangular",
+        "neighbourhood": "bubble",
+        "ranking": "pool",
+        "pool": 50,
+    }
+    command = (
+        "build notes -o m.somv --algorithm som --radius 3,0.5 --learning-rate 0.5,0.01 "
+        "--lattice rectangular --neighbourhood bubble --ranking pool --pool 50"
+    )
+    assert run(*command.split())[0] == 0
+    saved, built = Atlas.open("m.somv"), Atlas.build("notes", **options)
+    assert {name: getattr(saved.settings, name) for name in options} == options
+    assert saved.document_map.lattice.kind == saved.word_map.lattice.kind == "rectangular"
+    assert (saved.document_map.codebook == built.document_map.codebook).all()
+    assert json.loads(run("info", "m.somv", "--json")[1])["radius"] == [3, 0.5]
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [
@@ -78,6 +101,9 @@ def test_build_info_query_and_export(run, tmp_path):
         ("build notes -o m.somv --size big", "ROWSxCOLUMNS"),
         ("build notes -o m.somv --epochs 0", "epochs must be"),
         ("build notes -o m.somv --algorithm zipf --features latent", "distributions"),
+        ("build notes -o m.somv --radius 3", "FIRST,LAST"),
+        ("build notes -o m.somv --learning-rate 0.5,0.1", "batch has no learning rate"),
+        ("build notes -o m.somv --pool 50", "--ranking pool"),
         ("build notes -o m.somv --algorithm best", "invalid choice"),
         ("build notes -o m.somv --split train", "marks no document"),
         ("build notes -o nowhere/m.somv", "no folder nowhere"),

@@ -76,6 +76,12 @@ def _build(parser: ArgumentParser) -> None:
     add("--regions", type=int, metavar="N", help="how many; default: from the size of the map")
     add("--epochs", type=int, help=f"default: {algorithms.EPOCHS}")
     add("--seed", type=int, help="default: 0")
+    add("--lattice", choices=algorithms.LATTICES, help="default: hexagonal")
+    add("--neighbourhood", choices=algorithms.NEIGHBOURHOODS, help="default: gaussian")
+    add(
+        "--radius", metavar="FIRST,LAST", help="in cells; implies --no-grow; default: from the size"
+    )
+    add("--learning-rate", metavar="FIRST,LAST", help="for som and zipf; default: 0.4 to 0.04")
     add("--init", choices=algorithms.INITIALISATIONS, help="the first codebook; default: linear")
     add(
         "--no-grow",
@@ -86,6 +92,12 @@ def _build(parser: ArgumentParser) -> None:
     )
     add("--split", choices=settings.SPLITS, help="train: keep the test documents as queries")
     add("--ranking", choices=settings.RANKINGS, help="how queries are answered; default: blend")
+    add(
+        "--pool",
+        type=int,
+        metavar="N",
+        help=f"passages, for --ranking pool; default: {settings.Settings.pool}",
+    )
     add("--model", help=f"for semantic: a folder or hub name; default: {settings.Settings.model}")
     add("--cluster", metavar="ADDRESS", help="send the heavy work to this Dask scheduler")
     add("--language", help="a name or code, such as German or de; default: from the texts")

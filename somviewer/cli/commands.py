@@ -34,6 +34,8 @@ _COLUMNS = [f"{field.name}_column" for field in fields(Columns)]
 def build(arguments: Namespace) -> None:
     if arguments.sample == bool(arguments.sources):
         raise SomviewerError("Name the files or folders to map, or else give --sample.")
+    if arguments.pool is not None and arguments.ranking != "pool":
+        raise SomviewerError("--pool has no effect without --ranking pool.")
     options = _given(arguments, [field.name for field in fields(Settings)] + _COLUMNS + ["cluster"])
     if arguments.stop_words:
         options["stop_words"] = read_plain_text(arguments.stop_words).split()

@@ -10,14 +10,12 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from somviewer.drawing import theme
 from somviewer.drawing.colours import Colours, cell_colours, legend_height, paint_legend
 from somviewer.drawing.labels import paint_labels
-from somviewer.drawing.picture import RADIUS, Overlay, Picture, Viewport
+from somviewer.drawing.picture import Overlay, Picture, Viewport
 from somviewer.som import Lattice
 from somviewer.util.arrays import Flags, Ints
 
 _MOST_POLYGONS = 1500  # more cells than this are drawn as one image
 _IMAGE_PIXELS = 1_000_000
-_ANGLES = np.arange(7) * np.pi / 3 - np.pi / 6
-_CORNERS = RADIUS * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])  # side k faces neighbour k
 
 
 def map_area(picture: Picture, area: QRectF) -> QRectF:
@@ -87,32 +85,31 @@ def _fill(painter: QPainter, lattice: Lattice, fills: Colours, view: Viewport, e
         )
         return
     size = view.scale - min(2.5, max(0.6, view.scale * 0.05))
-    hexagon = QPolygonF([QPointF(x, y) for x, y in (_CORNERS[:6] * size).tolist()])
+    shape = QPolygonF([QPointF(x, y) for x, y in (lattice.corners * size).tolist()])
     centres = view.to_screen(lattice.positions[visible]).tolist()
     empty, edge = QColor(theme.current().empty).rgba(), QPen(QColor(theme.current().line), 0.8)
     for (x, y), fill in zip(centres, fills[visible].tolist(), strict=True):
         painter.setPen(edge if fill == empty else Qt.PenStyle.NoPen)
         painter.setBrush(QColor.fromRgba(fill))
-        painter.drawConvexPolygon(hexagon.translated(x, y))
+        painter.drawConvexPolygon(shape.translated(x, y))
 
 
 @lru_cache(maxsize=4)
 def _cell_image(lattice: Lattice) -> tuple[Ints, QRectF]:
     """The cell under each pixel of an image of the whole lattice, and the box that it covers."""
-    width, height = lattice.positions.max(0) + np.array([1, 2 * RADIUS])
+    top, pitch = lattice.corners[:, 1].max(), lattice.tile.row_height
+    width, height = lattice.positions.max(0) + np.array([1, 2 * top])
     across = max(2, round(np.sqrt(_IMAGE_PIXELS / lattice.cells) / 2) * 2)  # pixels in a cell
-    down = round(across * 1.5 * RADIUS)
+    down = round(across * pitch)
     x = (np.arange(round(width * across)) + 0.5) / across - 0.5
-    y = (np.arange(round(height * down / (1.5 * RADIUS))) + 0.5) * 1.5 * RADIUS / down - RADIUS
+    y = (np.arange(round(height * down / pitch)) + 0.5) * pitch / down - top
     # The pattern repeats every cell and every two rows, so one tile of it is worked out.
-    tile = Lattice(6, 4).cell_at(x[:across] + 1, y[: 2 * down, None] + 3 * RADIUS)
+    tile = Lattice(6, 4, lattice.kind).cell_at(x[:across] + 1, y[: 2 * down, None] + 2 * pitch)
     within = np.ix_(np.arange(len(y)) % (2 * down), np.arange(len(x)) % across)
     row = (tile // 4 - 2)[within] + (np.arange(len(y), dtype=np.int32) // (2 * down) * 2)[:, None]
     column = (tile % 4 - 1)[within] + np.arange(len(x), dtype=np.int32) // across
     inside = (row >= 0) & (row < lattice.rows) & (column >= 0) & (column < lattice.columns)
-    return np.where(inside, row * lattice.columns + column, -1), QRectF(
-        -0.5, -RADIUS, width, height
-    )
+    return np.where(inside, row * lattice.columns + column, -1), QRectF(-0.5, -top, width, height)
 
 
 def _outline(
@@ -125,7 +122,8 @@ def _outline(
     cell, side = np.nonzero(sides)
     seen = view.sees(lattice.positions[cell])
     centres, side = lattice.positions[cell[seen]], side[seen]
-    ends = np.hstack([view.to_screen(centres + _CORNERS[side + turn]) for turn in (0, 1)])
+    corners = (lattice.corners[(side + turn) % lattice.tile.sides] for turn in (0, 1))
+    ends = np.hstack([view.to_screen(centres + corner) for corner in corners])
     lines = [QLineF(*line) for line in ends.tolist()]
     for colour, width in strokes:
         painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))

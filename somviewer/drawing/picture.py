@@ -9,10 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from somviewer.explore.layers import Layer, density
 from somviewer.som import Lattice
-from somviewer.som.lattice import ROW_HEIGHT
 from somviewer.util.arrays import Floats, Ints
-
-RADIUS = 0.5 / ROW_HEIGHT  # from a hexagon's centre to a corner
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,10 @@ def summary(annotated: AnnotatedModel) -> dict[str, Any]:
             key: getattr(settings, key)
             for key in ("algorithm", "preset", "as_printed", "epochs", "seed")
         },
+        "lattice": settings.lattice,
+        "neighbourhood": settings.neighbourhood,
+        "radius": settings.radius and list(settings.radius),
+        "learning_rate": settings.learning_rate and list(settings.learning_rate),
         "mse": trained.curve[-1],
         "topographic_error": trained.topographic_error,
         "unplaced_ids": ids(model.unplaced),

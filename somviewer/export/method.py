@@ -7,6 +7,7 @@ from somviewer.algorithms import ALGORITHMS
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.chance import FALSE_DISCOVERY_RATE
 from somviewer.explore.themes import ThemeTable
+from somviewer.settings import Settings
 from somviewer.util.strings import counted
 
 _SOM = "Kohonen, T. (2001). Self-Organizing Maps (3rd ed.). Springer."
@@ -35,6 +36,17 @@ def references(table: ThemeTable, of: str) -> list[str]:
     return [*[_FALSE_DISCOVERY] * bool(table.crosstab), _SOM, *[_WARD] * (of == "regions")]
 
 
+def _training(settings: Settings) -> Iterator[str]:
+    yield ALGORITHMS[settings.algorithm].title
+    yield counted(settings.epochs, "epoch")
+    if settings.neighbourhood != Settings.neighbourhood:
+        yield f"{settings.neighbourhood} neighbourhood"
+    for name, span in (("radius", settings.radius), ("learning rate", settings.learning_rate)):
+        if span:
+            yield f"{name} from {span[0]:g} to {span[1]:g}"
+    yield f"seed {settings.seed}"
+
+
 def _sentences(annotated: AnnotatedModel, table: ThemeTable, of: str) -> Iterator[str]:
     model, settings, division = annotated.model, annotated.settings, annotated.division
     lattice, unit = model.row_map.lattice, model.unit
@@ -51,9 +63,8 @@ def _sentences(annotated: AnnotatedModel, table: ThemeTable, of: str) -> Iterato
     smoothed = "" if model.encoder.histogram else ", smoothed over its nearest neighbours"
     yield (
         f"Each {unit} was represented {features}{smoothed}, and placed on a self-organising map "
-        f"(Kohonen, 2001) of {lattice.rows} × {lattice.columns} hexagonal cells "
-        f"({ALGORITHMS[settings.algorithm].title}, {counted(settings.epochs, 'epoch')}, "
-        f"seed {settings.seed})."
+        f"(Kohonen, 2001) of {lattice.rows} × {lattice.columns} {lattice.kind} cells "
+        f"({', '.join(_training(settings))})."
     )
     if len(model.added):
         yield f"{counted(len(model.added), 'document')} joined the map after it had been trained."

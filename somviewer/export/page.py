@@ -53,6 +53,7 @@ def write(request: Request, path: Path, progress: Progress) -> str:
     data = {
         "rows": trained.lattice.rows,
         "columns": trained.lattice.columns,
+        "tile": trained.lattice.tile._asdict(),
         "regionOfCell": annotated.division.of_cell.tolist(),
         "names": annotated.names,
         "unit": model.unit,

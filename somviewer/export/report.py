@@ -52,8 +52,8 @@ def write(request: Request, picture: bytes, path: Path, progress: Progress) -> s
         shape.width, shape.height = Cm(17 * shape.width / shape.height), Cm(17)
     _note(
         report,
-        f"The map of all the documents. Each hexagon holds similar {annotated.model.unit}s, "
-        "and lines bound the regions.",
+        f"The map of all the documents. Each {annotated.model.row_map.lattice.tile.name} holds "
+        f"similar {annotated.model.unit}s, and lines bound the regions.",
     )
     report.add_heading("The themes", 1)
     _sizes(report, table)

@@ -12,12 +12,14 @@ from somviewer.util.parallel import chunks
 from somviewer.util.strings import counted
 
 _CREDIT = "\n# written by somviewer\n"
+_TOPOLOGIES = {"hexagonal": "hexa", "rectangular": "rect"}
 
 
 def write_codebook(request: Request, path: Path, progress: Progress) -> str:
     model = request.annotated.model
     lattice, codebook = model.row_map.lattice, model.row_map.codebook
-    header = f"{codebook.shape[1]} hexa {lattice.columns} {lattice.rows} gaussian"
+    shape = f"{_TOPOLOGIES[lattice.kind]} {lattice.columns} {lattice.rows}"
+    header = f"{codebook.shape[1]} {shape} {model.settings.neighbourhood}"
     _write(
         path,
         header,

@@ -55,7 +55,7 @@ from somviewer.gui.widgets.basic import Deferred, action, local_paths, message
 from somviewer.util import log
 
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
-_HELP = """Each hexagon is a cell. Similar documents share a cell or lie close together, and so do \
+_HELP = """Each tile is a cell. Similar documents share a cell or lie close together, and so do \
 words that are used together. The grey shows how full a cell is.
 
 Click a cell to list what it holds. Drag to draw a lasso, and hold Shift to add cells.

@@ -65,7 +65,7 @@ def pack(model: Model, folder: Path) -> Packed:
         properties["histogram.size"] = encoder.histogram.size
         properties["histogram.scale"] = encoder.histogram.scale
     for name, trained in (("word_map", model.word_map), ("document_map", model.row_map)):
-        properties[f"{name}.size"] = astuple(trained.lattice)
+        properties[f"{name}.size"] = trained.lattice.rows, trained.lattice.columns
         properties[f"{name}.curve"] = trained.curve
         properties[f"{name}.topographic_error"] = trained.topographic_error
         arrays[f"{name}.codebook"] = trained.codebook

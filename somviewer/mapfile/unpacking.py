@@ -42,9 +42,9 @@ READ_AT_ONCE = 60_000  # rows; up to here a query looks at every one
 def unpack(parts: Parts, database: Database, folder: Path) -> Model:
     collection, encoder = _collection(parts, database, folder), _encoder(parts)
     count, terms = len(collection.documents), len(encoder.vocabulary.terms)
-    width = encoder.width
+    width, kind = encoder.width, encoder.settings.lattice
     row_map = _trained(
-        parts, "document_map", None, encoder.histogram.size if encoder.histogram else width
+        parts, "document_map", kind, None, encoder.histogram.size if encoder.histogram else width
     )
     rows = len(row_map.cells)
     read_rows = cache(parts.checked()(partial(_rows, parts, count, (rows, terms), width)))
@@ -57,7 +57,7 @@ def unpack(parts: Parts, database: Database, folder: Path) -> Model:
     return Model(
         index=Index(collection, encoder, read_rows, Copies(copies, originals)),
         mapped_terms=mapped,
-        word_map=_trained(parts, "word_map", len(mapped), None),
+        word_map=_trained(parts, "word_map", kind, len(mapped), None),
         word_weights=parts.floats("word_map.weights", len(mapped)),
         row_map=row_map,
         regions=Regions(
@@ -223,8 +223,10 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> R
     )
 
 
-def _trained(parts: Parts, name: str, items: int | None, dimensions: int | None) -> TrainedMap:
-    lattice = Lattice(*parse_size(parts.properties[f"{name}.size"]))
+def _trained(
+    parts: Parts, name: str, kind: str, items: int | None, dimensions: int | None
+) -> TrainedMap:
+    lattice = Lattice(*parse_size(parts.properties[f"{name}.size"]), kind)
     curve = tuple(map(float, parts.properties[f"{name}.curve"]))
     require(bool(curve), name)
     cells = parts.indices(f"{name}.cells", items, lattice.cells, -1)

@@ -167,7 +167,7 @@ def train_maps(
         space_for(settings.algorithm).points(words),
         np.arange(len(stats.mapped)),
         np.arange(len(stats.mapped)),
-        Lattice(*(settings.word_size or size_for(len(stats.mapped), 3))),
+        Lattice(*(settings.word_size or size_for(len(stats.mapped), 3)), settings.lattice),
         settings,
         progress,
         lambda snapshot: watch(Draft(snapshot)),
@@ -194,7 +194,8 @@ def train_maps(
         row_map = with_copies(row_map, index)
         if np.count_nonzero(row_map.counts) >= (settings.regions or 1):
             break
-        lattice = Lattice(*size_for(1, 1, max(2 * lattice.cells, 4 * (settings.regions or 1))))
+        size = size_for(1, 1, max(2 * lattice.cells, 4 * (settings.regions or 1)))
+        lattice = Lattice(*size, settings.lattice)
         progress.begin("Training a larger document map", settings.epochs)
     else:
         raise SomviewerError(
@@ -239,8 +240,9 @@ def _lattice(settings: Settings, rows: int) -> Lattice:
     """A size that was asked for only grows if it cannot hold the regions."""
     regions = settings.regions or 1
     if settings.size and math.prod(settings.size) >= regions:
-        return Lattice(*settings.size)
-    return Lattice(*size_for(rows, 6, _CELLS_PER_REGION * regions if settings.regions else 0))
+        return Lattice(*settings.size, settings.lattice)
+    size = size_for(rows, 6, _CELLS_PER_REGION * regions if settings.regions else 0)
+    return Lattice(*size, settings.lattice)
 
 
 def _counted(

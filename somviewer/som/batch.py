@@ -14,7 +14,8 @@ class Batch(Rule):
         lattice = epoch.step.lattice
         counts = np.bincount(epoch.matches.winners, minlength=lattice.cells).astype(np.float32)
         totals = np.column_stack([epoch.sums, counts])
-        smooth = lattice.smoothed(totals, epoch.step.radius)
+        spread = lattice.pooled if epoch.step.is_bubble else lattice.smoothed
+        smooth = spread(totals, epoch.step.radius)
         sums, weights = smooth[:, :-1], smooth[:, -1:]
         updated: Floats = np.divide(sums, weights, out=codebook.copy(), where=weights > 1e-6)
         return updated

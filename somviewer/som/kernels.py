@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numba
 import numpy as np
 
-from somviewer.som.lattice import ROW_HEIGHT
+from somviewer.som.lattice import in_bubble
 from somviewer.som.schedule import Step
 from somviewer.util.arrays import Floats, Ints
 
@@ -35,7 +35,7 @@ def inner_kernel(function: Function) -> Function:
 
 
 class Neighbourhood(NamedTuple):
-    """A Gaussian in steps of 1/FULL_WEIGHT, as the offsets at which it is not zero."""
+    """A Gaussian or a bubble in steps of 1/FULL_WEIGHT, as the offsets at which it is not zero."""
 
     rows: int
     columns: int
@@ -45,13 +45,18 @@ class Neighbourhood(NamedTuple):
 
     @classmethod
     def of(cls, step: Step) -> "Neighbourhood":
-        rows, columns = step.lattice.rows, step.lattice.columns
-        reach = math.ceil(step.radius * math.sqrt(2 * math.log(2 * FULL_WEIGHT)) / ROW_HEIGHT)
+        rows, columns, tile = step.lattice.rows, step.lattice.columns, step.lattice.tile
+        reach = math.ceil(step.radius * math.sqrt(2 * math.log(2 * FULL_WEIGHT)) / tile.row_height)
         tall, wide = min(reach, rows - 1), 2 * min(reach, columns)
         down, across = np.mgrid[-tall : tall + 1, -wide : wide + 1].reshape(2, -1)
-        squares = (down * ROW_HEIGHT) ** 2 + (across / 2) ** 2
-        weights = np.round(FULL_WEIGHT * np.exp(squares / (-2 * step.radius**2))).astype(np.int64)
-        kept = (weights > 0) & ((down + across) % 2 == 0)
+        squares = (down * tile.row_height) ** 2 + (across / 2) ** 2
+        if step.is_bubble:
+            weights = FULL_WEIGHT * in_bubble(squares, step.radius).astype(np.int64)
+        else:
+            weights = np.round(FULL_WEIGHT * np.exp(squares / (-2 * step.radius**2))).astype(
+                np.int64
+            )
+        kept = (weights > 0) & ((down * tile.shift + across / 2) % 1 == 0)
         return cls(rows, columns, down[kept], across[kept], weights[kept])
 
 

@@ -74,3 +74,18 @@ class Matcher:
 
 def best_matches(x: Matrix, codebook: Floats, check: Callable[[], None] = lambda: None) -> Matches:
     return Matcher(codebook, isinstance(x, np.ndarray)).match(x, check=check)
+
+
+def distances(x: Matrix, codebook: Floats) -> Floats:
+    """From each row to each neuron. Small ones would be lost in float32 sums of squares."""
+    centre = codebook.mean(0, np.float64) * isinstance(x, np.ndarray)
+    neurons = codebook - centre
+    lengths, result = squared_norms(neurons), np.empty((x.shape[0], len(codebook)), np.float32)
+
+    def fill(part: slice) -> None:
+        rows = x[part] - centre if isinstance(x, np.ndarray) else x[part].astype(np.float64)
+        squares = (rows * rows).sum(1)[:, None] - 2 * (rows @ neurons.T) + lengths
+        result[part] = np.sqrt(np.maximum(squares, 0))
+
+    list(in_order(fill, chunks(x.shape[0], 512)))
+    return result

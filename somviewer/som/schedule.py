@@ -5,25 +5,29 @@ So the map starts small and grows as its radius shrinks (Kohonen and others, 200
 pays for a wide neighbourhood. Without `grow`, every epoch shows all rows to the full lattice.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from somviewer.algorithms import Span, TrainingOptions
 from somviewer.som.lattice import Lattice
 
 _WORKING_RADIUS = 1.0  # in cells, while the map grows
 _ORDERING_SHARE = 0.7  # of the epochs; the rest fine-tune at full size
 _RATES = 0.4, 0.15, 0.04  # at the start, after ordering, at the end
 _ROWS_PER_CELL, _LAST_ROWS_PER_CELL = 8, 30
+_BUBBLE_REACH = 1.8  # times the Gaussian's radius, so that the winner learns alone only at the end
 
 
 @dataclass(frozen=True)
 class Step:
     time: float  # 0 in the first epoch, 1 in the last
     lattice: Lattice
-    radius: float  # the standard deviation of the Gaussian neighbourhood, in cells
+    radius: float  # in cells: a Gaussian's standard deviation, or a bubble's reach
     rate: float
     rows: int  # how many input rows the epoch presents
+    is_bubble: bool = False
 
 
 def plan(
@@ -41,7 +45,9 @@ def plan(
             shown = min(rows, max(_LAST_ROWS_PER_CELL * lattice.cells, 100_000))
         elif grow:
             scale = min(1, working / radius)
-            current = Lattice(_scaled(lattice.rows, scale), _scaled(lattice.columns, scale))
+            current = Lattice(
+                _scaled(lattice.rows, scale), _scaled(lattice.columns, scale), lattice.kind
+            )
             radius *= max(current.rows, current.columns) / side
             shown = min(
                 rows,
@@ -53,6 +59,21 @@ def plan(
             )
         steps.append(Step(time, current, radius, rate, shown))
     return steps
+
+
+def adjusted(step: Step, options: TrainingOptions) -> Step:
+    """A planned step with the neighbourhood, the radius and the rate that were asked for."""
+    if options.neighbourhood == "bubble":
+        step = replace(step, is_bubble=True, radius=_BUBBLE_REACH * step.radius)
+    if options.radius:
+        step = replace(step, radius=_along(options.radius, step.time))
+    if options.learning_rate:
+        step = replace(step, rate=_along(options.learning_rate, step.time))
+    return step
+
+
+def _along(span: Span, time: float) -> float:
+    return math.pow(span[0], 1 - time) * math.pow(span[1], time)
 
 
 def _decayed(time: float, knots: tuple[float, float, float]) -> float:

@@ -35,8 +35,8 @@ class Distributions(Euclidean):
         if (negative := np.flatnonzero(rows.data < 0)).size:
             row = np.searchsorted(rows.indptr, negative[0], "right") - 1
             raise SomviewerError(
-                "The Zipf SOM compares distributions, so it needs non-negative input, "
-                f"but row {row} holds the negative value {rows.data[negative[0]]:g}."
+                "Negative values in data: the Zipf SOM compares distributions, so it needs "
+                f"non-negative input, but row {row} holds {rows.data[negative[0]]:g}."
             )
         roots = scale_rows(rows, rows.sum(1)).sqrt()
         return roots.toarray() if isinstance(x, np.ndarray) else roots

@@ -10,7 +10,7 @@ from somviewer.som.initial import STARTS
 from somviewer.som.lattice import Lattice
 from somviewer.som.matching import Matches
 from somviewer.som.rule import Epoch, rule_for
-from somviewer.som.schedule import plan
+from somviewer.som.schedule import adjusted, plan
 from somviewer.som.shards import Shards
 from somviewer.som.spaces import space_for
 from somviewer.util.arrays import Floats, Ints, Matrix
@@ -43,7 +43,8 @@ def train(
     space = space_for(options.algorithm)
     rule = rule_for(options.algorithm, options.as_printed)(points, lattice)
     shards, total = Shards(points, check), points.shape[0]
-    steps = plan(lattice, total, options.epochs, options.grow, rule.final_radius, rule.epoch_share)
+    steps = plan(lattice, total, options.epochs, options.grows, rule.final_radius, rule.epoch_share)
+    steps = [adjusted(step, options) for step in steps]
 
     current = steps[0].lattice
     codebook = STARTS[options.init](points, current, rng)

@@ -6,13 +6,16 @@ from scipy.special import erf
 from scipy.stats import truncnorm
 
 
-def gaussian(step):
+def nearness(step):
     places = step.lattice.positions
-    return np.exp(-((places[:, None] - places) ** 2).sum(2) / (2 * step.radius**2))
+    gaps = np.linalg.norm(places[:, None] - places, axis=2)
+    if step.is_bubble:
+        return 1.0 * (gaps.round(9) <= round(step.radius, 9))
+    return np.exp(-(gaps**2) / (2 * step.radius**2))
 
 
-def stepped_gaussian(step):
-    return np.round(64 * gaussian(step)) / 64
+def stepped_nearness(step):
+    return np.round(64 * nearness(step)) / 64
 
 
 def winner(codebook, vector):
@@ -20,13 +23,18 @@ def winner(codebook, vector):
 
 
 def batch(x, codebook, step, order):
-    weights = gaussian(step)[:, [winner(codebook, x[row]) for row in order]]
-    return weights @ x[order] / weights.sum(1, keepdims=True)
+    weights = nearness(step)[:, [winner(codebook, x[row]) for row in order]]
+    return np.array(
+        [
+            own @ x[order] / own.sum() if own.any() else old
+            for own, old in zip(weights, codebook, strict=True)
+        ]
+    )
 
 
 def online(x, codebook, step, order):
     for row in order:
-        gains = step.rate * stepped_gaussian(step)[winner(codebook, x[row])]
+        gains = step.rate * stepped_nearness(step)[winner(codebook, x[row])]
         codebook = codebook + gains[:, None] * (x[row] - codebook)
     return codebook
 
@@ -42,7 +50,7 @@ def median(x, codebook, step, order, values):
     codebook = codebook.copy()
 
     def take_medians():
-        for cell, near in enumerate(stepped_gaussian(step)):
+        for cell, near in enumerate(stepped_nearness(step)):
             weights = near[list(winners.values())]
             if weights.any():
                 codebook[cell] = weighted_median(values[list(winners)], weights)
@@ -67,7 +75,7 @@ def zipf(roots, codebook, step, order):
         scores = similarity(row)
         first, *others = np.argsort(-scores)[:3]
         for cell in [first, *(other for other in others if scores[other] >= threshold)]:
-            gains = step.rate * stepped_gaussian(step)[cell]
+            gains = step.rate * stepped_nearness(step)[cell]
             codebook = codebook + gains[:, None] * (roots[row] - codebook)
         codebook = codebook / np.linalg.norm(codebook, axis=1, keepdims=True)
     return codebook
@@ -78,7 +86,7 @@ def printed_median(x, codebook, step, order, histories, values):
     codebook = codebook.copy()
     for row in order:
         best = winner(codebook, x[row])
-        for cell in np.flatnonzero(stepped_gaussian(step)[best] >= 0.5):
+        for cell in np.flatnonzero(stepped_nearness(step)[best] >= 0.5):
             new = values[row] if cell == best else step.rate * values[row]
             codebook[cell] = np.median([new, *values[sorted(histories[cell])]], axis=0)
     return codebook
@@ -132,6 +140,6 @@ def printed_zipf(shares, neurons, step, order):
                 likeliest_theta(shares[row]), likeliest_theta(neuron), len(neuron)
             )
             wins[cell] |= scores[cell] >= printed_threshold(*moments, level)
-        gains = step.rate * stepped_gaussian(step)[wins].max(0)
+        gains = step.rate * stepped_nearness(step)[wins].max(0)
         neurons = neurons + gains[:, None] * (shares[row] - neurons)
     return neurons

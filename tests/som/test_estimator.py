@@ -104,6 +104,17 @@ def test_a_value_that_is_not_finite_is_refused_by_row(value, form):
     [
         (SOM(3, 3, "zipf"), [[1, 2], [3, -1]], "non-negative input, but row 1"),
         (SOM(3, 3, "fancy"), [[1]], "'fancy'"),
+        (SOM(lattice="round"), [[1]], "hexagonal, rectangular, not 'round'"),
+        (SOM(neighbourhood="hat"), [[1]], "gaussian, bubble, not 'hat'"),
+        *(
+            (SOM(radius=radius), [[1]], "radius must be two numbers")
+            for radius in (3, (3,), (3, 2, 1), (3, 0), (1, 3), (np.nan, 1), (np.inf, 1), "a,b")
+        ),
+        (SOM(3, 3, "som", learning_rate=(2, 0.1)), [[1]], "learning rate must be"),
+        *(
+            (SOM(3, 3, algorithm, learning_rate=(0.5, 0.1)), [[1]], "has no learning rate")
+            for algorithm in ("batch", "mmq", "mmwq")
+        ),
         (SOM(0, 3), [[1]], "rows must be"),
         (SOM(9000, 9000), [[1]], "at most"),
         (SOM(3, 3), [1, 2, 3], "shape"),
@@ -125,5 +136,5 @@ def test_training_can_be_cancelled(algorithm):
 
     progress = Impatient()
     with pytest.raises(Cancelled):
-        SOM(4, 4, algorithm).fit(random_rows(100), progress)
+        SOM(4, 4, algorithm).fit(random_rows(100), progress=progress)
     assert progress.done == 3

@@ -8,19 +8,24 @@ from somviewer.som import Lattice, significance
 from somviewer.som.rule import rule_for
 from somviewer.som.schedule import Step
 from tests.som import obvious
-from tests.som.test_rules import LATTICE, cloud, one_epoch
+from tests.som.test_rules import cloud, one_epoch
+
+both_shapes = pytest.mark.parametrize(
+    ("kind", "is_bubble"), [("hexagonal", False), ("rectangular", True)]
+)
 
 
 @pytest.mark.parametrize("algorithm", ["mmq", "mmwq"])
-def test_table_1(algorithm):
-    x, codebook = cloud()
-    rule, values = rule_for(algorithm, as_printed=True)(x, LATTICE), x
+@both_shapes
+def test_table_1(algorithm, kind, is_bubble):
+    (x, codebook), lattice = cloud(), Lattice(4, 5, kind)
+    rule, values = rule_for(algorithm, as_printed=True)(x, lattice), x
     if algorithm == "mmq":
         levels = np.linspace(x.min(0), x.max(0), 256)
         values = levels[np.abs(x[:, None] - levels).argmin(1), np.arange(6)]
     histories = [set() for _ in codebook]
     for radius, rate in [(2, 0.5), (1.5, 0.3), (1, 0.2), (0.5, 0.1)]:
-        step = Step(0, LATTICE, radius, rate, len(x))
+        step = Step(0, lattice, radius, rate, len(x), is_bubble)
         fast, order = one_epoch(rule, x, codebook, step)
         slow = obvious.printed_median(x, codebook, step, order, histories, values)
         np.testing.assert_allclose(fast, slow, atol=1e-4)
@@ -30,12 +35,13 @@ def test_table_1(algorithm):
 
 
 @pytest.mark.parametrize("time", [0, 0.3, 0.6, 1])
-def test_the_zipf_test(time):
-    lattice, rng = Lattice(2, 3), np.random.default_rng(0)
+@both_shapes
+def test_the_zipf_test(time, kind, is_bubble):
+    lattice, rng = Lattice(2, 3, kind), np.random.default_rng(0)
     shares = rng.dirichlet(np.full(9, 0.05), 46)  # so skewed that some neurons fail the test
     shares = shares[:, np.argsort(-shares[:40].sum(0))]
     x, codebook = np.split(np.sqrt(shares).astype(np.float32), [40])
-    step = Step(time, lattice, 0.6, 0.02, len(x))
+    step = Step(time, lattice, 1 if is_bubble else 0.6, 0.02, len(x), is_bubble)
     fast, order = one_epoch(rule_for("zipf", as_printed=True)(x, lattice), x, codebook, step)
     slow = obvious.printed_zipf(shares[:40], shares[40:], step, order)
     np.testing.assert_allclose(fast**2, slow, atol=1e-4)
