@@ -45,13 +45,13 @@ ALGORITHMS = {
     "mmq": Algorithm(
         "Median, quantised (MMQ)",
         "median.QuantisedMedian",
-        "Medians in place of means, on 256 levels. Far outliers barely move it.",
+        "Medians in place of means, on 256 levels. Helps only against far outliers.",
         printed_rule="printed_median.PrintedQuantisedMedian",
     ),
     "mmwq": Algorithm(
         "Median, exact (MMWQ)",
         "median.ExactMedian",
-        "Medians in place of means, on exact values. Far outliers barely move it.",
+        "Medians in place of means, on exact values. Helps only against far outliers.",
         printed_rule="printed_median.PrintedExactMedian",
     ),
     "zipf": Algorithm(

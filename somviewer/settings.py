@@ -13,6 +13,7 @@ FEATURES = {
     "categories": "Word categories",
     "stems": "Word stems",
     "semantic": "Meanings and topics (downloads a model)",
+    "numbers": "A table's numbers",
 }
 SPLITS = {"all": "All documents", "train": "Training documents only"}
 UNITS = {
@@ -52,7 +53,7 @@ LANGUAGES = {
     "tr": "Turkish", "yi": "Yiddish", "other": "Another language",
 }  # fmt: skip
 
-_SIGNED_FEATURES = "latent", "semantic"
+_SIGNED_FEATURES = "latent", "semantic", "numbers"
 _PAPERS: dict[str, Any] = {
     "grow": False,
     "ranking": "neurons",

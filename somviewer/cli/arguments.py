@@ -142,6 +142,7 @@ def _query(parser: ArgumentParser) -> None:
     add("--file", type=Path, help="use this file's text")
     add("--queries", type=Path, metavar="SOURCE", help="use each document in it as a query")
     add("-k", type=int, default=10, help="how many hits; default: 10")
+    add("--ranking", choices=settings.RANKINGS, help="default: the map's own")
     add("--passages", action="store_true", help="let a long document give several hits")
     _json(parser)
 

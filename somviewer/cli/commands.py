@@ -148,7 +148,9 @@ def query(arguments: Namespace) -> None:
     else:
         queries = [(" ".join(arguments.text),) * 2]
     for name, text in queries:
-        hits = atlas.query(text, arguments.k, passages=arguments.passages)
+        hits = atlas.query(
+            text, arguments.k, passages=arguments.passages, ranking=arguments.ranking
+        )
         if not hits:
             _say(f"No hits for {name!r:.60}: the map knows none of its words.")
         if arguments.json:

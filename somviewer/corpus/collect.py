@@ -14,7 +14,7 @@ from somviewer.corpus.gather import checked, gather
 from somviewer.corpus.reading import READERS, read_entries
 from somviewer.corpus.tables import records
 from somviewer.corpus.walk import fingerprints, sources_at, walk
-from somviewer.documents import ASIDES_FOLLOW, Document
+from somviewer.documents import ASIDES_FOLLOW, Document, Skipped
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
 from somviewer.settings import Columns
@@ -35,7 +35,20 @@ def read(given: Input, columns: Columns, progress: Progress) -> Collection:
     listed = list(walk(dict(enumerate(sources)), progress))
     name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if paths[1:] else "")
     findings = read_entries(listed, lambda _: (columns, ()), progress)
-    collection, prints = checked(gather(storable(name), findings), columns), fingerprints(listed)
+    reasons: set[str] = set()
+
+    def noted(finding: Finding) -> Finding:
+        if isinstance(finding, Skipped):
+            reasons.add(finding.reason)
+        return finding
+
+    try:
+        collection = checked(gather(storable(name), map(noted, findings)), columns)
+    except SomviewerError:
+        if records.ONLY_NUMBERS not in reasons or columns.text == ():
+            raise
+        return read(paths, replace(columns, text=()), progress)  # there is nothing but numbers
+    prints = fingerprints(listed)
     return replace(
         collection, sources=[replace(each, fingerprint=prints[n]) for n, each in enumerate(sources)]
     )
@@ -55,7 +68,9 @@ def paths_or_items(given: Input) -> tuple[list[Path], Iterable[Any]]:
 def read_items(
     items: Iterable[Any], columns: Columns, earlier: Sequence[TableLayout], progress: Progress
 ) -> Collection:
-    table = File("The table", b"", columns, lambda _: progress.check(), earlier)
+    table = File(
+        "The table", b"", columns, lambda _: progress.check(), earlier, is_alone=not earlier
+    )
     try:
         return checked(gather("Documents", _from_memory(items, table)), columns)
     except Unreadable as reason:

@@ -66,14 +66,21 @@ class Collection:
     ungrouped: "Collection | None" = None  # those others
 
     @cached_property
+    def sampled(self) -> list[int]:
+        positions = range(len(self.documents))
+        return sorted(Random(0).sample(positions, min(len(positions), _SAMPLE)))
+
+    @property
+    def is_of_numbers(self) -> bool:
+        return bool(self.layouts) and all("numbers" in table.roles for table in self.tables)
+
+    @cached_property
     def sample(self) -> Sequence[Document]:
         """Enough documents to tell what kinds of labels and fields there are."""
-        positions = range(len(self.documents))
-        chosen = sorted(Random(0).sample(positions, min(len(positions), _SAMPLE)))
-        some = list(self.documents.take(chosen).previews())
+        some = list(self.documents.take(self.sampled).previews())
         for column in ("labels", "date"):
             if sum(bool(getattr(document, column)) for document in some) < _FEW:
-                rare = np.setdiff1d(self.documents.having(column), chosen)
+                rare = np.setdiff1d(self.documents.having(column), self.sampled)
                 some += self.documents.take(rare[every_nth(len(rare), _FEW)]).previews()
         return some
 

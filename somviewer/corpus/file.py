@@ -27,6 +27,7 @@ class File:
     columns: Columns = field(default_factory=Columns)
     report: Callable[[float], None] = _ignore  # takes the share that is done; raises `Cancelled`
     earlier: Sequence[TableLayout] = ()  # those of the map's tables; the likeliest to fit first
+    is_alone: bool = False  # whether it is known to be all that there is to map
 
     @property
     def size(self) -> int:

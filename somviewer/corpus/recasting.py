@@ -96,6 +96,8 @@ def _roles(layout: TableLayout, columns: Columns) -> dict[str, tuple[str, ...]]:
         role: wished.get(role, tuple(name for name in group if name not in taken))
         for role, group in layout.roles.items()
     } | wished
-    if not (roles.get("text") or roles.get("title")):
+    if roles.get("text"):
+        roles.pop("numbers", None)
+    if not any(map(roles.get, ("text", "title", "numbers"))):
         raise SomviewerError(f"{layout.name} would have no column for its text or its title.")
     return roles

@@ -22,10 +22,15 @@ class Series:
     y: ArrayLike
     colour: str  # as `theme.colour` takes it
     dashed: bool = False
+    dots: float = 0  # their size, if they stand in place of a line
+    width: float = 2
 
     def pen(self) -> QPen:
-        pen = QPen(theme.colour(self.colour), 1.5 if self.dashed else 2)
+        pen = QPen(theme.colour(self.colour), 1.5 if self.dashed else self.width)
         pen.setStyle(Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        if self.dots:
+            pen = QPen(pen.color(), 5, c=Qt.PenCapStyle.RoundCap)
         pen.setCosmetic(True)
         return pen
 
@@ -36,7 +41,7 @@ class Chart(QWidget):
         self.series: Sequence[Series] = ()
         self.note = ""  # stands in place of the key
         self.corner = ""  # a remark on the values, at the top right
-        self._x_name, self._key = x_name, key
+        self.x_name, self._key = x_name, key
         self.plot = pg.PlotWidget(background=None, enableMenu=False)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMouseEnabled(False, False)
@@ -46,7 +51,7 @@ class Chart(QWidget):
         self._remark = pg.LabelItem(parent=self.plot.getViewBox())
         self._remark.anchor((1, 0), (1, 0))
         self._ticks: dict[str, Ticks] = {}
-        self._curves: list[pg.PlotCurveItem] = []
+        self._curves: list[pg.PlotDataItem] = []
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, self.fontMetrics().height())
         layout.addWidget(self.plot)
@@ -55,10 +60,14 @@ class Chart(QWidget):
     def present(self, series: Sequence[Series]) -> None:
         self.series = series
         while len(self._curves) < len(series):
-            self._curves.append(pg.PlotCurveItem(antialias=True))
+            self._curves.append(pg.PlotDataItem(antialias=True))
             self.plot.addItem(self._curves[-1])
         for curve, each in zip(self._curves, series, strict=False):
-            curve.setData(np.asarray(each.x), np.asarray(each.y), pen=each.pen(), connect="finite")
+            style: dict[str, object] = {"pen": each.pen(), "symbol": None}
+            if each.dots:
+                style = {"pen": None, "symbol": "o", "symbolSize": each.dots, "symbolPen": None}
+                style["symbolBrush"] = theme.colour(each.colour)
+            curve.setData(np.asarray(each.x), np.asarray(each.y), connect="finite", **style)
         for curve in self._curves[len(series) :]:
             curve.setData([], [])
         self._remark.setText(self.corner, color=theme.current().muted)
@@ -70,11 +79,12 @@ class Chart(QWidget):
 
     def twin(self) -> "Chart":
         """The same lines on the same axes, in the theme of the moment and with a key."""
-        chart = Chart(self._x_name, not self._ticks or self._key)
+        chart = Chart(self.x_name, not self._ticks or self._key)
         chart.corner = self.corner or self.note
         for side, ticks in self._ticks.items():
             chart.set_ticks(side, ticks)
         box = self.plot.getViewBox()
+        chart.plot.getViewBox().invertY(box.yInverted())
         for axis, is_free, span in zip("xy", box.autoRangeEnabled(), box.viewRange(), strict=True):
             if not is_free:
                 chart.plot.setRange(**{f"{axis}Range": span}, padding=0)
@@ -111,14 +121,15 @@ class Chart(QWidget):
         advance, middle = painter.fontMetrics().horizontalAdvance, strip.center().y()
         painter.setPen(theme.colour("muted"))
         painter.drawText(strip, centred, self.note)
-        for each in self.series if self._key else ():
+        for each in [own for own in self.series if own.name and self._key]:
             painter.setPen(each.pen())
-            painter.drawLine(QPointF(strip.left(), middle), QPointF(strip.left() + 12, middle))
+            left, right = (strip.left() + x for x in ((7, 8) if each.dots else (0, 12)))
+            painter.drawLine(QPointF(left, middle), QPointF(right, middle))
             painter.setPen(theme.colour("muted"))
             painter.drawText(strip.adjusted(16, 0, 0, 0), centred, each.name)
             strip.setLeft(strip.left() + advance(each.name) + 26)
-        if strip.width() > advance(f"{self.note}  {self._x_name}"):
-            painter.drawText(strip, centred | Qt.AlignmentFlag.AlignRight, self._x_name)
+        if strip.width() > advance(f"{self.note}  {self.x_name}"):
+            painter.drawText(strip, centred | Qt.AlignmentFlag.AlignRight, self.x_name)
 
     def _restyle(self) -> None:
         colours = theme.current()

@@ -1,5 +1,6 @@
 """A map or a chart as a figure: with a caption, and with lettered call-outs."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_lowercase
@@ -14,7 +15,7 @@ from somviewer.drawing.picture import Overlay, Picture, Viewport
 
 MOST_CALL_OUTS = 6
 
-_MAP, _CALL_OUTS, _LEGEND, _BADGE = 860, 290, 40, 11  # points
+_MAP, _PLANE, _CALL_OUTS, _LEGEND, _BADGE = 860, 240, 290, 40, 11  # points
 _LINES = 5  # of a call-out
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -66,6 +67,27 @@ def of_map(
         _call_out(painter, picture, called, view, QRectF(area.topRight(), whole.bottomRight()))
 
     return Figure(QSize(max(500, round(width * scale)) + aside, tall), draw, caption)
+
+
+def of_planes(planes: dict[str, Picture], overlay: Overlay, caption: str) -> Figure:
+    """Small maps under their titles, in rows."""
+    across = min(len(planes), math.ceil(math.sqrt(1.5 * len(planes))))
+
+    def draw(painter: QPainter, area: QRectF) -> None:
+        for place, (title, picture) in enumerate(planes.items()):
+            row, column = divmod(place, across)
+            corner = area.topLeft() + QPointF(column, row) * _PLANE
+            box = QRectF(corner.x(), corner.y(), _PLANE - 16, 20)
+            painter.setClipping(False)
+            painter.setFont(theme.font(bold=True))
+            painter.setPen(theme.colour("ink"))
+            painter.drawText(box, _LEFT, title)
+            paint_picture(
+                painter, picture, overlay, box.adjusted(0, 20, 0, _PLANE - 32), exact=True
+            )
+        painter.setClipping(False)
+
+    return Figure(QSize(across, math.ceil(len(planes) / across)) * _PLANE, draw, caption)
 
 
 def worth_calling(picture: Picture, overlay: Overlay, seen: Viewport | None) -> list[int]:

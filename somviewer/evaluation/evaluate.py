@@ -132,6 +132,7 @@ def evaluate(
 ) -> Evaluation:
     """Unless queries come from outside, a map of all documents is rebuilt without them."""
     collection, settings = model.collection, model.settings
+    model.index.require_words()
     if not (external or collection.labelled):
         raise SomviewerError(_CANNOT_JUDGE)
     if external or (settings.split == "train" and _has_tests(collection)):
@@ -164,7 +165,7 @@ def compare(
         raise SomviewerError("Choose at least one algorithm to compare.")
     settings = replace(settings, grow=False)
     collection = build.to_map(collection, settings)
-    if collection.labelled and not external:
+    if collection.labelled and not external and settings.features != "numbers":
         collection, settings = _with_queries_held_out(collection, settings)
     prepared = build.prepare(collection, settings, progress)
     models = (train_each(prepared, [algorithm], progress)[0] for algorithm in algorithms)
@@ -203,7 +204,7 @@ def assess(
     progress.begin("Scoring the baselines")
     query_set, method = query_set_for(first.index, external)
     query_set = replace(query_set, k=k, depth=depth)
-    texts = [case.text for case in query_set.cases]
+    texts = [] if first.encoder.measurements else [case.text for case in query_set.cases]
     queries, others = first.index.queries(texts), baselines(first.index) if texts else {}
     plain = [query_set.run(name, rank, queries, progress.check) for name, rank in others.items()]
     plain = [scores for scores in plain if scores.labels]

@@ -112,11 +112,7 @@ class AnnotatedModel:
 
     def keywords(self, positions: Positions, count: int = 5) -> list[str]:
         """The words that tell these documents from the others."""
-        salience, rows = (
-            self.model.index.salience,
-            self.model.passages.rows_of(self.places(positions)),
-        )
-        return salience.best(salience.scores(rows), count)
+        return self.model.index.keywords(self.model.passages.rows_of(self.places(positions)), count)
 
     # Regions
 
@@ -459,6 +455,7 @@ class AnnotatedModel:
 
     def screening(self, tag: str, query: str = "") -> Screening:
         """With `found`, `read`, `curve`, `next()` and `advice(recall, confidence)`."""
+        self.model.index.require_words()
         return Screening(self.model, self.work, tag_name(tag), query)
 
     def suggest(self, tag: str, k: int = 10, query: str = "") -> list[int]:

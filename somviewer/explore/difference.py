@@ -24,11 +24,11 @@ class Difference:
 
     def behind(self, rows: Ints, count: int = 6) -> tuple[Ints, str]:
         """Those of the rows that are compared, the leading group's first, and its words."""
-        model, salience = self.model, self.model.index.salience
+        model = self.model
         own = [rows[group[model.documents_of(rows)]] for group in self.groups]
         every = [model.passages.rows_of(np.flatnonzero(group)) for group in self.groups]
         ahead = int(len(own[1]) / len(every[1]) > len(own[0]) / len(every[0]))
-        words = salience.best(salience.scores(own[ahead], every[1 - ahead]), count)
+        words = model.index.keywords(own[ahead], count, every[1 - ahead])
         documents = len(np.unique(model.documents_of(own[ahead])))
         both = np.concatenate([own[ahead], own[1 - ahead]])
         return both, f"{self.names[ahead]} ({documents:,}): {' · '.join(words)}"

@@ -10,6 +10,7 @@ import numpy as np
 
 from somviewer.corpus.dates import normalise
 from somviewer.corpus.tables.names import DATE, plain
+from somviewer.corpus.tables.numbers import NO_ANSWER, NO_QUANTITY, counts_rows
 from somviewer.errors import SomviewerError
 from somviewer.explore import layers
 from somviewer.explore.field import Field
@@ -30,10 +31,6 @@ _LOCATOR = re.compile(
     re.IGNORECASE,
 )
 _CODE = re.compile(r"[A-Z][A-Z\d]{1,3}|(?i:volume|issue|number)")
-_NO_ANSWER = re.compile(
-    r"n/?a|n\.a\.|none|null|nan|missing|unknown|don.t know|[-–?.]", re.IGNORECASE
-)
-_NO_QUANTITY = re.compile(r"(?:.*[\W_])?(?:zip|postcode|code|phone|id|year)", re.IGNORECASE)
 _TAGGED = ".ris", ".nbib", ".ciw", ".enw", ".bib", ".txt"
 _RESERVED = "Tag", "Added", layers.REGIONS, *layers.PLAIN  # names of other fields and layers
 
@@ -109,7 +106,7 @@ class Fields(Mapping[str, Field]):
             name
             for name, cells in columns.items()
             if _builder_for(cells) is numbers
-            and not (_NO_QUANTITY.fullmatch(name) or _counts_rows(cells))
+            and not (NO_QUANTITY.fullmatch(name) or counts_rows(cells))
         ]
 
     def __iter__(self) -> Iterator[str]:
@@ -213,7 +210,7 @@ def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | No
     if len(set(filled)) < 2:
         return None
     others = [cell for cell in filled if np.isnan(_number(cell))]
-    answers = {cell for cell in filled if not _NO_ANSWER.fullmatch(cell)}
+    answers = {cell for cell in filled if not NO_ANSWER.fullmatch(cell)}
     if len(others) < 0.1 * len(filled) or (len(answers) > 1 and answers.isdisjoint(others)):
         return numbers
     parts = [part for cell in filled for part in values_in(cell)]
@@ -222,12 +219,6 @@ def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | No
     if len(set(parts)) < most_distinct * len(parts) and sum(map(len, parts)) < 60 * len(parts):
         return lambda name, all_cells: categories(name, map(values_in, all_cells))
     return None
-
-
-def _counts_rows(cells: list[str]) -> bool:
-    if len(set(cells)) < 0.98 * len(cells) or not all(map(str.isdecimal, cells)):
-        return False
-    return bool(np.mean(np.diff(list(map(float, cells))) > 0) > 0.9)
 
 
 def _bound(

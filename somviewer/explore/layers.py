@@ -61,6 +61,13 @@ def fit(trained: TrainedMap, unit: str) -> Layer:
     )
 
 
+def component(values: Floats, name: str) -> Layer:
+    """Each neuron's value in one column of a table."""
+    return _scale(
+        values, name, lambda value: f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    )
+
+
 def of_distances(distances: Floats) -> Layer:
     """From one vector. The nearest neurons are the darkest."""
     return _scale(-distances, "Distance", lambda value: f"{-value:.2f}", " away")

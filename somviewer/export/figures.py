@@ -36,7 +36,7 @@ def write(request: Request, path: Path, suffix: str, progress: Progress) -> str:
         QApplication(["somviewer", "-platform", "offscreen"])
         QLoggingCategory.setFilterRules("default.warning=false")  # it warns that it has no windows
     save(request.on_screen or _drawn(request, progress), path, suffix)
-    return FIGURES[request.figure].lower()
+    return "the figure" if request.on_screen else FIGURES[request.figure].lower()
 
 
 def save(figure: Figure, path: Path, suffix: str) -> None:
@@ -78,13 +78,15 @@ def _drawn(request: Request, progress: Progress) -> Figure:
     model, title = request.annotated.model, FIGURES[request.figure]
     caption = caption_of(model, request.figure)
     if request.figure == "words":
+        model.index.require_words()
         return of_map(map_pictures.word_picture(model), Overlay(), caption)
     if request.figure == "documents":
         picture = replace(map_pictures.document_picture(request.annotated), layer=request.layer)
         return of_map(picture, Overlay(), caption)
     if request.figure == "errors":
         chart = Chart("epoch")
-        curves.show_errors(chart, model.document_map.curve, model.word_map.curve)
+        words = () if model.encoder.measurements else model.word_map.curve
+        curves.show_errors(chart, model.document_map.curve, words)
     else:
         chart, trial = curves.recall_chart(), model.index.derived(LabelJudge).trial
         chart.present(curves.averages(trial, model.row_map, model.settings.ranking, progress))

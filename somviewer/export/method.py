@@ -24,6 +24,7 @@ _FEATURES = {
     "semantic": "by latent semantic analysis of its word stems, blended with the sentence model {}",
     "categories": "by its histogram over a map of word categories",
     "stems": "by the frequencies of its word stems",
+    "numbers": "by its numbers, standardised, with missing ones estimated from the others",
 }
 
 
@@ -60,7 +61,13 @@ def _sentences(annotated: AnnotatedModel, table: ThemeTable, of: str) -> Iterato
     features = _FEATURES[settings.feature_kind].format(
         settings.model.replace("\\", "/").split("/")[-1]
     )
-    smoothed = "" if model.encoder.histogram else ", smoothed over its nearest neighbours"
+    smoothed = (
+        ""
+        if model.encoder.histogram or model.encoder.measurements
+        else ", smoothed over its nearest neighbours"
+    )
+    names = "phrases that are common within a theme and rare elsewhere"
+    names = "the columns that are most unlike the average" if model.encoder.measurements else names
     yield (
         f"Each {unit} was represented {features}{smoothed}, and placed on a self-organising map "
         f"(Kohonen, 2001) of {lattice.rows} × {lattice.columns} {lattice.kind} cells "
@@ -73,7 +80,7 @@ def _sentences(annotated: AnnotatedModel, table: ThemeTable, of: str) -> Iterato
     else:
         yield (
             "Themes are groups of cells, found by Ward’s clustering (Ward, 1963) and k-means, and "
-            "named by phrases that are common within a theme and rare elsewhere."
+            f"named by {names}."
         )
         if edited := sum(map(bool, division.edits)):
             yield f"The analyst then edited or named {edited:,} of the {len(division):,} themes."

@@ -28,14 +28,16 @@ def _down(*parts: tuple[Part, int]) -> Split:
     return Split(DOWN, parts)
 
 
-_MAPS = _across(("documents", 62), (_down(("words", 46), ("list", 54)), 38))
+_MAPS = _across(("documents", 62), (_down(("words", 46), ("profile", 56), ("list", 54)), 38))
 _PLOTS = _across(("filters", 32), ("errors", 31), ("recall", 37))
+_BESIDE: Part = {"Word map": "words", "Planes": "planes", "Net": "net"}
 _LAB = _down(
-    (_across(("documents", 55), ("words", 45)), 64), (_across(("errors", 1), ("recall", 1)), 36)
+    (_across(("documents", 52), (_BESIDE, 48)), 64), (_across(("errors", 1), ("recall", 1)), 36)
 )
 LAYOUTS: dict[str, Part] = {
     "Explore": _across(
-        (_down((_MAPS, 77), (_PLOTS, 23)), 72), (_down(("query", 52), ("reader", 48)), 28)
+        (_down((_MAPS, 77), (_PLOTS, 23)), 72),
+        (_down(("query", 52), ("planes", 110), ("reader", 48)), 28),
     ),
     "Read": _across(
         ({"List": "list", "Find similar": "query"}, 33),
@@ -57,7 +59,10 @@ LAYOUTS: dict[str, Part] = {
             63,
         ),
     ),
-    "Lab": _across(("training", 26), ({"This map": _LAB, "Compare and replay": "comparison"}, 74)),
+    "Lab": _across(
+        (_down(("training", 80), ("transport", 20)), 26),
+        ({"This map": _LAB, "Outliers": "outliers", "Compare and replay": "comparison"}, 74),
+    ),
 }
 _TITLES = {
     "documents": "Document map",
@@ -75,6 +80,11 @@ _TITLES = {
     "themes": "Themes",
     "about": "Theme",
     "trend": "Share over time",
+    "planes": "Component planes",
+    "profile": "Profile",
+    "net": "Net",
+    "outliers": "Outliers",
+    "transport": "Epochs",
     "training": "Training",
     "comparison": "Compare and replay",
 }
@@ -166,9 +176,9 @@ class Layouts(QWidget):
         self.filling = name
         self._show()
 
-    def set_idle(self, name: str, idle: bool) -> None:
-        if idle != (name in self._idle):
-            self._idle ^= {name}
+    def set_idle(self, names: set[str]) -> None:
+        if names != self._idle:
+            self._idle = names
             self._show()
 
     def remember(self) -> None:
@@ -240,7 +250,7 @@ class Layouts(QWidget):
 
     def _fill_menu(self) -> None:
         self.menu.clear()
-        for name in names_in(LAYOUTS[self.name]):
+        for name in (own for own in names_in(LAYOUTS[self.name]) if own not in self._idle):
             is_folded = name in self.folded
             item = action(self.menu, _TITLES[name], partial(self.fold, name, not is_folded))
             item.setCheckable(True)

@@ -36,7 +36,11 @@ from somviewer.gui.panels.maps.documents import DocumentMapPanel
 from somviewer.gui.panels.maps.layer_picker import DIFFERENCE
 from somviewer.gui.panels.maps.words import WordMapPanel
 from somviewer.gui.panels.notices import Notices
+from somviewer.gui.panels.planes import PlanesPanel
 from somviewer.gui.panels.plots.errors import ErrorPlot
+from somviewer.gui.panels.plots.net import NetPanel
+from somviewer.gui.panels.plots.outliers import OutliersPanel
+from somviewer.gui.panels.plots.profile import ProfilePanel
 from somviewer.gui.panels.plots.recall import RecallPlot
 from somviewer.gui.panels.query import QueryPanel
 from somviewer.gui.panels.reader.panel import ReaderPanel
@@ -50,11 +54,13 @@ from somviewer.gui.panels.themes.table import ThemesPanel
 from somviewer.gui.panels.themes.trend import DATE, TrendPanel
 from somviewer.gui.panels.toolbar import Toolbar
 from somviewer.gui.panels.training import TrainingPanel
+from somviewer.gui.panels.transport import TransportPanel
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Deferred, action, local_paths, message
 from somviewer.util import log
 
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+_ABOUT_WORDS, _ABOUT_NUMBERS = {"words", "query", "recall"}, {"planes", "profile"}
 _HELP = """Each tile is a cell. Similar documents share a cell or lie close together, and so do \
 words that are used together. The grey shows how full a cell is.
 
@@ -84,6 +90,7 @@ class Window(QMainWindow):
         self.session, self.files = state.session, commands.files
         self.tags = TagsPanel(state)
         self.training = TrainingPanel(state, commands)
+        self.planes, self.transport = PlanesPanel(state), TransportPanel(state)
         self.notices = Notices(state, commands)
         self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
         self.regions, self.listing = RegionsPanel(state, commands), ListingPanel(state, commands)
@@ -116,6 +123,11 @@ class Window(QMainWindow):
             "themes": self.themes,
             "about": self.about,
             "trend": Deferred(lambda: self.trend),
+            "planes": self.planes,
+            "profile": Deferred(lambda: self.profile),
+            "net": Deferred(lambda: self.net),
+            "outliers": Deferred(lambda: self.outliers),
+            "transport": self.transport,
             "training": self.training,
             "comparison": Deferred(lambda: self.comparison),
         }
@@ -124,6 +136,7 @@ class Window(QMainWindow):
             "words": self.words.figure,
             "errors": self.errors.figure,
             "recall": self.recall.figure,
+            "Component planes": self.planes.figure,
         }
         self.layouts = Layouts(panels, memory)
         self.status = StatusBar(state, commands, self.layouts.ways_back)
@@ -161,6 +174,21 @@ class Window(QMainWindow):
         return ComparisonPanel(self.state, self.files)
 
     @cached_property
+    def profile(self) -> ProfilePanel:
+        self.files.figures["Profile"] = (panel := ProfilePanel(self.state)).figure
+        return panel
+
+    @cached_property
+    def net(self) -> NetPanel:
+        self.files.figures["Net"] = (panel := NetPanel(self.state)).figure
+        return panel
+
+    @cached_property
+    def outliers(self) -> OutliersPanel:
+        self.files.figures["Outliers"] = (panel := OutliersPanel(self.state)).figure
+        return panel
+
+    @cached_property
     def course(self) -> CoursePanel:
         return CoursePanel(self.state)
 
@@ -196,7 +224,7 @@ class Window(QMainWindow):
         files, commands = self.files, self.commands
         menu = self.menuBar().addMenu("&File")
         menu.addActions([files.open_files, files.open_folder, files.recent.menuAction()])
-        menu.addMenu("Sa&mples").addActions([files.sample, files.reuters])
+        menu.addMenu("Sa&mples").addActions([files.sample, files.reuters, *files.tables])
         menu.addSeparator()
         menu.addActions([files.add, files.refresh, files.report, files.copies, files.queries])
         menu.addSeparator()
@@ -270,8 +298,12 @@ class Window(QMainWindow):
         view = self.state.view
         self._lists.setCurrentWidget(self.listing if view.shown and view.listing else self.regions)
         fields = view.annotated.field_names if view.annotated else []
-        self.layouts.set_idle("filters", not fields)
-        self.layouts.set_idle("trend", DATE not in fields)
+        idle = _ABOUT_WORDS if view.measurements else _ABOUT_NUMBERS
+        lacking = {"filters": not fields, "trend": DATE not in fields}
+        self.layouts.set_idle(idle | {name for name in lacking if lacking[name]})
+        self.toolbar.layouts["Screen"].setEnabled(not view.measurements)
+        if view.measurements and self.layouts.name == "Screen":
+            self.layouts.choose("Explore")
         self._colour_for_layout()
         if self.layouts.name != "Screen":
             self.state.update(sought="")

@@ -61,6 +61,10 @@ def pack(model: Model, folder: Path) -> Packed:
     }
     if encoder.semantic:
         properties["semantic.share"] = encoder.semantic.share
+    if table := encoder.measurements:
+        properties["measurements"] = {
+            name: np.asarray(value).tolist() for name, value in vars(table).items()
+        }
     if encoder.histogram:
         properties["histogram.size"] = encoder.histogram.size
         properties["histogram.scale"] = encoder.histogram.scale

@@ -18,6 +18,7 @@ from somviewer.mapfile.parts import OnDisk, Parts, require
 from somviewer.model.copies import Copies
 from somviewer.model.encoder import Encoder
 from somviewer.model.index import Index
+from somviewer.model.measurements import Measurements
 from somviewer.model.model import Model
 from somviewer.model.neighbours import Neighbours
 from somviewer.model.passages import Passages
@@ -43,9 +44,7 @@ def unpack(parts: Parts, database: Database, folder: Path) -> Model:
     collection, encoder = _collection(parts, database, folder), _encoder(parts)
     count, terms = len(collection.documents), len(encoder.vocabulary.terms)
     width, kind = encoder.width, encoder.settings.lattice
-    row_map = _trained(
-        parts, "document_map", kind, None, encoder.histogram.size if encoder.histogram else width
-    )
+    row_map = _trained(parts, "document_map", kind, None, _dimensions(encoder))
     rows = len(row_map.cells)
     read_rows = cache(parts.checked()(partial(_rows, parts, count, (rows, terms), width)))
     if rows <= READ_AT_ONCE:
@@ -164,9 +163,25 @@ def _encoder(parts: Parts) -> Encoder:
     smoothing = Smoothing(**properties["smoothing"])
     require(smoothing.steps in range(1, 10) and min(astuple(smoothing)) >= 0, "smoothing")
     encoder = Encoder(settings, vocabulary, latent, smoothing, semantic, histogram)
+    if settings.features == "numbers":
+        return replace(encoder, measurements=_measurements(**properties["measurements"]))
     if "themes" in parts.arrays:
         return replace(encoder, themes=parts.floats("themes", None, encoder.width))
     return encoder
+
+
+def _dimensions(encoder: Encoder) -> int:
+    if encoder.measurements:
+        return len(encoder.measurements.columns)
+    return encoder.histogram.size if encoder.histogram else encoder.width
+
+
+def _measurements(columns: list[str], decimal_commas: list[bool], **numbers: Any) -> Measurements:
+    arrays, count = {name: np.array(own, float) for name, own in numbers.items()}, len(columns)
+    table = Measurements(list(map(str, columns)), list(map(bool, decimal_commas)), **arrays)
+    require(all(np.isfinite(own).all() and len(own) == count for own in arrays.values()), "numbers")
+    require(table.precision.shape == (count, len(decimal_commas)), "numbers")
+    return table
 
 
 def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> Rows:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from somviewer.errors import SomviewerError
 from somviewer.model import regions
 from somviewer.model.copies import Copies
 from somviewer.model.encoder import Encoder
-from somviewer.model.extend import with_copies
+from somviewer.model.extend import mapped_in, with_copies
 from somviewer.model.index import Index
+from somviewer.model.measurements import Measurements
 from somviewer.model.model import Model
 from somviewer.model.neighbours import Neighbours
 from somviewer.model.passages import Passages, RowTexts
@@ -26,7 +28,6 @@ from somviewer.settings import Settings, size_for
 from somviewer.som import Lattice, Snapshot, TrainedMap
 from somviewer.som.matching import best_matches
 from somviewer.som.spaces import space_for
-from somviewer.som.trained import Frame
 from somviewer.som.training import train
 from somviewer.text import languages, sentence_model
 from somviewer.text.analyser import Analyser
@@ -34,13 +35,22 @@ from somviewer.text.contexts import context_distributions
 from somviewer.text.features import KINDS
 from somviewer.text.term_stats import TermStats
 from somviewer.text.vocabulary import TokenStream
-from somviewer.util.arrays import Flags, Ints, Matrix, every_nth, members_of, squared_norms
+from somviewer.util.arrays import Ints, Matrix, every_nth, members_of, squared_norms
 from somviewer.util.parallel import serial_blas
 
 _MOST_REGIONS = 16  # unless more are asked for
 _CELLS_PER_REGION = 8  # at least; fewer would often hold two themes
 _MOST_FRAMES = 100
+_MOST_REPLAYED = 130_000  # values of a codebook
 _WORTH_READING = range(50, 200_000)  # short texts; the model reads about a thousand a second
+# Equal rows are different specimens. The words of such rows only serve Find words.
+_FOR_NUMBERS: dict[str, Any] = {
+    "features": "numbers",
+    "unit": "document",
+    "find_copies": False,
+    "find_boilerplate": False,
+    "meanings_if_short": False,
+}
 _TRIES = 4  # sizes of the map, until enough of its cells are in use
 
 
@@ -106,6 +116,16 @@ def prepare(
 ) -> Prepared:
     collection = to_map(collection, settings)
     documents = collection.documents
+    if collection.is_of_numbers and (
+        settings.on_distributions or settings.features not in (None, "numbers")
+    ):
+        raise SomviewerError(
+            f"{collection.name} has numbers and no prose, and these settings are for words. "
+            "Leave the features automatic and take any algorithm but Zipf, or name a text column."
+        )
+    if settings.features == "numbers" or collection.is_of_numbers:
+        settings = replace(settings, **_FOR_NUMBERS)
+    table = Measurements.fit(collection) if settings.features == "numbers" else None
     if settings.split is None:
         has_split = settings.own_split and "train" in documents.column("split")
         settings = replace(settings, split="train" if has_split else "all")
@@ -115,7 +135,12 @@ def prepare(
         sentence_model.load(settings.model, download=progress)
     if passages is None or collection.grouped:
         passages = Passages.of(documents, settings.unit, progress)
-    texts = RowTexts(documents, passages, _mapped(collection, settings))
+    texts = RowTexts(documents, passages, mapped_in(documents, settings, table))
+    if settings.split == "train" and "train" not in documents.column("split"):
+        raise SomviewerError(
+            f"{collection.name} marks no document as 'train'. "
+            "Give it a column called 'split', or map all documents."
+        )
     counted = _counted(collection, texts, settings, progress)
     if counted is None:
         raise SomviewerError(
@@ -145,7 +170,9 @@ def prepare(
             progress,
         ),
     )
-    return Prepared(Index(collection, encoder, lambda: rows, copies), stats)
+    return Prepared(
+        Index(collection, replace(encoder, measurements=table), lambda: rows, copies), stats
+    )
 
 
 @serial_blas()
@@ -178,8 +205,10 @@ def train_maps(
     index = replace(prepared.index, encoder=replace(encoder, histogram=histogram))
     lattice = _lattice(settings, len(stats.rows))
     count = settings.regions or min(_MOST_REGIONS, round(0.7 * lattice.cells**0.5))
-    centres = regions.find_themes(index.points, stats.rows, count, progress.check)
-    if not histogram:
+    centres = regions.find_themes(
+        index.points, stats.rows, count, progress.check, not encoder.measurements
+    )
+    if not (histogram or encoder.measurements):
         index = index.with_themes(centres)
     for _ in range(_TRIES):
         row_map, _ = _fit(
@@ -220,20 +249,6 @@ def train_maps(
         regions=regions.Regions(of_cell, descriptions),
         capitals=index.namer.capitals(),
     )
-
-
-def _mapped(collection: Collection, settings: Settings) -> Flags | None:
-    if settings.split == "all":
-        return None
-    training = np.fromiter(
-        (split == "train" for split in collection.documents.column("split")), bool
-    )
-    if not training.any():
-        raise SomviewerError(
-            f"{collection.name} marks no document as 'train'. "
-            "Give it a column called 'split', or map all documents."
-        )
-    return training
 
 
 def _lattice(settings: Settings, rows: int) -> Lattice:
@@ -293,7 +308,8 @@ def _fit(
     for epoch, snapshot in enumerate(train(shown, lattice, settings, progress.check)):
         seconds += time.perf_counter() - resumed
         if epoch % stride == 0 or epoch == settings.epochs:
-            frames.append(Frame(epoch, snapshot.lattice, snapshot.counts))
+            is_small = lattice.cells * shown.shape[1] <= _MOST_REPLAYED
+            frames.append(snapshot.frame if is_small else replace(snapshot.frame, codebook=None))
         watch(snapshot)
         progress.advance(min(epoch, 1))
         resumed = time.perf_counter()

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from somviewer.model.measurements import Measurements
 from somviewer.model.neighbours import Vectors
 from somviewer.model.regions import gathered
 from somviewer.model.smoothing import Smoothing
@@ -30,6 +31,7 @@ class Encoder:
     semantic: Semantic | None = None  # if a sentence model's meanings are blended in
     histogram: Histogram | None = None  # how texts reach the map, unless by their embeddings
     themes: Floats | None = None  # the centres that the map's points are drawn towards
+    measurements: Measurements | None = None  # if a table's numbers are mapped, and not its words
 
     @classmethod
     def fit(cls, texts: Texts, stats: TermStats, progress: Progress) -> tuple["Encoder", Floats]:

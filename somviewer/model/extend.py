@@ -8,15 +8,18 @@ from somviewer.corpus.revision import Revision
 from somviewer.errors import SomviewerError
 from somviewer.model.copies import Copies
 from somviewer.model.index import Index
+from somviewer.model.measurements import Measurements
 from somviewer.model.model import Model
 from somviewer.model.novelty import fit_nowhere
 from somviewer.model.passages import Passages, RowTexts
 from somviewer.model.rows import Rows
 from somviewer.progress import Progress
+from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.som.matching import best_matches
+from somviewer.store.documents import Documents
 from somviewer.text.vocabulary import Counts
-from somviewer.util.arrays import Ints
+from somviewer.util.arrays import Flags, Ints
 from somviewer.util.parallel import serial_blas
 
 
@@ -62,7 +65,7 @@ def revised(model: Model, revision: Revision, progress: Progress) -> Model:
         added=added,
     )
     model = _recounted(model, Index(collection, grown.encoder, lambda: rows), progress)
-    newest = _novel(model.index, added, revision.added, progress)
+    newest = _novel(model, added, revision.added, progress)
     return replace(model, novel=np.concatenate([novel, newest]))
 
 
@@ -78,6 +81,17 @@ def with_copies(trained: TrainedMap, index: Index) -> TrainedMap:
     return replace(trained, cells=cells, uncounted=np.flatnonzero(~index.counted))
 
 
+def mapped_in(documents: Documents, settings: Settings, table: Measurements | None) -> Flags | None:
+    """Which are to be placed, if not all: not those that are held out, or have no number."""
+    mapped = None
+    if settings.split == "train":
+        mapped = np.fromiter((split == "train" for split in documents.column("split")), bool)
+    if table:
+        is_known = np.isfinite(table.values(documents)).sum(1) > 0
+        mapped = is_known if mapped is None else mapped & is_known
+    return mapped
+
+
 def _recounted(model: Model, index: Index, progress: Progress) -> Model:
     if model.settings.find_copies:
         found = Copies.find(index.collection, index.rows.passages, index.rows.counts[:], progress)
@@ -88,15 +102,15 @@ def _recounted(model: Model, index: Index, progress: Progress) -> Model:
 def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress) -> Model:
     """Its rows and their cells are right, but its collection is still the old one."""
     documents, old = revision.collection.documents.take(placed), model.index.rows
-    mapped = None
-    if model.settings.split == "train":
-        mapped = np.array(list(documents.column("split"))) == "train"
+    table = model.encoder.measurements
+    mapped = mapped_in(documents, model.settings, table)
     texts = RowTexts(documents, Passages.of(documents, model.settings.unit, progress), mapped)
     encoder = model.encoder.knowing(texts, progress)
     counts, embeddings = encoder.encode(texts, progress)
     usable = counts.has_words & ~texts.passages.are_lists
     embeddings[~usable] = 0
-    points = replace(model.index, encoder=encoder).points_of(counts, embeddings)
+    index = replace(model.index, encoder=encoder)
+    points = table.encode(documents) if table else index.points_of(counts, embeddings)
     matches = best_matches(points, model.row_map.codebook, check=progress.check)
     progress.begin("Linking similar documents", len(texts))
     passages = old.passages.followed_by(texts.passages)
@@ -120,13 +134,17 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
     return replace(model, index=Index(model.collection, encoder, lambda: rows), row_map=row_map)
 
 
-def _novel(index: Index, added: Ints, newest: Ints, progress: Progress) -> Ints:
+def _novel(model: Model, added: Ints, newest: Ints, progress: Progress) -> Ints:
     """Those of the newest documents of which no row fits."""
+    index, distances = model.index, model.row_map.distances
     rows, passages = index.rows, index.rows.passages
     counted = rows.placeable[index.counted[rows.placeable]]
     judged = np.intersect1d(passages.rows_of(newest), counted)
     if not len(judged):
         return judged
     trained_on = np.setdiff1d(counted, passages.rows_of(added))
-    odd = fit_nowhere(rows.counts[:], trained_on, judged, progress)
+    if index.encoder.measurements:  # a map fits its own rows more closely than it does new ones
+        odd = distances[judged] > 1.5 * distances[trained_on].max(initial=0)
+    else:
+        odd = fit_nowhere(rows.counts[:], trained_on, judged, progress)
     return np.setdiff1d(passages.documents[judged[odd]], passages.documents[judged[~odd]])

@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from somviewer.corpus.collection import Collection
+from somviewer.errors import SomviewerError
 from somviewer.model.copies import Copies
 from somviewer.model.encoder import Encoder
+from somviewer.model.measurements import Profiler
 from somviewer.model.passages import RowTexts
 from somviewer.model.regions import Namer, Salience
 from somviewer.model.rows import Rows
@@ -89,6 +91,8 @@ class Index:
     @cached_property
     def points(self) -> Matrix:
         rows = self.rows
+        if self.encoder.measurements:
+            return self.encoder.measurements.encode(self.collection.documents)
         if self.encoder.histogram:
             return self.points_of(rows.counts[:], rows.embeddings[:])
         return self.encoder.gathered(
@@ -121,6 +125,7 @@ class Index:
     def queries(self, texts: Sequence[str]) -> list[Query]:
         if not texts:
             return []
+        self.require_words()
         counts, embeddings = self.encoder.encode(texts, Progress())
         points = dense(self.points_of(counts, embeddings))
         cuts = counts.every.indptr[1:-1]
@@ -148,8 +153,23 @@ class Index:
         return Salience(self.rows.counts, rows, terms, words, self.encoder.language)
 
     @cached_property
-    def namer(self) -> Namer:
+    def namer(self) -> Namer | Profiler:
+        if table := self.encoder.measurements:
+            return Profiler(table.columns, dense(self.points))
         return Namer(self.texts, self.rows.embeddings, self.salience, self.encoder.vocabulary)
+
+    def keywords(self, rows: Ints, count: int, others: Ints | None = None) -> list[str]:
+        """What tells the rows from the whole collection, or from some others."""
+        if isinstance(self.namer, Profiler):
+            return self.namer.traits(rows, count, others)
+        return self.salience.best(self.salience.scores(rows, others), count)
+
+    def require_words(self) -> None:
+        if table := self.encoder.measurements:
+            raise SomviewerError(
+                "This is a map of numbers, not of words. "
+                f"Find rows by their values, as with {table.columns[0]}>{table.means[0]:.3g}."
+            )
 
     def bm25(self, terms: Ints, uses: Floats) -> Floats:
         scores: Floats = (self.rarity[terms] * uses) @ self.rows.postings.weights[terms]

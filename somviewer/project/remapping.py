@@ -127,7 +127,10 @@ def refreshed(
     label = "changing the columns" if recast else "refreshing"
     if not other_text:
         return _revised(label, now, change, progress)
-    model = _trained_on(change.collection, now, now.settings, progress, watch)
+    settings = now.settings
+    if collection.is_of_numbers != change.collection.is_of_numbers:
+        settings = settings.for_another_collection()
+    model = _trained_on(change.collection, now, settings, progress, watch)
     return Remapping(label, model, _outcome(now, model, change))
 
 

@@ -10,13 +10,16 @@ from somviewer.som.lattice import Lattice
 from somviewer.util.arrays import Floats, Ints, grouped, sizes_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Frame:
-    """How full the cells were after an epoch."""
+    """The map after an epoch."""
 
     epoch: int
     lattice: Lattice
     counts: Ints
+    radius: float | None
+    rate: float | None
+    codebook: Floats | None  # unless it is too large to keep
 
 
 @dataclass(frozen=True)

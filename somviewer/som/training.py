@@ -13,6 +13,7 @@ from somviewer.som.rule import Epoch, rule_for
 from somviewer.som.schedule import adjusted, plan
 from somviewer.som.shards import Shards
 from somviewer.som.spaces import space_for
+from somviewer.som.trained import Frame
 from somviewer.util.arrays import Floats, Ints, Matrix
 
 
@@ -24,10 +25,17 @@ class Snapshot:
     codebook: Floats
     matches: Matches
     curve: tuple[float, ...]  # the MSE so far, from the initial codebook on
+    radius: float | None = None  # of the last of those epochs, in cells of the full-size map
+    rate: float | None = None
 
     @property
     def counts(self) -> Ints:
         return np.bincount(self.matches.winners, minlength=self.lattice.cells)
+
+    @property
+    def frame(self) -> Frame:
+        epoch = len(self.curve) - 1
+        return Frame(epoch, self.lattice, self.counts, self.radius, self.rate, self.codebook)
 
     @property
     def topographic_error(self) -> float:
@@ -36,7 +44,11 @@ class Snapshot:
 
 
 def train(
-    points: Matrix, lattice: Lattice, options: TrainingOptions, check: Callable[[], None]
+    points: Matrix,
+    lattice: Lattice,
+    options: TrainingOptions,
+    check: Callable[[], None],
+    start: Floats | None = None,
 ) -> Iterator[Snapshot]:
     """Train on points of the algorithm's space. Yields a snapshot before and after each epoch."""
     rng = np.random.default_rng(options.seed)
@@ -47,15 +59,20 @@ def train(
     steps = [adjusted(step, options) for step in steps]
 
     current = steps[0].lattice
-    codebook = STARTS[options.init](points, current, rng)
+    codebook = STARTS[options.init](points, current, rng) if start is None else start
     curve: tuple[float, ...] = ()
+    radius = rate = None
     for step in steps:
         codebook, current = space.confine(current.resample(codebook, step.lattice)), step.lattice
         order = rng.choice(total, step.rows, replace=False)
         rows = np.sort(order)
         matches, sums = shards.search(codebook, rows, sums=rule.needs_sums)
         curve += (matches.mse,)
-        yield Snapshot(current, codebook, matches, curve)
+        yield Snapshot(current, codebook, matches, curve, radius, rate)
         codebook = rule.update(codebook, Epoch(step, rows, matches, sums, order, check))
+        radius = (
+            step.radius * max(lattice.rows, lattice.columns) / max(current.rows, current.columns)
+        )
+        rate = step.rate if options.takes_rate else None
     matches, _ = shards.search(codebook, np.arange(total), runners_up=True)
-    yield Snapshot(lattice, codebook, matches, (*curve, matches.mse))
+    yield Snapshot(lattice, codebook, matches, (*curve, matches.mse), radius, rate)

@@ -26,6 +26,7 @@ def _latent_words(stats: TermStats, latent: Latent, _: np.random.Generator) -> F
 KINDS = {
     "latent": Kind(_latent_words, lambda *_: None),
     "semantic": Kind(_latent_words, lambda *_: None),
+    "numbers": Kind(_latent_words, lambda *_: None),
     "categories": Kind(lambda stats, _, rng: average_contexts(stats, rng), Histogram.of_categories),
     "stems": Kind(_latent_words, lambda stats, *_: Histogram.of_stems(stats)),
 }

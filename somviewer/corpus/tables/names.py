@@ -26,6 +26,7 @@ LABEL = _names(
     "label, labels, topic, topics, category, categories, class",
     "kategorie, catégorie, categoría, categoria",
 )
+CLASS = _names("target, cluster, group, species, cultivar, type, outcome")  # also as numbers
 SPLIT = _names("split")
 DATE = _names(
     "date, publication date, date published, published, published at, created at, created",

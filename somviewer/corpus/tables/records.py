@@ -13,14 +13,16 @@ from somviewer.corpus import dates
 from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.file import LINES_SHARE, File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
-from somviewer.corpus.tables.roles import RoleGuesser, matching, named
+from somviewer.corpus.tables.roles import RoleGuesser, is_number, matching, named
 from somviewer.documents import Document, Skipped
 from somviewer.settings import Columns
 from somviewer.util.spool import Spool
-from somviewer.util.strings import storable, values_in
+from somviewer.util.strings import counted, storable, values_in
 
 Record: TypeAlias = dict[str, str]
 Row: TypeAlias = Record | Skipped | Remark
+
+ONLY_NUMBERS = "it holds numbers, and no prose to map beside other texts"
 
 _REPORT_EVERY = 2000  # rows
 _MOST_NESTED_COLUMNS = 30  # an object with more keys is a look-up table, and stays one cell
@@ -48,8 +50,13 @@ def to_documents(rows: Iterable[Row], file: File) -> Iterator[Finding]:
             _wishes(file.columns, earlier or _renamed(file, records.sample, columns))
         )
         layout = with_roles(TableLayout(file.name, tuple(columns), {}), roles, records, earlier)
+        is_wanted = (
+            file.is_alone or file.columns.text == () or (earlier and "numbers" in earlier.roles)
+        )
+        if "numbers" in roles and not is_wanted:
+            raise Unreadable(ONLY_NUMBERS)
         yield layout
-        if not (roles.get("text") or roles.get("title")):
+        if not any(map(roles.get, ("text", "title", "numbers"))):
             raise Unreadable("none of its columns holds text")
         yield Remark(file.name, described(layout))
         if others := guesser.other_prose():
@@ -74,13 +81,13 @@ def with_roles(
 
 
 def described(layout: TableLayout) -> str:
-    played = ((role, group) for role, group in layout.roles.items() if group)
+    played = ((role, group[:20]) for role, group in layout.roles.items() if group)
     return ", ".join(f"{role} from {' + '.join(map(_quoted, group))}" for role, group in played)
 
 
 def maker(layout: TableLayout) -> Callable[[Record], Document]:
     """From a record to its document."""
-    texts = layout.roles.get("text", ())
+    texts, numbers = layout.roles.get("text", ()), layout.roles.get("numbers", ())
     first_text, title, label, id_, date, link, split = (
         (layout.roles.get(role) or ["\0"])[0]
         for role in ("text", "title", "label", "id", "date", "link", "split")
@@ -96,6 +103,8 @@ def maker(layout: TableLayout) -> Callable[[Record], Document]:
         if len(texts) > 1 or text == _NO_ABSTRACT:
             parts = ["" if (part := cell(name, "")) == _NO_ABSTRACT else part for name in texts]
             text, cells = "\n\n".join(filter(None, parts)), tuple(map(len, parts))
+        if not texts and (known := [f"{n} {cell(n)}" for n in numbers if is_number(cell(n, ""))]):
+            text = f"{'; '.join(known)} ({counted(len(known), 'number')})"
         return Document(
             text=text,
             title=cell(title, ""),
@@ -172,7 +181,7 @@ def _fitting(file: File, columns: Iterable[str]) -> TableLayout | None:
         for layout in file.earlier
         if all(
             matching(name, columns)
-            for name in layout.roles.get("text") or layout.roles.get("title", ())
+            for name in next(filter(None, map(layout.roles.get, ("text", "numbers", "title"))), ())
         )
     ]
     own = (layout for layout in fitting if layout.name == file.name)
@@ -205,7 +214,7 @@ def _wishes(columns: Columns, earlier: TableLayout | None) -> Columns:
     before: dict[str, Any] = {
         role: group
         for role, group in earlier.roles.items()
-        if role != "split" and role not in settled and taken.isdisjoint(group)
+        if role not in ("split", "numbers") and role not in settled and taken.isdisjoint(group)
     }
     return replace(columns, **before)
 

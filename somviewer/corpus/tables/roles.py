@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass, field
 from somviewer.corpus import dates
 from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.tables import names
+from somviewer.corpus.tables.numbers import is_measured
 from somviewer.errors import SomviewerError
 from somviewer.settings import Columns
 
-_ORDER = ("text", "title", "label", "id", "date", "link", "split")
-_NUMBER = re.compile(r"[-+]?\d[\d.,:/ eE+-]*")
+_ORDER = ("text", "title", "label", "id", "date", "link", "split", "numbers")
+_NUMBER = re.compile(r"[$€£¥]? ?[-+−]?\.?\d[\d.,:/ \u00a0'eE+-]*[%$€£¥]?")
 _LETTER_RUN = re.compile(r"[^\W\d_]{2,}")
 _ADDRESS = ("http://", "https://", "www.")
 _ID_NAME = re.compile(r"column 1|.*(?:[ _.-][Ii][Dd]|[a-z]I[Dd])")
@@ -57,6 +58,7 @@ class RoleGuesser:
             if found or not wanted:
                 self._roles[role] = list(dict.fromkeys(found))
         self._from_header()
+        self._from_numbers()
         self._from_contents()
         return {role: self._roles[role] for role in _ORDER if role in self._roles}
 
@@ -80,6 +82,28 @@ class RoleGuesser:
             text = self._called(names.ABSTRACT)[:1] + self._called(names.KEYWORDS)
             if text := text or self._called(names.LIKELY_TEXT)[:1] or self._roles.get("title", []):
                 self._roles.setdefault("text", text)
+
+    def _from_numbers(self) -> None:
+        """A table without prose is about its numbers. Its words name the rows, or class them."""
+        free, titles = self._free(), self._roles.get("title", [])
+        looked_at = titles if "text" in self._roles else titles + free
+        if self._roles.get("text") or any(map(self._could_be_prose, looked_at)):
+            return
+        numbers = [name for name in free if is_measured(name, self.values[name])]
+        classes = [name for name in numbers if names.plain(name) in names.CLASS]
+        if len(numbers) - len(classes) > 1:
+            self._give("label", [name for name in classes if len(set(self.values[name])) <= 50])
+            self._roles |= {
+                "text": [],
+                "numbers": [name for name in self._free() if name in numbers],
+            }
+            worded = self._where(lambda cells: _letters(cells) > len(cells) and _varies(cells))
+            self._give("title", [name for name in worded if not _could_label(self.values[name])])
+
+    def _could_be_prose(self, name: str) -> bool:
+        plain, cells = names.plain(name), self.values[name]
+        is_promised = plain in names.LIKELY_TEXT + names.TITLE and _letters(cells) > 0
+        return is_promised or (_is_prose(cells) and not plain.endswith(("name", "names")))
 
     def _from_contents(self) -> None:
         self._give("link", self._where(_mostly(lambda cell: cell.startswith(_ADDRESS))))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
-from somviewer.corpus import READERS, nltk_reuters
+from somviewer.corpus import READERS, generated, nltk_reuters
 from somviewer.export import FORMATS
 from somviewer.gui.dialogs.copies import CopiesDialog
 from somviewer.gui.dialogs.export import REPORT, ExportDialog, Shown, request_for, write
@@ -39,6 +39,13 @@ class FileActions(QObject):
             "Reuters &news (downloads 6 MB through NLTK)",
             lambda: self.on_leaving(lambda: session.read(nltk_reuters.read, is_sample=True)),
         )
+        self.tables = [
+            action(window, text, partial(self.on_leaving, partial(session.read, read, True)))
+            for text, read in (
+                ("&Colours: three numbers", generated.colours),
+                ("Ring and &blobs: two numbers", generated.ring_and_blobs),
+            )
+        ]
         self.add = action(
             window,
             "A&dd documents to this map…",

@@ -67,7 +67,7 @@ class ExportDialog(Dialog):
             box.setCurrentIndex(box.findData(wanted))
         if view.selected is not None and view.listing and view.listing.lines.kind == "quotation":
             self.rows.setCurrentIndex(self.rows.findData("quotations"))
-        self.figure = choice({name: FIGURES[name] for name in self._figures})
+        self.figure = choice({name: FIGURES.get(name, name) for name in self._figures})
         self.text = choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
         self.caption = QLineEdit()
         self.call_outs = QCheckBox("&Letter the selected cells, and list what they hold")
@@ -115,7 +115,6 @@ class ExportDialog(Dialog):
         view, suffix = self._view, self.format.currentData()
         request = replace(
             request_for(view, suffix, self.rows.currentData()),
-            figure=self.figure.currentData(),
             text=self.text.currentData(),
         )
         if suffix in _PICTURES:

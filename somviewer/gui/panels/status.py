@@ -62,7 +62,12 @@ def _facts(view: ViewState) -> Iterator[str]:
     if model:
         if model.unit == "passage":
             yield counted(int(model.row_map.counts.sum()), "passage")
-        yield LANGUAGES[model.encoder.language]
+        table = model.encoder.measurements
+        yield (
+            counted(len(table.columns), "column") + " of numbers"
+            if table
+            else LANGUAGES[model.encoder.language]
+        )
         if model.settings.preset:
             yield f"{model.settings.preset} preset"
         if collection.grouped:

@@ -36,11 +36,17 @@ class TrainingPanel(Card):
             "unit": choice(settings.UNITS),
             "language": choice(_AUTOMATIC | settings.LANGUAGES),
             "init": choice(algorithms.INITIALISATIONS),
+            "lattice": choice(algorithms.LATTICES),
+            "neighbourhood": choice(algorithms.NEIGHBOURHOODS),
             "split": choice(_AUTOMATIC | settings.SPLITS),
             "ranking": choice(settings.RANKINGS),
         }
         self.sizes = {
             name: QLineEdit(placeholderText="Automatic, or 15x20") for name in ("size", "word_size")
+        }
+        self.spans = {
+            "radius": QLineEdit(placeholderText="Automatic, or 4, 0.5"),
+            "learning_rate": QLineEdit(placeholderText="Automatic, or 0.4, 0.04"),
         }
         self.stop_words = QLineEdit(placeholderText="Words, separated by spaces")
         self.stop_words.setMaxLength(2**30)
@@ -51,7 +57,7 @@ class TrainingPanel(Card):
         self.problem = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.problem.hide()
 
-        form = QFormLayout(inside := QWidget())
+        form = self._form = QFormLayout(inside := QWidget())
         form.setContentsMargins(0, 0, 4, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for label, widget, tip in [
@@ -64,6 +70,14 @@ class TrainingPanel(Card):
             ("&Algorithm", self.choices["algorithm"], "How the cells learn"),
             ("&Features", self.choices["features"], "How a text becomes numbers"),
             ("&Epochs", self.epochs, "Rounds of training"),
+            ("Latti&ce", self.choices["lattice"], "Six neighbours to a cell, or four"),
+            (
+                "&Neighbours",
+                self.choices["neighbourhood"],
+                "Their pull fades, or ends at the radius",
+            ),
+            ("Radi&us", self.spans["radius"], "In cells, in the first epoch and in the last"),
+            ("Learnin&g rate", self.spans["learning_rate"], "In the first epoch and in the last"),
             ("S&tart", self.choices["init"], "Where the cells lie before training"),
             ("&Seed", self.seed, "The same seed gives the same map"),
             (
@@ -71,7 +85,7 @@ class TrainingPanel(Card):
                 self.choices["split"],
                 "Test documents can be kept back to serve as queries",
             ),
-            ("&Rank hits by", self.choices["ranking"], "Neuron by neuron is the papers' way"),
+            ("&Rank hits by", self.choices["ranking"], "Until you choose another beside the hits"),
             ("", self.grow, "Otherwise every epoch shows all documents to the full-size map"),
             ("", self.as_printed, "For teaching: these median and Zipf rules do not order a map"),
         ]:
@@ -94,7 +108,7 @@ class TrainingPanel(Card):
         for name, box in self.choices.items():
             box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)
             box.activated.connect(self._apply_preset if name == "preset" else self._apply)
-        for field in (*self.sizes.values(), self.stop_words):
+        for field in (*self.sizes.values(), *self.spans.values(), self.stop_words):
             field.textEdited.connect(self._apply)
         for number in (self.epochs, self.seed):
             number.valueChanged.connect(self._apply)
@@ -116,6 +130,11 @@ class TrainingPanel(Card):
             with QSignalBlocker(self.epochs), QSignalBlocker(self.seed):
                 self._fill(view.settings)
             self.problem.hide()
+        self.spans["learning_rate"].setEnabled(view.settings.takes_rate)
+        self.grow.setEnabled(not (view.settings.radius or view.settings.as_printed))
+        about_words = [self.choices[name] for name in ("language", "unit", "preset", "ranking")]
+        for field in (*about_words, self.stop_words, self.sizes["word_size"]):
+            self._form.setRowVisible(field, not (view.collection and view.collection.is_of_numbers))
         can_train = bool(view.collection) and not view.is_busy
         self.train.setEnabled(can_train and self.problem.isHidden())
 
@@ -139,6 +158,8 @@ class TrainingPanel(Card):
             box.setCurrentIndex(box.findData(getattr(values, name) or ""))
         for name, field in self.sizes.items():
             field.setText("x".join(map(str, getattr(values, name) or ())))
+        for name, field in self.spans.items():
+            field.setText(", ".join(f"{value:g}" for value in getattr(values, name) or ()))
         self.stop_words.setText(" ".join(values.stop_words))
         self.epochs.setValue(values.epochs)
         self.seed.setValue(values.seed)
@@ -148,13 +169,18 @@ class TrainingPanel(Card):
     def _apply(self) -> None:
         changes: dict[str, Any] = {
             **{name: box.currentData() or None for name, box in self.choices.items()},
-            **{name: field.text().strip() or None for name, field in self.sizes.items()},
+            **{
+                name: field.text().strip() or None
+                for name, field in (self.sizes | self.spans).items()
+            },
             "stop_words": self.stop_words.text().split(),
             "epochs": self.epochs.value(),
             "seed": self.seed.value(),
             "grow": self.grow.isChecked(),
             "as_printed": self.as_printed.isChecked(),
         }
+        if not algorithms.ALGORITHMS[changes["algorithm"]].takes_rate(changes["as_printed"]):
+            changes["learning_rate"] = None
         try:
             self._written = self._state.view.settings.changed(**changes)
         except SomviewerError as error:

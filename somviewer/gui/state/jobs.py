@@ -18,6 +18,7 @@ class ShownJobs(JobQueue):
         super().__init__(store)
         self._store = store
         self._draft: tuple[Progress, Draft] | None = None
+        self._steps = 0  # epochs that may still be done while paused
         self._glances = QTimer(self, interval=_GLANCE_MS)
         self._glances.timeout.connect(self._glance)
         self.changed.connect(self._glance)
@@ -27,6 +28,13 @@ class ShownJobs(JobQueue):
         super().close()
         self._glances.stop()
 
+    def pause(self, paused: bool) -> None:
+        self._steps = 0
+        self._store.update(is_paused=paused)
+
+    def step(self) -> None:
+        self._steps += 1
+
     def watch(self, progress: Progress) -> Watch:
         """For the job with that progress to hand its drafts to."""
         due = 0.0
@@ -35,6 +43,10 @@ class ShownJobs(JobQueue):
             nonlocal due
             self._draft = progress, draft
             if draft.rows:
+                while self._store.view.is_paused and not self._steps:
+                    progress.check()
+                    time.sleep(_GLANCE_MS / 4000)
+                self._steps = max(0, self._steps - 1)
                 time.sleep(max(0, due - time.monotonic()))
                 due = time.monotonic() + _SHORTEST_SHOW / progress.total
 
@@ -50,4 +62,5 @@ class ShownJobs(JobQueue):
         self._store.update(
             job=progress.status if progress else None,
             draft=latest[1] if latest and latest[0] is progress else None,
+            is_paused=self._store.view.is_paused and bool(progress),
         )

@@ -102,7 +102,7 @@ def _trial(view: ViewState, _: Progress) -> Trial | None:
 
 
 def _needs(view: ViewState) -> object:
-    if not view.model or not view.has_query:
+    if not view.model or not view.has_query or view.measurements:
         return None
     marks = view.work.feedback, view.work.tags.get(STARRED), view.work.rejections.get(STARRED)
     return view.asked, view.narrowing, view.hits_wanted, marks, view.trial

@@ -96,8 +96,7 @@ def _listed(view: ViewState, progress: Progress) -> Listing:
         matching = annotated.rows_found(documents, choice.words, tags, progress)
         found = sizes_of(trained.cells[matching], trained.lattice.cells) * 1.0
         rows = rows[np.isin(rows, matching)] if choice.has_place else matching
-    salience = model.index.salience
-    keywords = " · ".join(salience.best(salience.scores(np.sort(rows)), 5))
+    keywords = " · ".join(model.index.keywords(np.sort(rows), 5))
     if view.difference and choice.has_place:
         rows, keywords = view.difference.behind(rows)
     items = rows if model.unit == "document" else distinct(model.documents_of(rows))

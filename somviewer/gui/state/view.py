@@ -18,12 +18,15 @@ from somviewer.explore.screening import Advice, Screening, Suggestion
 from somviewer.explore.themes import Theme
 from somviewer.gui.state.lines import Lines
 from somviewer.model.build import Draft
+from somviewer.model.index import Index
+from somviewer.model.measurements import Measurements
 from somviewer.model.model import Model
 from somviewer.progress import Status
 from somviewer.search import Answer
 from somviewer.search.snippets import Highlighter
 from somviewer.search.trail import Stop
 from somviewer.settings import Settings
+from somviewer.som.trained import Frame
 from somviewer.util.arrays import Flags, Floats, Ints
 from somviewer.work.work import Work
 
@@ -158,12 +161,15 @@ class ViewState:
     # What is being done
     job: Status | None = None
     draft: Draft | None = None
+    is_paused: bool = False  # a document map in training waits after each epoch
+    replayed: int | None = None  # the frame of the last training that is on the screen
     # What the user asks for
     settings: Settings = field(default_factory=Settings)  # of the next training
     choice: Choice = Choice()
     colour_by: str | Comparison = "density"  # a name that `AnnotatedModel.layer` takes
     themes_of: str = "regions"
     themes_by: str = ""  # a field
+    plane: tuple[int, int] | None = None  # the columns that the net is seen in
     query: str = ""
     rank_by: str = ""  # in place of the map's own ranking
     hits_wanted: int = FIRST_HITS
@@ -222,8 +228,28 @@ class ViewState:
 
     @property
     def shown(self) -> AnnotatedModel | None:
-        """The map, unless one in training has taken its place on the screen."""
-        return None if self.draft else self.annotated
+        """The map, unless one in training or a replay has taken its place on the screen."""
+        return None if self.draft or self.replayed is not None else self.annotated
+
+    def frame(self, side: Side) -> Frame | None:
+        """What has."""
+        if self.draft:
+            snapshot = self.draft.rows if side == "documents" else self.draft.words
+            return snapshot.frame if snapshot else None
+        if self.model and self.replayed is not None:
+            trained = self.model.row_map if side == "documents" else self.model.word_map
+            return trained.replay[self.replayed]
+        return None
+
+    @property
+    def measurements(self) -> Measurements | None:
+        """If the map is of numbers."""
+        return self.index.encoder.measurements if self.index else None
+
+    @property
+    def index(self) -> Index | None:
+        """Of the document map on the screen."""
+        return (self.draft and self.draft.index) or (self.model.index if self.model else None)
 
     @property
     def is_busy(self) -> bool:
@@ -279,7 +305,7 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
     choice = new.choice
     if new.model is not old.model:
         new = replace(new, listing=None, colouring=None, reply=None, step=None, passage=None)
-        new = replace(new, trial=None)
+        new = replace(new, trial=None, replayed=None)
         if new.model and old.model and new.model.settings.ranking != old.model.settings.ranking:
             new = replace(new, rank_by="")
         if choice is old.choice:

@@ -54,14 +54,17 @@ def after(merges: list[Merge], points: int) -> Ints:
     return np.unique(clusters, return_inverse=True)[1]
 
 
-def k_means(points: Matrix, centres: Floats, check: Callable[[], None]) -> Floats:
-    """Lloyd's rounds from these centres, by cosine."""
-    centres, before = unit_rows(centres), np.zeros(0, int)
+def k_means(
+    points: Matrix, centres: Floats, check: Callable[[], None], by_cosine: bool = True
+) -> Floats:
+    """Lloyd's rounds from these centres."""
+    scaled = unit_rows if by_cosine else np.copy
+    centres, before = scaled(centres), np.zeros(0, int)
     for _ in range(_MOST_ROUNDS):
         clusters = best_matches(points, centres, check).winners
         if np.array_equal(clusters, before):
             break
-        centres, before = unit_rows(means(points, clusters)), clusters
+        centres, before = scaled(means(points, clusters)), clusters
     return centres
 
 

@@ -28,12 +28,14 @@ _PULL = 0.3  # from the `themes` benchmark: less leaves patches, and more blurs 
 _COHESION = 0.04  # what each touching cell is worth, as a share of a cell's rows
 
 
-def find_themes(points: Matrix, rows: Ints, count: int, check: Callable[[], None]) -> Floats:
+def find_themes(
+    points: Matrix, rows: Ints, count: int, check: Callable[[], None], by_cosine: bool = True
+) -> Floats:
     """The centres of up to `count` clusters of these rows."""
     seeds = dense(points[rows[spread(len(rows), int(np.clip(25 * count, *_SEEDING)))]])
     merges = clustering.ward(seeds, np.ones(len(seeds)), check)[: max(0, len(seeds) - count)]
     centres = clustering.means(seeds, clustering.after(merges, len(seeds)))
-    return clustering.k_means(points[rows[spread(len(rows), _REFINING)]], centres, check)
+    return clustering.k_means(points[rows[spread(len(rows), _REFINING)]], centres, check, by_cosine)
 
 
 def gathered(points: Floats, centres: Floats) -> Floats:

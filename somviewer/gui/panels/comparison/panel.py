@@ -135,7 +135,7 @@ class ComparisonPanel(QWidget):
         self._forget()
 
     def _compare(self) -> None:
-        chosen = [key for key, box in self.boxes.items() if box.isChecked()]
+        chosen = [key for key, box in self.boxes.items() if box.isChecked() and box.isEnabled()]
         self._is_comparing = True
         watch = partial(self._arrived.emit, self._state.view.opened)
         self._run(
@@ -281,5 +281,9 @@ class ComparisonPanel(QWidget):
         view = self._state.view
         for each in (self.compare, self.evaluate):
             each.setEnabled(bool(view.model) and not view.is_busy)
+        for of_words in (self.evaluate, self.queries, self.errors.side):
+            of_words.setVisible(not view.measurements)
+        for key, box in self.boxes.items():
+            box.setEnabled(not (view.measurements and ALGORITHMS[key].distributions))
         name = view.external.queries.name.replace("&", "&&") if view.external else ""
         self.queries.setText(f"Queries: {name}" if name else "Queries…")

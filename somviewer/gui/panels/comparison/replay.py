@@ -34,6 +34,7 @@ class Replay(Card):
         """Another run appears at the same epoch."""
         self._annotated, at_end = annotated, self.slider.value() == self.slider.maximum()
         self.heading.setText(name)
+        self.words.setVisible(not annotated.model.encoder.measurements)
         self.slider.setMaximum(max(0, len(annotated.document_map.replay) - 1))
         for widget in (self.play, self.slider):
             widget.setEnabled(self.slider.maximum() > 0)

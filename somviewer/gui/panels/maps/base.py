@@ -10,8 +10,6 @@ from somviewer.gui.state.state import State
 from somviewer.gui.state.view import Side, ViewState
 from somviewer.gui.widgets.basic import Card, button
 from somviewer.gui.widgets.hexmap import HexMap
-from somviewer.model.build import Draft
-from somviewer.som import Snapshot
 from somviewer.util.strings import counted
 
 
@@ -36,10 +34,7 @@ class MapPanel(Card):
         self.fit.hide()
         self._explain()
 
-    def snapshot(self, draft: Draft) -> Snapshot | None:
-        raise NotImplementedError
-
-    def unit_in(self, draft: Draft) -> str:
+    def unit_in(self, view: ViewState) -> str:
         raise NotImplementedError
 
     def needs(self, view: ViewState) -> object:
@@ -59,9 +54,9 @@ class MapPanel(Card):
 
     def repicture(self) -> None:
         view, picture, caption = self._state.view, None, ""
-        if view.draft and (snapshot := self.snapshot(view.draft)):
-            picture = Picture(snapshot.lattice, snapshot.counts, self.unit_in(view.draft))
-            caption = f"epoch {len(snapshot.curve) - 1}"
+        if frame := view.frame(self.side):
+            picture = Picture(frame.lattice, frame.counts, self.unit_in(view))
+            caption = f"epoch {frame.epoch}"
         elif view.shown:
             picture = self.picture(view.shown, view)
             caption = counted(int(picture.counts.sum()), picture.unit)
@@ -75,7 +70,7 @@ class MapPanel(Card):
 
     def figure(self) -> Drawn | None:
         view, picture, overlay = self._state.view, self.map.picture, self.map.overlay
-        if not (view.shown and picture):
+        if not (view.shown and picture) or (view.measurements and self.side == "words"):
             return None
         seen = self.map.viewport if self.map.viewport.zoom > 1 else None
         caption = caption_of(view.shown.model, self.side)
@@ -85,7 +80,9 @@ class MapPanel(Card):
         return lambda lettered: of_map(picture, overlay, caption, called * lettered, seen)
 
     def _subject(self, view: ViewState) -> object:
-        return (self.snapshot(view.draft),) if view.draft else self.needs(view)
+        if draft := view.draft:
+            return (draft.rows if self.side == "documents" else draft.words,)
+        return self.needs(view), view.replayed
 
     def _present(self, picture: Picture | None) -> None:
         view, overlay = self._state.view, Overlay()
@@ -108,6 +105,6 @@ class MapPanel(Card):
     def _hover_text(self, cell: int) -> str:
         annotated, picture = self._state.view.shown, self.map.picture
         if not annotated or not picture:
-            return "Still training"
+            return "In training"
         lines = [counted(int(picture.counts[cell]), picture.unit), picture.colouring.describe(cell)]
         return "\n".join(filter(None, lines + self.describe(annotated, cell)))

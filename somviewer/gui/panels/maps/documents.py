@@ -13,9 +13,7 @@ from somviewer.gui.panels.maps.base import MapPanel
 from somviewer.gui.panels.maps.layer_picker import LayerPicker
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
-from somviewer.model.build import Draft
 from somviewer.search.trail import waypoints
-from somviewer.som import Snapshot
 
 
 class DocumentMapPanel(MapPanel):
@@ -32,13 +30,9 @@ class DocumentMapPanel(MapPanel):
         self.map.zoomed.connect(self._name_finer_regions)
         state.watch(self, self._name_afresh, "naming")
 
-    def snapshot(self, draft: Draft) -> Snapshot | None:
-        return draft.rows
-
-    def unit_in(self, draft: Draft) -> str:
-        return (
-            "passage" if draft.index and not draft.index.rows.passages.are_documents else "document"
-        )
+    def unit_in(self, view: ViewState) -> str:
+        index = view.draft.index if view.draft else view.model and view.model.index
+        return "passage" if index and not index.rows.passages.are_documents else "document"
 
     def needs(self, view: ViewState) -> object:
         return view.naming, view.colouring, view.step

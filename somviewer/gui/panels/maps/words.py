@@ -12,8 +12,6 @@ from somviewer.gui.panels.maps.base import MapPanel
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
 from somviewer.gui.widgets.basic import button
-from somviewer.model.build import Draft
-from somviewer.som import Snapshot
 
 
 class WordMapPanel(MapPanel):
@@ -35,10 +33,7 @@ class WordMapPanel(MapPanel):
         self.search.textEdited.connect(self._find)
         state.watch(self, self.search.clear, "model")
 
-    def snapshot(self, draft: Draft) -> Snapshot | None:
-        return draft.words
-
-    def unit_in(self, draft: Draft) -> str:
+    def unit_in(self, view: ViewState) -> str:
         return "word"
 
     def picture(self, annotated: AnnotatedModel, view: ViewState) -> Picture:

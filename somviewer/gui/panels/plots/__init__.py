@@ -1,1 +1,1 @@
-"""The two live plots."""
+"""The panels that hold a chart."""

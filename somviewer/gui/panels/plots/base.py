@@ -1,4 +1,4 @@
-"""What the two plots' panels share."""
+"""A panel with one chart, which can be exported."""
 
 from somviewer.drawing.chart import Chart
 from somviewer.drawing.figure import Drawn, of_charts

@@ -21,7 +21,7 @@ class ErrorPlot(Plot):
         if draft := view.draft:
             before, words = (view.model.made_by if view.model else "", documents), draft.words.curve
             documents = draft.rows.curve if draft.rows else ()
-        curves.show_errors(self.chart, documents, words, before)
+        curves.show_errors(self.chart, documents, () if view.measurements else words, before)
         self.chart.plot.setXRange(0, max(settings.epochs, len(before[1]) - 1), 0)
         self.caption.setText(f"{documents[-1]:.3f}" if documents else "")
         self.show_hint("" if words else "The error falls here as the maps train.")

@@ -59,7 +59,7 @@ class RecallPlot(Plot):
             trial = view.trial or judge.trial
             return judge, trial, curves.averages(trial, view.model.row_map, view.ranking, progress)
 
-        if not (view.model and (view.trial or view.model.collection.labelled)):
+        if view.measurements or not (view.model and (view.trial or view.model.collection.labelled)):
             self._averages = []
         elif not view.draft:
             self._runner.run(work, self._judged)
@@ -84,7 +84,7 @@ class RecallPlot(Plot):
             own = ranking or index.encoder.settings.ranking
             return curves.averages(trial, draft.row_map(), own, progress, _DRAFT_STRIDE)
 
-        if external or index.collection.labelled:
+        if (external or index.collection.labelled) and not index.encoder.measurements:
             self._runner.run(work, self._drafted)
 
     def _drafted(self, averages: list[Series]) -> None:

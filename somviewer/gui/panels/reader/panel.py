@@ -114,6 +114,7 @@ class ReaderPanel(Card):
 
     def _describe(self) -> None:
         view = self._state.view
+        self.similar.setVisible(not view.measurements)
         if not view.annotated or view.document is None or view.position is None:
             self.heading.setText("Reader")
             self.heading.setToolTip("")
@@ -252,21 +253,23 @@ class ReaderPanel(Card):
             if reading
             else None
         )
-        words = text.selected_text
+        words, is_of_words = text.selected_text, not self._state.view.measurements
         pop_up(
             self,
             {
                 "&Copy": text.copy if words else None,
                 "&Tag the selection…" if text.selection else "&Tag the document…": self._tag,
                 "Find &similar to the selection": (lambda: self._state.search.ask(words))
-                if words
+                if words and is_of_words
                 else None,
                 "&Edit the quotation…": (lambda: self._commands.edit_quotation(quoted))
                 if quoted
                 else None,
-                "&More like this": self._ask_like,
+                "&More like this": self._ask_like if is_of_words else None,
                 "&Open the original": self._open_original if self._preview().file else None,
-                "Show its &vector": lambda: self._commands.explain(position),
+                "Show its &vector": (lambda: self._commands.explain(position))
+                if is_of_words
+                else None,
                 "&Remove from the map": lambda: self._commands.remove_documents(position),
             },
         )

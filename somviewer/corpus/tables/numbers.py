@@ -1,0 +1,62 @@
+"""Cells as numbers, and which columns hold quantities."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from somviewer.util.arrays import Floats
+
+NO_ANSWER = re.compile(
+    r"#?n/?a|n\.a\.|none|null|nan|missing|unknown|don.t know|[-–?.]", re.IGNORECASE
+)
+NO_QUANTITY = re.compile(r"(?:.*[\W_])?(?:zip|postcode|code|phone|id|year)", re.IGNORECASE)
+
+_UNITS = " \u00a0%$€£¥"
+_PLAIN = str.maketrans("−", "-", " \u00a0\u202f'")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+
+
+def has_decimal_comma(cells: Sequence[str]) -> bool:
+    """Of a whole column. Where all of it reads like '1,234', the choice changes only its scale."""
+    commas = [cell.strip(_UNITS) for cell in cells if "," in cell and cell[-1:] not in ".,"]
+    return any(not _GROUPED.fullmatch(cell) and cell[-1].isdigit() for cell in commas)
+
+
+def quantities(cells: Sequence[str], decimal_comma: bool) -> Floats:
+    """NaN for what is no number."""
+
+    def parsed(cell: str) -> float:
+        plain = cell.strip(_UNITS).translate(_PLAIN)
+        if "," in plain:
+            plain = (
+                plain.replace(".", "").replace(",", ".")
+                if decimal_comma
+                else plain.replace(",", "")
+            )
+        try:
+            return float(plain)
+        except ValueError:
+            return np.nan
+
+    try:
+        values = np.array(cells, float)
+    except ValueError:
+        values = np.fromiter(map(parsed, cells), float, len(cells))
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def is_measured(name: str, cells: Sequence[str]) -> bool:
+    """Whether a column's cells are quantities that vary: not codes, and not the rows' numbers."""
+    answers = [cell for cell in cells if cell and not NO_ANSWER.fullmatch(cell)]
+    if not answers or NO_QUANTITY.fullmatch(name):
+        return False
+    values = quantities(answers, has_decimal_comma(answers))
+    known = values[np.isfinite(values)]
+    return len(known) >= 0.9 * len(values) and bool(np.ptp(known)) and not counts_rows(answers)
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    if len(set(cells)) < 0.98 * len(cells) or not all(map(str.isdecimal, cells)):
+        return False
+    return bool(np.mean(np.diff(list(map(float, cells))) > 0) > 0.9)
