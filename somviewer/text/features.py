@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somviewer.text.contexts import average_contexts
+from somviewer.text.contexts import word_contexts
 from somviewer.text.histograms import Histogram
 from somviewer.text.latent import Latent
 from somviewer.text.term_stats import TermStats
@@ -27,6 +27,6 @@ KINDS = {
     "latent": Kind(_latent_words, lambda *_: None),
     "semantic": Kind(_latent_words, lambda *_: None),
     "numbers": Kind(_latent_words, lambda *_: None),
-    "categories": Kind(lambda stats, _, rng: average_contexts(stats, rng), Histogram.of_categories),
+    "categories": Kind(lambda stats, _, rng: word_contexts(stats, rng), Histogram.of_categories),
     "stems": Kind(_latent_words, lambda stats, *_: Histogram.of_stems(stats)),
 }
