@@ -1,5 +1,6 @@
 """Runs over several seeds, and how their results are worded."""
 
+import time
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -7,8 +8,10 @@ import numpy as np
 from somviewer import Progress
 from somviewer.corpus.collection import Collection
 from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, Run, assess, train_each
+from somviewer.evaluation.query_set import Scores
 from somviewer.model import build
 from somviewer.settings import Settings
+from somviewer.text.term_stats import TermStats
 
 SEEDS = range(5)
 
@@ -26,8 +29,10 @@ class Runs:
     ) -> None:
         self.algorithms = list(algorithms)
         self.studies: list[Evaluation] = []
+        self.stats: list[TermStats] = []
         for seed in SEEDS:
             prepared = build.prepare(collection, Settings.of(seed=seed, **options), Progress())
+            self.stats.append(prepared.stats)
             models = train_each(prepared, algorithms, Progress())
             self.studies.append(assess(models, questions, 10, Progress(), depth, ["neurons"]))
 
@@ -39,20 +44,27 @@ class Runs:
         return np.array([measure(study.runs[place]) for study in self.studies], float)
 
     def curves(self, algorithm: str, topic: str | None = None) -> np.ndarray:
-        return self.each(algorithm, lambda run: run.scores["neurons"].about(topic).curve)
+        return self.query_curves(algorithm, topic).mean(1)
 
     def average_precision(self, algorithm: str) -> np.ndarray:
-        return self.each(algorithm, lambda run: run.scores["neurons"].average_precision)
+        return self.query_averages(algorithm).mean(1)
+
+    def scores(self, algorithm: str, topic: str | None = None) -> list[Scores]:
+        place = self.algorithms.index(algorithm)
+        return [study.runs[place].scores["neurons"].about(topic) for study in self.studies]
+
+    def query_curves(self, algorithm: str, topic: str | None = None) -> np.ndarray:
+        """Precision by seed, query and recall."""
+        return np.array([scores.curves for scores in self.scores(algorithm, topic)], float)
+
+    def query_averages(self, algorithm: str) -> np.ndarray:
+        """Average precision by seed and query."""
+        return np.array([scores.average_precisions for scores in self.scores(algorithm)])
 
     def baseline(self, name: str) -> np.ndarray:
-        return np.array(
-            [
-                s.average_precision
-                for study in self.studies
-                for s in study.baselines
-                if s.name == name
-            ]
-        )
+        """Its average precision by seed and query."""
+        every = (scores for study in self.studies for scores in study.baselines)
+        return np.array([scores.average_precisions for scores in every if scores.name == name])
 
     def order(self, algorithm: str) -> str:
         """The document map's topographic error, empty cells and average precision."""
@@ -70,13 +82,11 @@ def gain(ours: np.ndarray, theirs: np.ndarray) -> str:
     return spread(ours / theirs - 1, "+.1%")
 
 
-def verdict(held: np.ndarray) -> str:
-    """From whether the claim held with each seed."""
-    count = int(np.sum(held))
-    return (
-        "Yes"
-        if count == len(held)
-        else "No"
-        if count == 0
-        else f"With {count} of {len(held)} seeds"
-    )
+def processor_seconds(work: Callable[[], object], repeats: int) -> float:
+    """The least of several tries. Other programs disturb it less than they do the clock."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
