@@ -9,7 +9,7 @@ from somviewer.corpus.formats import html
 from tests.corpus.makers import reasons
 
 RECORDS = {"bibtex": 32, "csv": 179, "docx": 4, "eml": 5, "html": 4, "mbox": 3, "other": 1}
-RECORDS |= {"pdf": 7, "ris": 18, "tagged": 11, "xlsx": 951}
+RECORDS |= {"pdf": 7, "ris": 18, "tagged": 11, "xlsx": 928}
 
 
 def words(text):

@@ -12,6 +12,7 @@ from somviewer.gui.widgets.basic import ACROSS, Dialog, split
 
 _PAGES = {
     "guide": "Guide",
+    "lesson": "Lesson",
     "search": "Search",
     "formats": "Formats",
     "reference": "Reference",
