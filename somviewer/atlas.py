@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -55,8 +55,6 @@ class Atlas(AnnotatedModel):
         """
         columns, progress = _take_columns(options), progress or Progress()
         settings = Settings.of(**options)
-        if settings.features == "numbers" and columns.text is None:
-            columns = replace(columns, text=())  # or the rows without prose would be left out
         with connected(cluster):
             if not isinstance(source, Collection):
                 source = corpus.read(source, columns, progress)

@@ -179,6 +179,11 @@ class Settings(Recipe, TrainingOptions):
         """Whether vectors are scaled to length 1, which the papers do not do."""
         return not self.as_printed
 
+    @property
+    def vectors(self) -> object:
+        """Two maps' errors can be compared if this is the same."""
+        return self.feature_kind, self.on_distributions, self.unit_length
+
     def with_algorithm(self, algorithm: str) -> "Settings":
         """Features or a learning rate that the algorithm cannot take go back to automatic."""
         check_choice("algorithm", algorithm, ALGORITHMS)

@@ -10,7 +10,10 @@ from somviewer.settings import FEATURES, RANKINGS
 from tests.samples import THEMES, read_table, themed_documents
 
 PAIRS = [
-    (a, f) for a in ALGORITHMS for f in FEATURES if (a, f) != ("zipf", "latent") and f != "semantic"
+    (a, f)
+    for a in ALGORITHMS
+    for f in FEATURES
+    if (a, f) != ("zipf", "latent") and f not in ("semantic", "numbers")
 ]
 
 
@@ -106,7 +109,8 @@ def test_the_training_split_keeps_test_documents_off_the_map():
         32,
         0,
     ]
-    assert set(LabelJudge(atlas.model.index).queries) == set(range(0, 160, 5))
+    cases = LabelJudge(atlas.model.index).trial.query_set.cases
+    assert {case.itself[0] for case in cases} == set(range(0, 160, 5))
     assert atlas.query("zyzzyva") == []
 
 

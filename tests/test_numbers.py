@@ -86,7 +86,7 @@ def test_a_table_with_prose_is_mapped_by_it_unless_numbers_are_asked_for(tmp_pat
     table = write_table(tmp_path / "t.csv", [[*"abcd", "Q7"], *rows, [1, 2, 3, 4, ""]])
     assert Atlas.build(table).query("violin")
     by_numbers = Atlas.build(table, features="numbers")
-    assert by_numbers.model.index.points.shape == (len(rows) + 1, 4)
+    assert by_numbers.document_map.counts.sum() == len(rows) + 1
 
 
 def test_numbers_do_not_get_among_texts(tmp_path):
@@ -133,3 +133,26 @@ def test_what_needs_words_says_so(iris):
     ):
         with pytest.raises(SomviewerError, match="numbers"):
             refused()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [FLOWERS[0], ["cm"] * 4, *FLOWERS[1:]],
+        [*FLOWERS, [876.5, 458.6, 563.7, 179.9, "Total"]],
+        [*FLOWERS[:9], ["NA", "n/a", "?", "-", "setosa"], *FLOWERS[9:]],
+    ],
+)
+def test_units_totals_and_gaps_leave_the_columns_as_they_are(tmp_path, rows):
+    atlas = Atlas.build(write_table(tmp_path / "t.csv", rows))
+    table = atlas.model.encoder.measurements
+    assert table.columns == FLOWERS[0][:4] and atlas.document_map.counts.sum() == 150
+    np.testing.assert_allclose(table.means, IRIS.data.mean(0))
+
+
+def test_tables_may_spell_their_columns_differently(iris, tmp_path):
+    other = write_table(tmp_path / "b.csv", [[name.upper() for name in FLOWERS[0]], *FLOWERS[1:]])
+    for atlas in (Atlas.build([iris, other]), Atlas.build(iris).add(other)):
+        cells = atlas.document_map.cells
+        assert len(atlas.model.encoder.measurements.columns) == 4
+        assert np.array_equal(cells[:150], cells[150:])

@@ -239,6 +239,8 @@ def _describe(atlas: Atlas, as_json: bool, **more: Any) -> None:
             for item in facts["skipped"][:_LISTED]
         ),
     ]
+    if facts["features"] == "numbers":
+        lines = [line for line in lines if not line.startswith(("Word map", "Language"))]
     if facts["added"]:
         lines.append(
             f"Added         {facts['added']:,} since training; {len(facts['new']):,} fit nowhere"

@@ -21,21 +21,18 @@ def show_errors(
     words: Sequence[float],
     earlier: tuple[str, Sequence[float]] = ("", ()),
 ) -> None:
-    """`earlier` is what made the last map, and its curve."""
+    """`earlier` is what made the last map of the same vectors, and its curve."""
+    tops = [max([*documents, *earlier[1], 0]), max([*words, 0])]
+    is_relative = max(tops) > _UNLIKE * min(tops) > 0
+    of_documents, of_words = tops if is_relative else (1, 1)
     lines = [
-        ("Documents", documents, "structure", False),
-        ("Words", words, "muted", False),
-        (f"Last run: {earlier[0]}", earlier[1], "structure", True),
+        ("Documents", np.divide(documents, of_documents), "structure", False),
+        ("Words", np.divide(words, of_words), "muted", False),
+        (f"Last run: {earlier[0]}", np.divide(earlier[1], of_documents), "structure", True),
     ]
-    tops = [max(y) for _, y, *_ in lines if y and max(y) > 0]
-    is_relative = bool(tops) and max(tops) > _UNLIKE * min(tops)
-    chart.corner = "each ÷ its highest" * is_relative
+    chart.corner = "each map's ÷ its highest" * is_relative
     chart.present(
-        [
-            Series(name, range(len(y)), np.divide(y, (is_relative and max(y)) or 1), ink, dashed)
-            for name, y, ink, dashed in lines
-            if y
-        ]
+        [Series(name, range(len(y)), y, ink, dashed) for name, y, ink, dashed in lines if len(y)]
     )
 
 

@@ -90,11 +90,7 @@ class Evaluation:
 
     def is_unlike(self, run: Run) -> bool:
         """Whether it maps other vectors than the first run does, so that their errors differ."""
-        spaces = {
-            (s.feature_kind, s.on_distributions)
-            for s in (run.model.settings, self.runs[0].model.settings)
-        }
-        return len(spaces) > 1
+        return run.model.settings.vectors != self.runs[0].model.settings.vectors
 
     def summary(self) -> dict[str, Any]:
         """The first run and the baselines, as plain values."""

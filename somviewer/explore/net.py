@@ -85,7 +85,8 @@ def dragged(points: Floats, outliers: Floats, algorithm: str, check: Callable[[]
 
     settled = trained(points, _RADIUS, trained(points, 2))
     before, after = (
-        trained(rows, _RADIUS, settled) for rows in (points, np.vstack([points, outliers]))
+        trained(rows, _RADIUS, settled)
+        for rows in (points, np.vstack([points, outliers], dtype=points.dtype))
     )
     far = (outliers[:, None] - centre) / scale
     gaps = [np.linalg.norm(far - neurons, axis=2).min(1).sum() for neurons in (before, after)]

@@ -9,10 +9,8 @@ from somviewer.drawing.system import needing_qt
 from somviewer.errors import SomviewerError
 from somviewer.evaluation.label_judge import LabelJudge
 from somviewer.export.request import Request
-from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.settings import FIGURES
-from somviewer.util.strings import counted
 
 with needing_qt():
     from PySide6.QtCore import QLoggingCategory, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
@@ -76,7 +74,7 @@ def png_of(request: Request) -> bytes:
 
 def _drawn(request: Request, progress: Progress) -> Figure:
     model, title = request.annotated.model, FIGURES[request.figure]
-    caption = caption_of(model, request.figure)
+    caption = model.caption(request.figure)
     if request.figure == "words":
         model.index.require_words()
         return of_map(map_pictures.word_picture(model), Overlay(), caption)
@@ -93,16 +91,6 @@ def _drawn(request: Request, progress: Progress) -> Figure:
     if not chart.series:
         raise SomviewerError("There is no average curve, because no two documents share a label.")
     return of_charts({title: chart}, caption)
-
-
-def caption_of(model: Model, figure: str = "documents") -> str:
-    """What made the map."""
-    trained, unit = (model.word_map, "word") if figure == "words" else (model.row_map, model.unit)
-    return (
-        f"{model.collection.name}: {counted(int(trained.counts.sum()), unit)} on "
-        f"{trained.lattice.rows}×{trained.lattice.columns} cells. "
-        f"{model.made_by}, {counted(model.settings.epochs, 'epoch')}, seed {model.settings.seed}."
-    )
 
 
 def _image(size: QSize, paint: Callable[[QPaintDevice], None]) -> QImage:

@@ -135,7 +135,7 @@ def prepare(
         sentence_model.load(settings.model, download=progress)
     if passages is None or collection.grouped:
         passages = Passages.of(documents, settings.unit, progress)
-    texts = RowTexts(documents, passages, mapped_in(documents, settings, table))
+    texts = RowTexts(documents, passages, mapped_in(documents, settings, table), bool(table))
     if settings.split == "train" and "train" not in documents.column("split"):
         raise SomviewerError(
             f"{collection.name} marks no document as 'train'. "

@@ -104,7 +104,9 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
     documents, old = revision.collection.documents.take(placed), model.index.rows
     table = model.encoder.measurements
     mapped = mapped_in(documents, model.settings, table)
-    texts = RowTexts(documents, Passages.of(documents, model.settings.unit, progress), mapped)
+    texts = RowTexts(
+        documents, Passages.of(documents, model.settings.unit, progress), mapped, bool(table)
+    )
     encoder = model.encoder.knowing(texts, progress)
     counts, embeddings = encoder.encode(texts, progress)
     usable = counts.has_words & ~texts.passages.are_lists

@@ -1,11 +1,14 @@
 """A table's rows as vectors: its numbers, standardised, with the missing ones estimated."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from somviewer.corpus.collection import Collection
 from somviewer.corpus.tables import numbers
+from somviewer.corpus.tables.names import plain
 from somviewer.errors import SomviewerError
 from somviewer.model.regions import Description
 from somviewer.store.documents import Documents
@@ -52,7 +55,7 @@ class Measurements:
         """As they are written; NaN where one is missing."""
         values = np.empty((len(documents), len(self.columns)))
         for part in chunks(len(documents), 10_000):
-            records = list(documents.take(part).column("fields"))
+            records = _respelled(list(documents.take(part).column("fields")), self.columns)
             for at, name in enumerate(self.columns):
                 cells = [record.get(name) or "nan" for record in records]
                 values[part, at] = numbers.quantities(cells, self.decimal_commas[at])
@@ -103,6 +106,19 @@ class Profiler:
         return []
 
 
+def _respelled(records: list[Mapping[str, str]], known: list[str]) -> list[Mapping[str, str]]:
+    """Tables may write one column as 'Height' and as 'height'. One table may have both."""
+    headers, spellings = dict.fromkeys(map(tuple, records)), {plain(name): name for name in known}
+    renamed = {}
+    for header in headers:
+        wanted = [spellings.setdefault(plain(name), name) for name in header]
+        if wanted != list(header) and len(set(wanted)) == len(wanted):
+            renamed[header] = wanted
+    if not renamed:
+        return records
+    return [dict(zip(renamed.get(tuple(own), own), own.values(), strict=True)) for own in records]
+
+
 def _measured(collection: Collection) -> dict[str, list[str]]:
     """With their cells in the sample. What gave the labels or the dates is left out."""
     some = list(collection.documents.take(collection.sampled).previews())
@@ -113,9 +129,10 @@ def _measured(collection: Collection) -> dict[str, list[str]]:
         for name in own
         if role != "numbers"
     }
+    records = _respelled([each.fields for each in some], [])
     columns = {
-        name: [each.fields.get(name, "") for each in some]
-        for name in dict.fromkeys(name for each in some for name in each.fields)
+        name: [record.get(name, "") for record in records]
+        for name in dict.fromkeys(chain.from_iterable(records))
         if name not in played and not name.startswith("som_")
     }
     labels = ["; ".join(each.labels) for each in some]

@@ -17,6 +17,7 @@ from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
 from somviewer.util.arrays import Floats, Ints, distinct, sizes_of, sums_by
+from somviewer.util.strings import counted
 
 Made = TypeVar("Made")
 
@@ -61,6 +62,14 @@ class Model:
     def made_by(self) -> str:
         settings = self.settings
         return ALGORITHMS[settings.algorithm].title + ", as printed" * settings.as_printed
+
+    def caption(self, side: str = "documents") -> str:
+        trained, unit = (self.word_map, "word") if side == "words" else (self.row_map, self.unit)
+        return (
+            f"{self.collection.name}: {counted(int(trained.counts.sum()), unit)} on "
+            f"{trained.lattice.rows}×{trained.lattice.columns} cells. {self.made_by}, "
+            f"{counted(self.settings.epochs, 'epoch')}, seed {self.settings.seed}."
+        )
 
     @property
     def passages(self) -> Passages:

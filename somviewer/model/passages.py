@@ -171,12 +171,15 @@ class RowTexts:
     documents: Documents
     passages: Passages
     mapped: Flags | None = None  # the other documents count as empty
+    of_numbers: bool = False
 
     def __len__(self) -> int:
         return len(self.passages)
 
     def __iter__(self) -> Iterator[str]:
         texts = self.of(np.arange(len(self)))
+        if self.of_numbers:  # only a row with a word gets a place, so each is given one
+            texts = (f"rowofnumbers {text}" for text in texts)
         if self.mapped is None:
             return texts
         wanted = self.mapped[self.passages.documents].tolist()

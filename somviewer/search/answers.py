@@ -24,7 +24,7 @@ _REASONS = 6
 class Hit:
     id: str
     title: str
-    score: float  # from 0 to 1; see `ranking.likeness`
+    score: float  # 1 for the query's best hit, and down to 0
     cell: int
     position: int  # of the document
     start: int  # of the passage, in the document's text
@@ -113,7 +113,7 @@ def answer(
     is_hit = related | (index.word_cosines(query, best) > 0)
     has_more = len(best) == count and bool(is_hit[-10:].any() or not count)
     best = np.append(kept, best[is_hit])
-    shown = likeness(ranking, index, query, scores, best)
+    shown = likeness(ranking, scores, best)
     vocabulary, documents = index.encoder.vocabulary, index.collection.documents
     counts, positions = index.rows.counts[best].every, passages.documents_of(best)
 

@@ -43,14 +43,18 @@ def examined(ranking: str, index: Index, trained: TrainedMap, query: Query, hits
     return len(_best_rows(trained, query, wanted)) / int(trained.counts.sum()) if wanted else 1
 
 
-def likeness(ranking: str, index: Index, query: Query, scores: Floats, rows: Ints) -> Floats:
-    """What to show beside these hits, from 0 to 1. A neuron's place would say nothing of them."""
-    if ranking == "neurons":
-        return np.asarray(index.rows.embeddings[rows] @ query.embedding).clip(0, 1)
+def likeness(ranking: str, scores: Floats, rows: Ints) -> Floats:
+    """What to show beside these hits: from 1 for the best, down to 0."""
+    own = scores[rows] - scores.min()
     if ranking == "pool":
-        return index.word_cosines(query, rows)
-    own: Floats = scores[rows] - scores.min() + 1e-9
-    return own / float(own.max(initial=1e-9))
+        own = scores[rows].clip(0)
+    elif ranking == "neurons" and len(rows):  # evenly from 1 to ½ in the best neuron, then to ⅓…
+        depths = -scores[rows]
+        places, ahead = depths // 1, np.sort(-scores[-scores < depths.max() + 1])
+        first, at, last = (np.searchsorted(ahead, each) for each in (places, depths, places + 1))
+        own = 1 / (1 + places + (at - first) / (last - first))
+    shown: Floats = (own + 1e-9) / (own.max(initial=0) + 1e-9)
+    return shown
 
 
 def _places(trained: TrainedMap, query: Query) -> Floats:

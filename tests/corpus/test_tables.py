@@ -140,7 +140,9 @@ def test_the_extra_header_rows_of_a_survey_are_not_answers(read_files):
 
 def test_a_table_without_text_is_skipped(read_files):
     collection = read_files({"a.txt": "Tea", "t.csv": "x,y\n1,2\n3,4\n"})
-    assert reasons(collection) == {"t.csv": "none of its columns holds text"}
+    assert reasons(collection) == {
+        "t.csv": "none of its columns holds text, and fewer than two hold numbers"
+    }
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,10 @@ def test_errors_of_unlike_sizes_are_both_readable(user, notes):
     user.open(notes)
     atlas = user.train(algorithm="mmq", features="categories", as_printed=True)
     assert max(atlas.passage_map.curve) > 10 * max(atlas.word_map.curve)
-    assert [max(curve) for curve in curves(user.window.errors).values()] == [1, 1, 1]
+    assert [max(curve) for curve in curves(user.window.errors).values()] == [
+        1,
+        1,
+    ]  # and no last run
     assert "÷" in user.window.errors.chart.corner
 
 
@@ -195,7 +198,7 @@ def test_help_opens_the_manual_and_cites_the_papers(user):
     user.shortcut(Qt.Key.Key_F1, Qt.KeyboardModifier.NoModifier)
     manual = user.dialog()
     assert manual.page.toPlainText().startswith("Guide")
-    user.click_row(manual.pages, 1)
+    user.click_row(manual.pages, 2)
     assert "NEAR" in manual.page.toPlainText()
     manual.close()
     user.window.menuBar().actions()[-1].menu().actions()[-1].trigger()

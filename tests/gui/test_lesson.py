@@ -78,6 +78,7 @@ def test_a_net_unfolds_step_by_step_and_again_in_the_replay(user, ring, tmp_path
     user.press(transport.slider, Qt.Key.Key_Home)
     user.press(transport.slider, Qt.Key.Key_Right)
     assert np.allclose(neurons(window), seen[1][1]) and transport.values.text() == seen[1][0]
+    assert b"after 1 epoch" in exported(user, "Net", tmp_path / "early.svg")
     user.click_cell(window.documents, 0)
     assert not user.view.choice.cells
     user.click(transport.replay)
@@ -106,6 +107,8 @@ def test_without_neighbours_the_net_stays_tangled(user, ring):
         lengths.append((thread_length(user), user.view.model.row_map.curve[-1]))
     (ordered, its_error), (tangled, error) = lengths
     assert tangled > 4 * ordered and error < its_error
+    drawn = {series.name: series.y[-1] for series in user.window.errors.chart.series}
+    assert drawn["Documents"] < drawn["Last run: On-line SOM"]
 
 
 def test_planes_and_profiles_of_colours_on_squares(user, tmp_path):
@@ -136,7 +139,7 @@ def test_outliers_drag_the_means_more_than_the_medians(user, tmp_path):
     turn_to_tab(user, "Outliers")
     panel = user.window.outliers
     assert all(np.array_equal(result.before, result.after) for result in panel.results)
-    plot = next(iter(panel.charts.values())).plot
+    plot = panel.charts[0].plot
     user.click(
         plot.viewport(), plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(4.5, 4.5)))
     )

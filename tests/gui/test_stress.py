@@ -203,6 +203,7 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     user.turn_to("Themes")
     user.turn_to("Screen")
     user.turn_to("Explore")
+    _ = user.window.net, user.window.outliers  # which are made on first use, too
     models()
     widgets = len(QApplication.allWidgets())
     for act in rng.choices(list(weighted), list(weighted.values()), k=length):

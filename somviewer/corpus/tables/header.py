@@ -7,6 +7,7 @@ from statistics import median
 import regex
 
 from somviewer.corpus.tables import names
+from somviewer.corpus.tables.numbers import NO_ANSWER
 from somviewer.corpus.tables.roles import is_number, named
 from somviewer.settings import Columns
 from somviewer.util.strings import UNSPACED
@@ -73,7 +74,8 @@ def _stands_apart(cell: str, column: Sequence[str]) -> bool:
     values = [value for value in column if value]
     if not values:
         return False
-    if all(map(is_number, values)):
+    others = [value for value in values if not (is_number(value) or NO_ANSWER.fullmatch(value))]
+    if any(map(is_number, values)) and len(others) <= len(values) // 10:  # such as a row of units
         return True
     if cell.endswith(("?", ":")):
         return sum(value.endswith(cell[-1]) for value in values) < len(values) / 5

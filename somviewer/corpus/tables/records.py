@@ -13,22 +13,23 @@ from somviewer.corpus import dates
 from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.file import LINES_SHARE, File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
-from somviewer.corpus.tables.roles import RoleGuesser, is_number, matching, named
+from somviewer.corpus.tables.roles import RoleGuesser, matching, named
 from somviewer.documents import Document, Skipped
 from somviewer.settings import Columns
 from somviewer.util.spool import Spool
-from somviewer.util.strings import counted, storable, values_in
+from somviewer.util.strings import storable, values_in
 
 Record: TypeAlias = dict[str, str]
 Row: TypeAlias = Record | Skipped | Remark
 
-ONLY_NUMBERS = "it holds numbers, and no prose to map beside other texts"
+ONLY_NUMBERS = "it holds numbers and no prose, and the map is not made of those numbers"
 
 _REPORT_EVERY = 2000  # rows
 _MOST_NESTED_COLUMNS = 30  # an object with more keys is a look-up table, and stays one cell
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _NO_ABSTRACT = "[No abstract available]"  # as Scopus writes a blank
 _DOI = re.compile(r"(?:doi: ?)?(10\.\d{4,}/\S+?);?(?: |$)", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?i:(?:grand )?totals?|sum|mean|average|median|summe|gesamt|totale):?")
 _labels = lru_cache(1 << 12)(values_in)
 
 
@@ -57,7 +58,7 @@ def to_documents(rows: Iterable[Row], file: File) -> Iterator[Finding]:
             raise Unreadable(ONLY_NUMBERS)
         yield layout
         if not any(map(roles.get, ("text", "title", "numbers"))):
-            raise Unreadable("none of its columns holds text")
+            raise Unreadable("none of its columns holds text, and fewer than two hold numbers")
         yield Remark(file.name, described(layout))
         if others := guesser.other_prose():
             text = "further columns of text are kept, but not mapped"
@@ -103,8 +104,8 @@ def maker(layout: TableLayout) -> Callable[[Record], Document]:
         if len(texts) > 1 or text == _NO_ABSTRACT:
             parts = ["" if (part := cell(name, "")) == _NO_ABSTRACT else part for name in texts]
             text, cells = "\n\n".join(filter(None, parts)), tuple(map(len, parts))
-        if not texts and (known := [f"{n} {cell(n)}" for n in numbers if is_number(cell(n, ""))]):
-            text = f"{'; '.join(known)} ({counted(len(known), 'number')})"
+        if numbers:
+            text = "; ".join(f"{name} {record[name]}" for name in numbers if cell(name))
         return Document(
             text=text,
             title=cell(title, ""),
@@ -225,6 +226,9 @@ def _documents(records: Spool[Record], layout: TableLayout, file: File) -> Itera
     for number, record in enumerate(records):
         if not number % _REPORT_EVERY:
             file.report(LINES_SHARE + (1 - LINES_SHARE) * number / len(records))
+        if "numbers" in layout.roles and (name := _summary_name(record, records, number)):
+            yield Remark(file.name, "rows that sum up the others are left out", [name])
+            continue
         yield (document := make(record))
         if date and not document.date and (cell := record.get(date)):
             examples = undated[dates.is_ambiguous(cell)]
@@ -237,6 +241,15 @@ def _documents(records: Spool[Record], layout: TableLayout, file: File) -> Itera
             else "the spelling is not a known date"
         )
         yield Remark(file.name, f"dates in '{date}' are left empty where {cause}, as in", examples)
+
+
+def _summary_name(record: Record, records: Spool[Record], number: int) -> str:
+    """Such as 'Total', in one of the last rows, unless that is a value that other rows have too."""
+    if number < len(records) - 3:
+        return ""
+    named = ((column, cell) for column, cell in record.items() if _SUMMARY.fullmatch(cell))
+    lone = (c for column, c in named if sum(row.get(column) == c for row in records.sample) < 2)
+    return next(lone, "")
 
 
 def _link(cell: str) -> str:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
 from somviewer.drawing.figure import Drawn, of_planes
 from somviewer.drawing.picture import Overlay, Picture
 from somviewer.explore import layers
-from somviewer.export.figures import caption_of
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card, Line, tooltip
 from somviewer.gui.widgets.hexmap import HexMap
@@ -47,9 +46,9 @@ class PlanesPanel(Card):
         state.watch(self, self._present, "choice.cells")
 
     def figure(self) -> Drawn | None:
-        if not (self._pictures and (annotated := self._state.view.shown)):
+        if not self._pictures:
             return None
-        figure = of_planes(self._pictures, self._overlay(), caption_of(annotated.model))
+        figure = of_planes(self._pictures, self._overlay(), self._state.view.caption())
         return lambda _: figure
 
     def resizeEvent(self, _: QResizeEvent) -> None:

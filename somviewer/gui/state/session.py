@@ -322,7 +322,8 @@ class Session(QObject):
         assert self._autosave
         changes: dict[str, Any] = {}
         if training:
-            changes["earlier_run"] = base.made_by, base.row_map.curve
+            is_alike = base.settings.vectors == result.model.settings.vectors
+            changes["earlier_run"] = base.made_by, base.row_map.curve * is_alike
         else:
             self._autosave.is_sample = changes["is_sample"] = False
         if result.outcome.added and len(result.model.added):

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from somviewer.algorithms import ALGORITHMS
 from somviewer.corpus.collection import Collection
 from somviewer.evaluation.evaluate import ExternalQueries
 from somviewer.evaluation.trial import Trial
@@ -28,6 +29,7 @@ from somviewer.search.trail import Stop
 from somviewer.settings import Settings
 from somviewer.som.trained import Frame
 from somviewer.util.arrays import Flags, Floats, Ints
+from somviewer.util.strings import counted
 from somviewer.work.work import Work
 
 Side = Literal["documents", "words"]
@@ -230,6 +232,13 @@ class ViewState:
     def shown(self) -> AnnotatedModel | None:
         """The map, unless one in training or a replay has taken its place on the screen."""
         return None if self.draft or self.replayed is not None else self.annotated
+
+    def caption(self, side: Side = "documents") -> str:
+        """What made the map on the screen."""
+        if (frame := self.frame(side)) and self.index:
+            title = ALGORITHMS[self.index.encoder.settings.algorithm].title
+            return f"{self.index.collection.name}: {title}, after {counted(frame.epoch, 'epoch')}."
+        return self.model.caption(side) if self.model else ""
 
     def frame(self, side: Side) -> Frame | None:
         """What has."""

@@ -5,7 +5,6 @@ from textwrap import shorten
 from somviewer.drawing.figure import Drawn, of_map, worth_calling
 from somviewer.drawing.picture import Overlay, Picture
 from somviewer.explore.annotated import AnnotatedModel
-from somviewer.export.figures import caption_of
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import Side, ViewState
 from somviewer.gui.widgets.basic import Card, button
@@ -70,10 +69,10 @@ class MapPanel(Card):
 
     def figure(self) -> Drawn | None:
         view, picture, overlay = self._state.view, self.map.picture, self.map.overlay
-        if not (view.shown and picture) or (view.measurements and self.side == "words"):
+        if not picture or (view.measurements and self.side == "words"):
             return None
         seen = self.map.viewport if self.map.viewport.zoom > 1 else None
-        caption = caption_of(view.shown.model, self.side)
+        caption = view.caption(self.side)
         if view.reply and (overlay.dots or overlay.key == "in the query"):
             caption += f" Query: “{shorten(view.query[:2000], 120, placeholder='…')}”"
         called = worth_calling(picture, overlay, seen)

@@ -2,7 +2,6 @@
 
 from somviewer.drawing.chart import Chart
 from somviewer.drawing.figure import Drawn, of_charts
-from somviewer.export.figures import caption_of
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card
 
@@ -14,7 +13,7 @@ class Plot(Card):
         self.body.addWidget(chart)
 
     def figure(self) -> Drawn | None:
-        if not (self.chart.series and (annotated := self._state.view.shown)):
+        if not self.chart.series:
             return None
-        figure = of_charts({self.heading.text(): self.chart}, caption_of(annotated.model))
+        figure = of_charts({self.heading.text(): self.chart}, self._state.view.caption())
         return lambda _: figure

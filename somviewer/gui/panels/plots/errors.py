@@ -19,7 +19,9 @@ class ErrorPlot(Plot):
         words, before = view.model.word_map.curve if view.model else (), view.earlier_run
         settings = view.model.settings if view.model and not view.draft else view.settings
         if draft := view.draft:
-            before, words = (view.model.made_by if view.model else "", documents), draft.words.curve
+            is_alike = view.model and view.model.settings.vectors == settings.vectors
+            before = (view.model.made_by, documents) if view.model and is_alike else ("", ())
+            words = draft.words.curve
             documents = draft.rows.curve if draft.rows else ()
         curves.show_errors(self.chart, documents, () if view.measurements else words, before)
         self.chart.plot.setXRange(0, max(settings.epochs, len(before[1]) - 1), 0)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtWidgets import QGridLayout
 
 from somviewer.algorithms import ALGORITHMS
 from somviewer.drawing.chart import Chart, Series
@@ -11,7 +12,7 @@ from somviewer.drawing.figure import Drawn, of_charts
 from somviewer.explore.net import Dragged, Plane, dragged
 from somviewer.gui.panels.plots.net import net_series, plane_in, plane_needs, xy
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import ACROSS, Card, Line, button, split
+from somviewer.gui.widgets.basic import Card, Line, button
 from somviewer.progress import Progress
 from somviewer.util.strings import counted
 
@@ -27,14 +28,20 @@ class OutliersPanel(Card):
         self._plane: Plane | None = None
         self.outliers = np.zeros((0, 2))
         self.results: list[Dragged] = []
-        self.charts = {ALGORITHMS[name].title: Chart("") for name in _RIVALS}
+        self.charts, self.titles = (
+            [Chart("") for _ in _RIVALS],
+            [Line("", "heading") for _ in _RIVALS],
+        )
         self.clear = button("Clear", partial(self._add, None), "link")
         self.header.addWidget(self.clear)
         self.body.addWidget(
             Line("Click far from the data to add outliers. Both maps go on training.", "muted")
         )
-        self.body.addWidget(split(ACROSS, *((chart, 1) for chart in self.charts.values())), 1)
-        for chart in self.charts.values():
+        self.body.addLayout(grid := QGridLayout(), 1)
+        for column, (title, chart) in enumerate(zip(self.titles, self.charts, strict=True)):
+            grid.addWidget(title, 0, column)
+            grid.addWidget(chart, 1, column)
+            grid.setColumnStretch(column, 1)
             chart.plot.scene().sigMouseClicked.connect(partial(self._clicked, chart))
         state.supply(self, self.appeared, plane_needs, plane_in, self._project)
         self.show_hint("The points of the open map appear here.")
@@ -43,14 +50,17 @@ class OutliersPanel(Card):
         caption = (
             f"Maps of 5×5 cells, before and after adding {counted(len(self.outliers), 'outlier')}."
         )
-        return (lambda _: of_charts(self.charts, caption)) if self.results else None
+        charts = {
+            title.text(): chart for title, chart in zip(self.titles, self.charts, strict=True)
+        }
+        return (lambda _: of_charts(charts, caption)) if self.results else None
 
     def _project(self, plane: Plane | None) -> None:
         self._plane = plane
         if plane:
             centre, reach = plane.points.mean(0), _ROOM * plane.points.std(0) + 1e-6
             x, y = np.column_stack([centre - reach, centre + reach]).tolist()
-            for chart in self.charts.values():
+            for chart in self.charts:
                 chart.plot.setRange(xRange=x, yRange=y, padding=0)
         self._add(None)
 
@@ -83,10 +93,11 @@ class OutliersPanel(Card):
         self.clear.setVisible(len(self.outliers) > 0)
         self.caption.setText(counted(len(self.outliers), "outlier"))
         self.show_hint("" if self.results else "The points of the open map appear here.")
-        for (title, chart), result in zip(self.charts.items(), self.results, strict=False):
+        for at, result in enumerate(self.results):
             assert self._plane
-            chart.corner = f"{title}: pulled {max(0, result.pull):.2f} σ"
-            chart.present(
+            name = ALGORITHMS[_RIVALS[at]].title
+            self.titles[at].setText(f"{name}: pulled {max(0, result.pull):.2f} σ")
+            self.charts[at].present(
                 [
                     Series("", *xy(self._plane.points), "faint", dots=3),
                     Series("Outliers", *xy(self.outliers), "ink", dots=5),
