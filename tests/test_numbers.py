@@ -59,6 +59,7 @@ def test_classes_ids_and_row_numbers_never_reach_training(tmp_path, name):
         lambda value: f"{300 * value:,.0f}",
         lambda value: f"{1000 * value:,.1f}".translate(str.maketrans(",.", ".,")),
         lambda value: f"{value}%",
+        lambda value: f"({3 - value:.1f})" if value < 3 else f"{value - 3:.1f}",
         lambda value: f"$ {value}",
         lambda value: f"{value - 3:.1f}".replace("-", "−"),
     ],

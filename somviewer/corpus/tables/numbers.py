@@ -1,6 +1,7 @@
 """Cells as numbers, and which columns hold quantities."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,22 +13,24 @@ NO_ANSWER = re.compile(
 )
 NO_QUANTITY = re.compile(r"(?:.*[\W_])?(?:zip|postcode|code|phone|id|year)", re.IGNORECASE)
 
-_UNITS = " \u00a0%$€£¥"
-_PLAIN = str.maketrans("−", "-", " \u00a0\u202f'")
+_PLAIN = str.maketrans("−", "-", " '%$€£¥")
+_OWED = re.compile(r"\((.+)\)|(.+)-")  # as accounts write what is negative
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
 def has_decimal_comma(cells: Sequence[str]) -> bool:
     """Of a whole column. Where all of it reads like '1,234', the choice changes only its scale."""
-    commas = [cell.strip(_UNITS) for cell in cells if "," in cell and cell[-1:] not in ".,"]
-    return any(not _GROUPED.fullmatch(cell) and cell[-1].isdigit() for cell in commas)
+    commas = [cell.translate(_PLAIN).strip("()-\u00a0") for cell in cells if "," in cell]
+    return any(not _GROUPED.fullmatch(cell) and cell[-1:].isdigit() for cell in commas)
 
 
 def quantities(cells: Sequence[str], decimal_comma: bool) -> Floats:
     """NaN for what is no number."""
 
     def parsed(cell: str) -> float:
-        plain = cell.strip(_UNITS).translate(_PLAIN)
+        plain = unicodedata.normalize("NFKC", cell).translate(_PLAIN)
+        if owed := _OWED.fullmatch(plain):
+            plain = f"-{owed[1] or owed[2]}"
         if "," in plain:
             plain = (
                 plain.replace(".", "").replace(",", ".")

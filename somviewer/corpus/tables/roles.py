@@ -12,7 +12,7 @@ from somviewer.errors import SomviewerError
 from somviewer.settings import Columns
 
 _ORDER = ("text", "title", "label", "id", "date", "link", "split", "numbers")
-_NUMBER = re.compile(r"[$€£¥]? ?[-+−]?\.?\d[\d.,:/ \u00a0'eE+-]*[%$€£¥]?")
+_NUMBER = re.compile(r"\(?[$€£¥]? ?[-+−]?\.?\d[\d.,:/ \u00a0'eE+-]*[%$€£¥]?\)?")
 _LETTER_RUN = re.compile(r"[^\W\d_]{2,}")
 _ADDRESS = ("http://", "https://", "www.")
 _ID_NAME = re.compile(r"column 1|.*(?:[ _.-][Ii][Dd]|[a-z]I[Dd])")
