@@ -6,7 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 mkdir "$work/source"
-cp -R pyproject.toml README.md LICENSE somviewer resources "$work/source"
+cp -R pyproject.toml README.md LICENSE somviewer resources docs "$work/source"
 cd "$work"
 "$python" -m venv environment
 environment/bin/pip wheel -q --disable-pip-version-check --no-deps ./source
@@ -15,6 +15,7 @@ environment/bin/pip install -q --disable-pip-version-check somviewer-*.whl
 
 export SOMVIEWER_HOME="$work/home"
 environment/bin/somviewer --version
+test -f environment/lib/*/site-packages/somviewer/docs/guide.md
 environment/bin/somviewer build --sample -o sample.somv --algorithm som
 for name in map.png page.html table.xlsx; do
     environment/bin/somviewer export sample.somv -o $name

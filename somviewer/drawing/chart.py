@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from somviewer.drawing import theme
@@ -76,6 +76,9 @@ class Chart(QWidget):
     def set_ticks(self, side: str, ticks: Ticks) -> None:
         self._ticks[side] = ticks
         self.plot.getAxis(side).setTicks([ticks])
+        if side == "left":  # pyqtgraph finds the room for long labels only after it has drawn them
+            advance = QFontMetrics(theme.font(0.85)).horizontalAdvance
+            self.plot.getAxis(side).setWidth(12 + max(advance(text) for _, text in ticks))
 
     def twin(self) -> "Chart":
         """The same lines on the same axes, in the theme of the moment and with a key."""

@@ -56,6 +56,9 @@ def of_map(
     scale, aside = _MAP / max(width, height), _CALL_OUTS * bool(called)
     tall = max(round(height * scale) + _LEGEND, len(called) * (_LINES + 1) * 18)
 
+    kept = [own for own in picture.labels if own.strong or own.cells[0] not in called]
+    picture = replace(picture, labels=kept)  # a letter would hide a cell's word
+
     def draw(painter: QPainter, whole: QRectF) -> None:
         area = whole.adjusted(0, 0, -aside, 0)
         view = Viewport.of(picture.lattice, map_area(picture, area))

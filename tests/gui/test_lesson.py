@@ -130,6 +130,7 @@ def test_planes_and_profiles_of_colours_on_squares(user, tmp_path):
     mean = np.mean([int(each.fields["red"]) for each in user.view.annotated.documents_in(cell)])
     ticks = window.profile.chart.plot.getAxis("left")._tickLevels[0]
     assert mean > 220 and float(ticks[0][1].removeprefix("red: ")) == pytest.approx(mean, abs=0.1)
+    assert b">red: " in exported(user, "Profile", tmp_path / "profile.svg")
     assert "high red" in window.listing.keywords.text()
     assert b">green<" in exported(user, "Component planes", tmp_path / "planes.svg")
 
