@@ -166,3 +166,15 @@ def test_numbers_are_compared_without_zipf_or_queries(user):
         "mmwq",
     ]
     assert panel.evaluation.runs[0].purity > 0.95 and not panel.evaluation.baselines
+
+
+def test_the_zipf_test_becomes_a_figure(user, notes, tmp_path):
+    user.set(algorithm="zipf")
+    user.open(notes)
+    user.ask("violin choir opera violin")
+    user.click(user.window.query.vector)
+    user.wait()
+    vector = user.dialog()
+    assert b"Threshold" in exported(user, "Vector", tmp_path / "zipf.svg")
+    vector.close()
+    assert "Vector" not in user.window.files.figures

@@ -194,9 +194,13 @@ class Commands(QObject):
             text = subject if isinstance(subject, str) else annotated.documents[subject].content
             return text, annotated.explain(text)
 
-        self._explaining.run(
-            work, lambda found: VectorDialog(annotated, found[0], found[1], self._window).show()
-        )
+        def show(found: tuple[str, Explanation]) -> None:
+            dialog = VectorDialog(annotated, *found, self._window)
+            self.files.figures["Vector"] = dialog.figure
+            dialog.finished.connect(lambda: self.files.figures.pop("Vector", None))
+            dialog.show()
+
+        self._explaining.run(work, show)
 
     def _tag(self) -> None:
         focus = self._window.focusWidget()

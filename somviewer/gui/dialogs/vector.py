@@ -1,12 +1,14 @@
 """A text's way to a vector and to its neuron, as in the first paper's Figure 6."""
 
 from dataclasses import replace
+from textwrap import shorten
 
 import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from somviewer.drawing.chart import Chart, Series
+from somviewer.drawing.figure import Drawn, of_charts
 from somviewer.drawing.map_pictures import document_picture, word_picture
 from somviewer.drawing.picture import Label, Overlay
 from somviewer.explore import layers
@@ -49,11 +51,24 @@ class VectorDialog(Dialog):
         if explanation.test:
             cards.append(self._test(explanation.test))
         cards.append(self._neurons())
+        self._charts = {
+            f"{card.heading.text()}: {card.caption.text()}": chart
+            for card in cards
+            for chart in card.findChildren(Chart)
+        }
+        self._caption = (
+            f"{annotated.model.caption()} Text: “{shorten(text[:2000], 120, placeholder='…')}”"
+        )
         for number, card in enumerate(cards, 1):
             card.heading.setText(f"{number}. {card.heading.text()}")
         pairs = (cards[at : at + 2] for at in range(0, len(cards), 2))
         columns = (split(DOWN, *((card, 1) for card in pair)) for pair in pairs)
         self.column.addWidget(split(ACROSS, *((column, 1) for column in columns)))
+
+    def figure(self) -> Drawn:
+        """Its charts, on copies that outlive the dialog."""
+        charts = {title: chart.twin() for title, chart in self._charts.items()}
+        return lambda _: of_charts(charts, self._caption)
 
     def _histogram(self) -> Card:
         card, counts = Card("Its histogram over the word map"), self._explanation.word_cells
