@@ -19,7 +19,7 @@ from somviewer.explore.fields import Fields
 from somviewer.explore.flow import Flow, flow_of
 from somviewer.explore.regions import Region, regions_of
 from somviewer.explore.screening import Screening
-from somviewer.explore.themes import Theme, ThemeTable, table_of
+from somviewer.explore.themes import Theme, ThemeTable, table_of, themes_of
 from somviewer.explore.typical import typical_quotations
 from somviewer.model.model import Model
 from somviewer.progress import Progress
@@ -179,31 +179,15 @@ class AnnotatedModel:
         return own[:count] or typical_quotations(model, rows, phrases, count)
 
     def list_themes(self, of: str) -> list[Theme]:
-        if of == "tags":
-            hues, cells = tags.colours(self.work), self.passage_map.cells
-            return (
-                [
-                    Theme(tag, rows[cells[rows] >= 0], tags.COLOURS[hues[tag]], holders=holders)
-                    for tag, holders in self.field(TAG).groups.items()
-                    for rows in [self._rows_tagged([tag])]
-                ]
-                if self.work.tag_names
-                else []
+        if of != "tags":
+            return themes_of(self.regions)
+        hues, cells, found = tags.colours(self.work), self.passage_map.cells, []
+        for tag, holders in self.field(TAG).groups.items() if self.work.tag_names else ():
+            rows = self._rows_tagged([tag])
+            found.append(
+                Theme(tag, rows[cells[rows] >= 0], tags.COLOURS[hues[tag]], holders=holders)
             )
-        by_name: dict[tuple[str, bool], list[Region]] = {}
-        for region in self.regions:
-            by_name.setdefault((region.name, region.noise), []).append(region)
-        return [
-            Theme(
-                name,
-                np.sort(np.concatenate([region.rows for region in own])),
-                own[0].colour,
-                own[0].phrases,
-                tuple(region.number for region in own),
-                noise,
-            )
-            for (name, noise), own in by_name.items()
-        ]
+        return found
 
     # Copies
 
@@ -227,9 +211,6 @@ class AnnotatedModel:
     def twin_keys(self, positions: Positions) -> list[int]:
         """With those of their copies and originals."""
         return self.keys(self.model.index.copies.with_twins(self.places(positions)))
-
-    def _bearing(self, keys: Iterable[int]) -> Ints:
-        return np.unique(self.model.index.copies.original_of(self.documents.positions_of(keys)))
 
     # Fields and layers
 
@@ -258,7 +239,10 @@ class AnnotatedModel:
                 f"There is no field '{name}'. Fields: {', '.join([*self.field_names, REGION])}."
             )
         if name == TAG:
-            groups = {tag: self._bearing(self.work.bearers_of(tag)) for tag in self.work.tag_names}
+            groups = {
+                tag: self.model.originals_of(self.work.bearers_of(tag))
+                for tag in self.work.tag_names
+            }
         elif name == REGION:
             groups = {
                 t.name: np.unique(model.documents_of(t.rows)) for t in self.list_themes("regions")
@@ -433,7 +417,7 @@ class AnnotatedModel:
     def _rows_tagged(self, tags: Sequence[str]) -> Ints:
         """All of a tagged document, and where the quotations stand."""
         passages = self.model.passages
-        whole = self._bearing(key for tag in tags for key in self.work.facts("tags", tag))
+        whole = self.model.originals_of(key for tag in tags for key in self.work.facts("tags", tag))
         rows = [passages.rows_of(whole)]
         for found in self.quotations(*tags):
             if found.start >= 0:

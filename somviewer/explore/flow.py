@@ -40,7 +40,7 @@ def flow_of(model: Model, work: Work, tag: str) -> Flow:
     copies, total = model.index.copies, len(model.documents)
 
     def originals(keys: Iterable[int]) -> set[int]:
-        return set(copies.original_of(model.documents.positions_of(keys)).tolist())
+        return set(model.originals_of(keys).tolist())
 
     quoted = {own.document for own in work.facts("quotations", tag) if own.note != SUGGESTED}
     included = originals(quoted | work.facts("tags", tag) - work.facts("suggested", tag))

@@ -12,7 +12,7 @@ from somviewer.explore import excerpts
 from somviewer.model.model import Model
 from somviewer.search import RANKERS, stopping
 from somviewer.search.learning import Examples, Learner
-from somviewer.util.arrays import Flags, Floats, Ints, largest, sizes_of
+from somviewer.util.arrays import Flags, Floats, Ints, distinct, largest, sizes_of
 from somviewer.util.parallel import serial_blas
 from somviewer.work.quotations import quotation_of
 from somviewer.work.work import SUGGESTED, Decision, Work
@@ -80,8 +80,7 @@ class Screening:
     @cached_property
     def history(self) -> Flags:
         """Whether each was wanted, in the order of deciding. It lacks what was tagged otherwise."""
-        rows = self._log[0][self._log[1] != "skip"]
-        rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
+        rows = distinct(self._log[0][self._log[1] != "skip"])
         return np.asarray(self.verdicts[rows[self.verdicts[rows] != 0]] > 0)
 
     @property
@@ -125,8 +124,7 @@ class Screening:
 
     def likeliest(self, count: int) -> Ints:
         """Unread rows. Those that were skipped come last, in their order."""
-        skipped = self._logged("skip")[::-1]
-        skipped = skipped[np.sort(np.unique(skipped, return_index=True)[1])][::-1]
+        skipped = distinct(self._logged("skip")[::-1])[::-1]
         is_open = self._unread.copy()
         is_open[skipped] = False
         rows = np.flatnonzero(is_open)
@@ -137,7 +135,7 @@ class Screening:
     def documents(self, count: int) -> Ints:
         """Those that are neither tagged nor rejected, by their likeliest row."""
         best = self.model.passages.best(np.where(self._unread, self.scores, -np.inf))
-        best[self._originals(self.work.bearers_of(self.tag))] = -np.inf
+        best[self.model.originals_of(self.work.bearers_of(self.tag))] = -np.inf
         positions = largest(best, count)
         return positions[np.isfinite(best[positions])]
 
@@ -221,13 +219,8 @@ class Screening:
         flags: Flags = self._pool & (self.verdicts == 0)
         return flags
 
-    def _originals(self, keys: frozenset[int]) -> Ints:
-        return np.unique(
-            self.model.index.copies.original_of(self.model.documents.positions_of(keys))
-        )
-
     def _rows_of(self, keys: frozenset[int]) -> Ints:
-        return self.model.passages.rows_of(self._originals(keys))
+        return self.model.passages.rows_of(self.model.originals_of(keys))
 
     @cached_property
     def _quoted(self) -> Ints:

@@ -9,6 +9,7 @@ import numpy as np
 from somviewer.explore.chance import beyond_chance, compared
 from somviewer.explore.field import Field
 from somviewer.explore.fields import MOST_GROUPS
+from somviewer.explore.regions import Region
 from somviewer.model.model import Model
 from somviewer.util.arrays import Flags, Floats, Ints, Sparse, row_sums, scale_rows, tally
 
@@ -65,6 +66,24 @@ class ThemeTable:
     @property
     def shares(self) -> Floats:
         return self.counts / max(1, self.total)
+
+
+def themes_of(regions: Sequence[Region]) -> list[Theme]:
+    """Regions of one name are one theme."""
+    by_name: dict[tuple[str, bool], list[Region]] = {}
+    for region in regions:
+        by_name.setdefault((region.name, region.noise), []).append(region)
+    return [
+        Theme(
+            name,
+            np.sort(np.concatenate([region.rows for region in own])),
+            own[0].colour,
+            own[0].phrases,
+            tuple(region.number for region in own),
+            noise,
+        )
+        for (name, noise), own in by_name.items()
+    ]
 
 
 def table_of(

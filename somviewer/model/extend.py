@@ -140,7 +140,7 @@ def _novel(model: Model, added: Ints, newest: Ints, progress: Progress) -> Ints:
     """Those of the newest documents of which no row fits."""
     index, distances = model.index, model.row_map.distances
     rows, passages = index.rows, index.rows.passages
-    counted = rows.placeable[index.counted[rows.placeable]]
+    counted = index.counted_rows
     judged = np.intersect1d(passages.rows_of(newest), counted)
     if not len(judged):
         return judged

@@ -86,6 +86,11 @@ class Index:
         """Which rows are not those of a copy."""
         return self.copies.counted(self.rows.passages)
 
+    @property
+    def counted_rows(self) -> Ints:
+        """Those of them that belong on the map."""
+        return self.rows.placeable[self.counted[self.rows.placeable]]
+
     # The document map's space
 
     @cached_property
@@ -149,8 +154,7 @@ class Index:
     def salience(self) -> Salience:
         """Over the terms of the latent space."""
         words, terms = self.encoder.vocabulary.words, self.encoder.latent.terms
-        rows = self.rows.placeable[self.counted[self.rows.placeable]]
-        return Salience(self.rows.counts, rows, terms, words, self.encoder.language)
+        return Salience(self.rows.counts, self.counted_rows, terms, words, self.encoder.language)
 
     @cached_property
     def namer(self) -> Namer | Profiler:

@@ -1,6 +1,6 @@
 """Everything that training produces. It never changes: training again makes a new one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -88,6 +88,10 @@ class Model:
         """Those with a passage in these cells, by their most typical one."""
         rows = self.row_map.members(*cells)
         return rows if self.unit == "document" else distinct(self.passages.documents[rows])
+
+    def originals_of(self, keys: Iterable[int]) -> Ints:
+        """Ascending: the positions of these documents, with a copy's original in its place."""
+        return np.unique(self.index.copies.original_of(self.documents.positions_of(keys)))
 
     def remembered(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """What a higher layer works out from the model. The last few are kept."""

@@ -69,10 +69,8 @@ class Learner:
 
         return _solved(normal, back(np.where(wanted, own, -own)))
 
-    def scores(self, weights: Floats, rows: Ints | None = None) -> Floats:
-        if rows is None:
-            return _scores(self._words, self._topics, weights)
-        return _scores(self._words[rows], self._topics[rows], weights)
+    def scores(self, weights: Floats) -> Floats:
+        return _scores(self._words, self._topics, weights)
 
     def reasons(self, weights: Floats, row: int, count: int) -> Ints:
         """The row's terms that speak most for it."""

@@ -56,7 +56,7 @@ class PlanesPanel(Card):
 
     def _repicture(self) -> None:
         view, self._pictures = self._state.view, {}
-        trained = view.shown.passage_map if view.shown else view.frame("documents")
+        trained = view.trained
         if (table := view.measurements) and trained and trained.codebook is not None:
             columns = zip(table.columns[:_MOST], table.in_units(trained.codebook).T, strict=False)
             self._pictures = {

@@ -17,7 +17,7 @@ from somviewer.gui.state.autosave import Autosave
 from somviewer.gui.state.jobs import ShownJobs
 from somviewer.gui.state.memory import Memory
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Choice, ViewState
+from somviewer.gui.state.view import Choice, ViewState, as_earlier_run
 from somviewer.gui.tasks import Job, LatestTaskRunner
 from somviewer.model.build import build
 from somviewer.model.model import Model
@@ -30,9 +30,8 @@ from somviewer.util.arrays import Ints
 from somviewer.work.work import Work
 
 Result = TypeVar("Result")
-Asked = Callable[
-    [AnnotatedModel], dict[str, Any]
-]  # what the view of a map that has just opened asks for
+# What the view of a map that has just opened asks for.
+Asked = Callable[[AnnotatedModel], dict[str, Any]]
 
 
 class Session(QObject):
@@ -322,8 +321,7 @@ class Session(QObject):
         assert self._autosave
         changes: dict[str, Any] = {}
         if training:
-            is_alike = base.settings.vectors == result.model.settings.vectors
-            changes["earlier_run"] = base.made_by, base.row_map.curve * is_alike
+            changes["earlier_run"] = as_earlier_run(base, result.model.settings)
         else:
             self._autosave.is_sample = changes["is_sample"] = False
         if result.outcome.added and len(result.model.added):

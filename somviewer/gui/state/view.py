@@ -27,7 +27,7 @@ from somviewer.search import Answer
 from somviewer.search.snippets import Highlighter
 from somviewer.search.trail import Stop
 from somviewer.settings import Settings
-from somviewer.som.trained import Frame
+from somviewer.som.trained import Frame, TrainedMap
 from somviewer.util.arrays import Flags, Floats, Ints
 from somviewer.util.strings import counted
 from somviewer.work.work import Work
@@ -241,7 +241,7 @@ class ViewState:
         return self.model.caption(side) if self.model else ""
 
     def frame(self, side: Side) -> Frame | None:
-        """What has."""
+        """Of the map in training or in a replay."""
         if self.draft:
             snapshot = self.draft.rows if side == "documents" else self.draft.words
             return snapshot.frame if snapshot else None
@@ -249,6 +249,11 @@ class ViewState:
             trained = self.model.row_map if side == "documents" else self.model.word_map
             return trained.replay[self.replayed]
         return None
+
+    @property
+    def trained(self) -> TrainedMap | Frame | None:
+        """The document map's neurons, as they are on the screen."""
+        return self.shown.passage_map if self.shown else self.frame("documents")
 
     @property
     def measurements(self) -> Measurements | None:
@@ -307,6 +312,13 @@ class ViewState:
         if listing and listing.choice == self.choice and listing.side == "documents":
             return listing.items if len(listing.items) else None
         return None
+
+
+def as_earlier_run(model: Model | None, settings: Settings) -> tuple[str, tuple[float, ...]]:
+    """Nothing, unless its errors compare with those of a map with these settings."""
+    if model and model.settings.vectors == settings.vectors:
+        return model.made_by, model.row_map.curve
+    return "", ()
 
 
 def resolved(old: ViewState, new: ViewState) -> ViewState:

@@ -28,7 +28,7 @@ class Salience:
         """`rows` are the whole collection's. Scores come in the order of `terms`."""
         self.counts, self.rows, self.terms = counts, rows, terms
         self._words, light = [words[term] for term in terms.tolist()], light_words(language)
-        self.legibility = np.fromiter(
+        self._legibility = np.fromiter(
             (_LIGHT if word in light else legibility(word) for word in self._words), np.float32
         )
         self._overall = self._prominence(rows, 10 * _ENOUGH)
@@ -39,7 +39,7 @@ class Salience:
         usual = self._overall if others is None else (self._prominence(others, _ENOUGH) + mean) / 2
         least = mean * min(1, len(rows) / len(self.rows))
         lift = np.log((mean + 1e-9) / (np.maximum(usual, least) + 1e-9))
-        scores: Floats = mean * (lift + _LEAST_LIFT) * self.legibility
+        scores: Floats = mean * (lift + _LEAST_LIFT) * self._legibility
         return scores.astype(np.float32)
 
     def _prominence(self, rows: Ints, most: int) -> Floats:

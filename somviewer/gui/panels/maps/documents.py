@@ -40,11 +40,7 @@ class DocumentMapPanel(MapPanel):
     def picture(self, annotated: AnnotatedModel, view: ViewState) -> Picture:
         return replace(
             document_picture(annotated),
-            layer=view.colouring.layer
-            if view.colouring
-            else view.step.layer
-            if view.step
-            else None,
+            layer=source.layer if (source := view.colouring or view.step) else None,
             finer_labels=self._finer[1] if self._finer[0] == view.naming else [],
         )
 

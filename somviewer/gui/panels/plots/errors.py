@@ -4,6 +4,7 @@ from somviewer.drawing import curves
 from somviewer.drawing.chart import Chart
 from somviewer.gui.panels.plots.base import Plot
 from somviewer.gui.state.state import State
+from somviewer.gui.state.view import as_earlier_run
 
 
 class ErrorPlot(Plot):
@@ -19,9 +20,7 @@ class ErrorPlot(Plot):
         words, before = view.model.word_map.curve if view.model else (), view.earlier_run
         settings = view.model.settings if view.model and not view.draft else view.settings
         if draft := view.draft:
-            is_alike = view.model and view.model.settings.vectors == settings.vectors
-            before = (view.model.made_by, documents) if view.model and is_alike else ("", ())
-            words = draft.words.curve
+            before, words = as_earlier_run(view.model, settings), draft.words.curve
             documents = draft.rows.curve if draft.rows else ()
         curves.show_errors(self.chart, documents, () if view.measurements else words, before)
         self.chart.plot.setXRange(0, max(settings.epochs, len(before[1]) - 1), 0)

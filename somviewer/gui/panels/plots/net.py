@@ -47,7 +47,7 @@ class NetPanel(Plot):
 
     def _redraw(self) -> None:
         view, plane, series = self._state.view, self._plane, list[Series]()
-        trained = view.shown.passage_map if view.shown else view.frame("documents")
+        trained = view.trained
         if plane and plane.index is view.index:
             series = [Series("Data", *xy(plane.points), "faint", dots=4)]
             if trained and trained.codebook is not None:
