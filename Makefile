@@ -29,7 +29,7 @@ system:
 
 .venv/.app: pyproject.toml | system
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --disable-pip-version-check -e ".[semantic]"
+	$(BIN)/pip install --disable-pip-version-check -e ".[ocr,semantic]"
 	@touch $@
 
 .venv/.%: .venv/.app

@@ -10,7 +10,7 @@ from somviewer import Progress, corpus
 from somviewer.corpus.collection import Collection
 from somviewer.evaluation import judgements
 from somviewer.evaluation.evaluate import ExternalQueries
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 
 JUDGED = {
     "CISI": ("cisi/CISI.ALL", "cisi/CISI.QRY", "cisi/CISI.REL"),
@@ -21,7 +21,7 @@ JUDGED = {
 
 @cache
 def read(path: Path) -> Collection:
-    return corpus.read(path, Columns(), Progress())
+    return corpus.read(path, ReadOptions(), Progress())
 
 
 def only(collection: Collection, wanted: Callable) -> Collection:

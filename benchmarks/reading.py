@@ -12,7 +12,7 @@ from statistics import median
 import pypdfium2
 
 from somviewer import Progress, corpus
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from somviewer.util.parallel import thread_count
 
 FILES = 1000
@@ -21,7 +21,9 @@ ROUNDS = 5
 
 def main(data: Path) -> None:
     samples = data / "formats" / "pdf"
-    readable = [samples / item.id for item in corpus.read(samples, Columns(), Progress()).documents]
+    readable = [
+        samples / item.id for item in corpus.read(samples, ReadOptions(), Progress()).documents
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for number, path in enumerate(islice(cycle(readable), FILES)):
@@ -48,7 +50,7 @@ def plain_loop(folder: Path) -> list[str]:
 
 
 def ours(folder: Path) -> list[str]:
-    return [document.text for document in corpus.read(folder, Columns(), Progress()).documents]
+    return [document.text for document in corpus.read(folder, ReadOptions(), Progress()).documents]
 
 
 if __name__ == "__main__":

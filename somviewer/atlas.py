@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -22,7 +21,7 @@ from somviewer.progress import Progress
 from somviewer.project import remapping
 from somviewer.project.project import Project
 from somviewer.project.remapping import Outcome, Remapping
-from somviewer.settings import Columns, Settings
+from somviewer.settings import ReadOptions, Settings
 from somviewer.util.cluster import connected
 from somviewer.work import tags
 from somviewer.work.quotations import quotation_of
@@ -51,13 +50,14 @@ class Atlas(AnnotatedModel):
         """Map files and folders, or an iterable of texts, dictionaries or `Document`s.
 
         The options are the fields of `Settings`, such as `algorithm="mmq"` or `size=(10, 12)`,
-        and a table's roles, such as `text_column="Answer"`. `cluster` is a Dask address.
+        and those for reading, such as `text_column="Answer"` or `encoding="cp1250"`.
+        `cluster` is a Dask address.
         """
-        columns, progress = _take_columns(options), progress or Progress()
+        reading, progress = ReadOptions.taken_from(options), progress or Progress()
         settings = Settings.of(**options)
         with connected(cluster):
             if not isinstance(source, Collection):
-                source = corpus.read(source, columns, progress)
+                source = corpus.read(source, reading, progress)
             return cls(Project(build(source, settings, progress)))
 
     @classmethod
@@ -72,17 +72,17 @@ class Atlas(AnnotatedModel):
     # Each of these gives a new atlas, whose `undo` brings back this one's maps
 
     def add(
-        self, source: corpus.Input, *, progress: Progress | None = None, **columns: Any
+        self, source: corpus.Input, *, progress: Progress | None = None, **options: Any
     ) -> "Atlas":
         """With more documents on the same maps. `novel` has those that fit nowhere."""
         return self._after(
-            remapping.added(self, source, _only_columns(columns), progress or Progress())
+            remapping.added(self, source, _only_for_reading(options), progress or Progress())
         )
 
-    def refresh(self, *, progress: Progress | None = None, **columns: Any) -> "Atlas":
-        """With what is new, changed or moved in the sources, and with any other column roles."""
+    def refresh(self, *, progress: Progress | None = None, **options: Any) -> "Atlas":
+        """With what is new, changed or moved in the sources, read with these options."""
         return self._after(
-            remapping.refreshed(self, _only_columns(columns), progress or Progress())
+            remapping.refreshed(self, _only_for_reading(options), progress or Progress())
         )
 
     def remove(self, positions: Positions, *, progress: Progress | None = None) -> "Atlas":
@@ -282,14 +282,8 @@ class Atlas(AnnotatedModel):
         self.model, self.work, self.finer = now.model, now.work, now.finer
 
 
-def _take_columns(options: dict[str, Any]) -> Columns:
-    return Columns(
-        **{role.name: options.pop(f"{role.name}_column", None) for role in fields(Columns)}
-    )
-
-
-def _only_columns(options: dict[str, Any]) -> Columns:
-    columns = _take_columns(options)
-    if options:
-        raise SomviewerError(f"There is no option called {min(options)!r}.")
-    return columns
+def _only_for_reading(keywords: dict[str, Any]) -> ReadOptions:
+    options = ReadOptions.taken_from(keywords)
+    if keywords:
+        raise SomviewerError(f"There is no option called {min(keywords)!r}.")
+    return options

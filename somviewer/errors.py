@@ -20,6 +20,10 @@ class Overwritten(SomviewerError):
     """A map file was overwritten while its documents were still being read from it."""
 
 
+class OnlyScans(SomviewerError):
+    """There is nothing to read without text recognition."""
+
+
 class Cancelled(Exception):
     """The user stopped a job."""
 

@@ -1,8 +1,8 @@
 """What a user can set, and the one home of the defaults."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from somviewer.algorithms import ALGORITHMS, TrainingOptions
@@ -41,6 +41,7 @@ PAGE_TEXTS = {
     "full": "the title and the full text",
     "none": "only the title",
 }
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "none": ""}
 PRESETS = {"marginal-median": "The marginal-median paper", "zipf": "The Zipf paper"}
 LANGUAGES = {
     "ar": "Arabic", "hy": "Armenian", "eu": "Basque", "ca": "Catalan", "zh": "Chinese",
@@ -82,8 +83,48 @@ Size = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Columns:
-    """A table's columns by role. None: found from the header and contents. Empty: no column."""
+class Form:
+    """How a file becomes text and rows. None: as its contents suggest."""
+
+    encoding: str | None = None  # empty: the same
+    delimiter: str | None = None  # empty: each line is one cell
+    header_row: int | None = None  # from 1; 0: there is none
+    each_answer: bool | Sequence[str] | None = None  # of these questions, or of all open ones
+    ocr: bool | None = None  # recognise the text of scans and pictures
+
+    def __post_init__(self) -> None:
+        if self.encoding:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, ValueError):
+                raise SomviewerError(
+                    f"There is no encoding called {self.encoding!r}. Try utf-8 or windows-1252."
+                ) from None
+        if self.delimiter is not None:
+            sign = DELIMITERS.get(self.delimiter.replace("\\t", "tab").lower(), self.delimiter)
+            if sign[1:] or sign in ('"', "\n", "\r"):
+                raise SomviewerError(
+                    f"A delimiter is one character or one of {', '.join(DELIMITERS)}, "
+                    f"not {self.delimiter!r}."
+                )
+            object.__setattr__(self, "delimiter", sign)
+        if self.header_row is not None:
+            check_integer("header_row", self.header_row, 0, 10**6)
+        if isinstance(self.each_answer, list):
+            object.__setattr__(self, "each_answer", tuple(self.each_answer))
+
+    @property
+    def given(self) -> dict[str, Any]:
+        values = ((each.name, getattr(self, each.name)) for each in fields(Form))
+        return {name: value for name, value in values if value is not None}
+
+    def changed(self, later: "Form") -> "Form":
+        return Form(**self.given | later.given)
+
+
+@dataclass(frozen=True)
+class ReadOptions(Form):
+    """With a table's columns by role. None: found from the header and contents. Empty: none."""
 
     text: str | Sequence[str] | None = None  # several are joined
     title: str | None = None
@@ -91,10 +132,36 @@ class Columns:
     id: str | None = None
     date: str | None = None
     link: str | None = None
+    per_file: Mapping[str, Form] = field(default_factory=dict)  # or sheet; in place of the above
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.text is not None and not isinstance(self.text, str):
             object.__setattr__(self, "text", tuple(self.text))
+
+    @classmethod
+    def taken_from(cls, keywords: dict[str, Any]) -> "ReadOptions":
+        """Those that are among `READ_KEYWORDS`, which leave the dictionary."""
+        own = {name.removesuffix("_column"): keywords.pop(name, None) for name in READ_KEYWORDS}
+        if own["each_answer"] is True and (text := own["text"]):  # it names the questions
+            own |= {"each_answer": [text] if isinstance(text, str) else list(text), "text": None}
+        return cls(**own)
+
+    @property
+    def roles(self) -> dict[str, Any]:
+        return {role: name for role in ROLES if (name := getattr(self, role)) is not None}
+
+    def form_of(self, name: str) -> Form:
+        """Of a file, or of a sheet such as 'book.xlsx, May'."""
+        return self.per_file.get(name) or self.per_file.get(name.rpartition(", ")[0], self)
+
+    def with_forms_of(self, later: "ReadOptions") -> "ReadOptions":
+        forms = {name: form.changed(later) for name, form in self.per_file.items()}
+        return replace(self, **later.given, per_file={**forms, **later.per_file})
+
+
+ROLES = "text", "title", "label", "id", "date", "link"
+READ_KEYWORDS = [f"{role}_column" for role in ROLES] + [each.name for each in fields(Form)]
 
 
 @dataclass(frozen=True)

@@ -144,3 +144,18 @@ def test_the_page_in_a_browser(export, saved):
         assert page.inner_text("details p") == atlas.passages_of(0)[-1].text
         browser.close()
     assert seen == [address]
+
+
+def test_emoji_and_control_characters_leave_files_whole_and_valid(tmp_path):
+    text = "ferry " + "😍" * 20_000
+    atlas = Atlas.build([Document(text), *dated_documents()[:30]])
+    atlas.rename_region(0, "a\x01b")
+    atlas.export(tmp_path / "t.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    first = dict(zip(*book["Documents"].iter_rows(max_row=2, values_only=True), strict=True))[
+        "text"
+    ]
+    assert len(first.encode("utf-16-le")) <= 2 * 32_767
+    assert first + book["Continued"]["C2"].value == text
+    atlas.export(tmp_path / "f.svg")
+    assert "a b" in ElementTree.parse(tmp_path / "f.svg").getroot().itertext()

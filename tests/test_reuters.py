@@ -8,12 +8,12 @@ from scipy.spatial.distance import cdist
 
 from somviewer import SOM, Atlas, Progress, corpus
 from somviewer.algorithms import ALGORITHMS
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 
 
 @pytest.fixture(scope="module")
 def training(data):
-    documents = corpus.read(data / "reuters21578", Columns(), Progress()).documents
+    documents = corpus.read(data / "reuters21578", ReadOptions(), Progress()).documents
     assert len(documents) == 21_578
     assert Counter(d.split for d in documents if d.labels and d.split) == {
         "train": 7775,

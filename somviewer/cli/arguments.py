@@ -1,6 +1,6 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -105,20 +105,20 @@ def _build(parser: ArgumentParser) -> None:
     add("--preset", choices=settings.PRESETS, help="a paper's set-up; other options override it")
     add("--as-printed", action="store_true", help="the papers' rules unmended; they make poor maps")
 
-    _columns(parser)
+    _reading(parser)
 
 
 def _add(parser: ArgumentParser) -> None:
     parser.add_argument("map", type=Path, metavar="MAP.somv")
     parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE", help="files and folders")
     _json(parser)
-    _columns(parser)
+    _reading(parser)
 
 
 def _refresh(parser: ArgumentParser) -> None:
     parser.add_argument("map", type=Path, metavar="MAP.somv")
     _json(parser)
-    _columns(parser, "by default, as they were")
+    _reading(parser, "by default, as they were")
 
 
 def _remove(parser: ArgumentParser) -> None:
@@ -128,11 +128,20 @@ def _remove(parser: ArgumentParser) -> None:
     _json(parser)
 
 
-def _columns(parser: ArgumentParser, default: str = "by default, found from the contents") -> None:
-    add = parser.add_argument_group(f"tables ({default})").add_argument
+def _reading(parser: ArgumentParser, default: str = "by default, found from the contents") -> None:
+    add = parser.add_argument_group(f"reading ({default})").add_argument
     add("--text-column", metavar="NAME", action="append", help="repeat it to join several")
     for role in ("title", "label", "id", "date", "link"):
         add(f"--{role}-column", metavar="NAME")
+    add("--encoding", metavar="NAME", help="of text files, such as utf-8 or windows-1250")
+    add("--delimiter", metavar="SIGN", help=f"a character, or {', '.join(settings.DELIMITERS)}")
+    add("--header-row", type=int, metavar="N", help="from 1; 0 if there is none")
+    add(
+        "--each-answer",
+        action=BooleanOptionalAction,
+        help="make a document of each answer to a survey's open questions, or to the text columns",
+    )
+    add("--ocr", action=BooleanOptionalAction, help="recognise the text of scans and pictures")
 
 
 def _query(parser: ArgumentParser) -> None:

@@ -21,14 +21,13 @@ from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.project.project import Project
 from somviewer.search import Hit
-from somviewer.settings import LANGUAGES, Columns, Settings
+from somviewer.settings import LANGUAGES, READ_KEYWORDS, ReadOptions, Settings
 from somviewer.util.files import read_plain_text
 from somviewer.util.strings import counted
 from somviewer.work.work import Work
 
 _LISTED = 10  # skipped files and topics; --json has them all
 _TRIES = 10
-_COLUMNS = [f"{field.name}_column" for field in fields(Columns)]
 
 
 def build(arguments: Namespace) -> None:
@@ -36,7 +35,9 @@ def build(arguments: Namespace) -> None:
         raise SomviewerError("Name the files or folders to map, or else give --sample.")
     if arguments.pool is not None and arguments.ranking != "pool":
         raise SomviewerError("--pool has no effect without --ranking pool.")
-    options = _given(arguments, [field.name for field in fields(Settings)] + _COLUMNS + ["cluster"])
+    options = _given(
+        arguments, [field.name for field in fields(Settings)] + READ_KEYWORDS + ["cluster"]
+    )
     if arguments.stop_words:
         options["stop_words"] = read_plain_text(arguments.stop_words).split()
     earlier = check_replaceable(arguments.output)
@@ -92,16 +93,16 @@ def evaluate(arguments: Namespace) -> None:
 
 
 def add(arguments: Namespace) -> None:
-    columns = _given(arguments, _COLUMNS)
+    options = _given(arguments, READ_KEYWORDS)
     _change(
         arguments,
-        lambda atlas, progress: atlas.add(arguments.sources, progress=progress, **columns),
+        lambda atlas, progress: atlas.add(arguments.sources, progress=progress, **options),
     )
 
 
 def refresh(arguments: Namespace) -> None:
-    columns = _given(arguments, _COLUMNS)
-    _change(arguments, lambda atlas, progress: atlas.refresh(progress=progress, **columns))
+    options = _given(arguments, READ_KEYWORDS)
+    _change(arguments, lambda atlas, progress: atlas.refresh(progress=progress, **options))
 
 
 def remove(arguments: Namespace) -> None:
@@ -139,7 +140,7 @@ def query(arguments: Namespace) -> None:
         raise SomviewerError("Give one of these: a text, --file FILE or --queries SOURCE.")
     atlas = _open(arguments.map)
     if arguments.queries:
-        source = corpus.read(arguments.queries, Columns(), Progress())
+        source = corpus.read(arguments.queries, ReadOptions(), Progress())
         for item in source.skipped:
             _say(f"Skipped {item.source}: {item.reason}.")
         queries = [(item.id, item.content) for item in source.documents]

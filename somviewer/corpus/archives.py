@@ -17,10 +17,23 @@ from somviewer.corpus.findings import Unreadable, reason_for
 from somviewer.corpus.limits import Allowance
 from somviewer.corpus.listing import Entry, is_clutter
 from somviewer.errors import Cancelled
+from somviewer.util.files import encoding_of
 
 Unpacker: TypeAlias = Callable[[File, Allowance], AbstractContextManager[list[Entry]]]
 
-_ENCRYPTED = 1  # a flag of a zip member
+_ENCRYPTED, _UTF_8 = 1, 0x800  # flags of a zip member
+_CODE_PAGES = (
+    "utf-8",
+    "cp850",
+    "cp852",
+    "cp857",
+    "cp866",
+    "cp737",
+    "cp932",
+    "gb18030",
+    "cp949",
+    "big5",
+)
 _SHORT_FOR_TAR = (".tgz", ".tbz2", ".txz")
 
 
@@ -36,8 +49,25 @@ def _zip(file: File, allowance: Allowance) -> Iterator[list[Entry]]:
 
     with file.open() as stream, zipfile.ZipFile(stream) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
-        listed = [(item.filename, item.file_size, partial(opened, item)) for item in members]
+        listed = [
+            (name, item.file_size, partial(opened, item))
+            for name, item in zip(_names(members), members, strict=True)
+        ]
         yield _entries(file, allowance, listed)
+
+
+def _names(members: list[zipfile.ZipInfo]) -> list[str]:
+    """Without the flag for UTF-8, they are in their computer's code page, not always zipfile's."""
+    raw = {
+        each: each.filename.encode("cp437", "replace")
+        for each in members
+        if not each.flag_bits & _UTF_8
+    }
+    foreign = b"\n".join(name for name in raw.values() if not name.isascii())
+    encoding = (foreign and encoding_of(foreign, _CODE_PAGES)) or "cp437"
+    return [
+        raw[each].decode(encoding, "replace") if each in raw else each.filename for each in members
+    ]
 
 
 @contextmanager

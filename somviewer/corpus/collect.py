@@ -17,7 +17,7 @@ from somviewer.corpus.walk import fingerprints, sources_at, walk
 from somviewer.documents import ASIDES_FOLLOW, Document, Skipped
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from somviewer.util.strings import storable
 
 Input: TypeAlias = (
@@ -25,16 +25,16 @@ Input: TypeAlias = (
 )
 
 
-def read(given: Input, columns: Columns, progress: Progress) -> Collection:
+def read(given: Input, options: ReadOptions, progress: Progress) -> Collection:
     """Read a path, several paths, or texts, records and documents."""
     paths, items = paths_or_items(given)
     if not paths:
-        return read_items(items, columns, (), progress)
-    sources = sources_at(paths, columns)
+        return read_items(items, options, (), progress)
+    sources = sources_at(paths, options)
     progress.begin("Finding files")
     listed = list(walk(dict(enumerate(sources)), progress))
     name = paths[0].resolve().name + (f" and {len(paths) - 1} more" if paths[1:] else "")
-    findings = read_entries(listed, lambda _: (columns, ()), progress)
+    findings = read_entries(listed, lambda _: (options, ()), progress)
     reasons: set[str] = set()
 
     def noted(finding: Finding) -> Finding:
@@ -43,11 +43,11 @@ def read(given: Input, columns: Columns, progress: Progress) -> Collection:
         return finding
 
     try:
-        collection = checked(gather(storable(name), map(noted, findings)), columns)
+        collection = checked(gather(storable(name), map(noted, findings)), options)
     except SomviewerError:
-        if records.ONLY_NUMBERS not in reasons or columns.text == ():
+        if records.ONLY_NUMBERS not in reasons or options.text == ():
             raise
-        return read(paths, replace(columns, text=()), progress)  # there is nothing but numbers
+        return read(paths, replace(options, text=()), progress)  # there is nothing but numbers
     prints = fingerprints(listed)
     return replace(
         collection, sources=[replace(each, fingerprint=prints[n]) for n, each in enumerate(sources)]
@@ -66,20 +66,20 @@ def paths_or_items(given: Input) -> tuple[list[Path], Iterable[Any]]:
 
 
 def read_items(
-    items: Iterable[Any], columns: Columns, earlier: Sequence[TableLayout], progress: Progress
+    items: Iterable[Any], options: ReadOptions, earlier: Sequence[TableLayout], progress: Progress
 ) -> Collection:
     table = File(
-        "The table", b"", columns, lambda _: progress.check(), earlier, is_alone=not earlier
+        "The table", b"", options, lambda _: progress.check(), earlier, is_alone=not earlier
     )
     try:
-        return checked(gather("Documents", _from_memory(items, table)), columns)
+        return checked(gather("Documents", _from_memory(items, table)), options)
     except Unreadable as reason:
         raise SomviewerError(f"The table cannot be used: {reason}.") from None
 
 
 def read_text(path: Path) -> str:
     """Everything in a file but its asides as one text, to serve as a query."""
-    documents = read(path, Columns(), Progress()).documents
+    documents = read(path, ReadOptions(), Progress()).documents
     return "\n\n".join(item.content.partition(ASIDES_FOLLOW)[0] for item in documents)
 
 

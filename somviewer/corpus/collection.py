@@ -10,7 +10,7 @@ import numpy as np
 
 from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.documents import Document, Skipped
-from somviewer.settings import Columns
+from somviewer.settings import Form, ReadOptions
 from somviewer.store.documents import Documents, Origin, Shelf
 from somviewer.util.arrays import Ints, every_nth
 
@@ -22,7 +22,7 @@ class Source:
     """A file or folder that the user gave."""
 
     path: Path  # absolute
-    columns: Columns = field(default_factory=Columns)  # the roles that they settled
+    options: ReadOptions = field(default_factory=ReadOptions)  # those that they settled
     among_folders: bool = False  # then its name leads its files' names, and labels them
     fingerprint: int = 0  # of its files' names, sizes and times, when it was last read
 
@@ -45,6 +45,12 @@ class TableLayout:
     roles: Mapping[str, tuple[str, ...]]  # the columns of each role; empty if the user wants none
     day_first: bool | None = None
     source: int = -1
+    questions: tuple[str, ...] = ()  # a survey's open ones, if it has several
+    adjustable: tuple[str, ...] = ()  # the options of a `Form` that bear on it
+
+    @property
+    def has_unmapped_answers(self) -> bool:
+        return not set(self.questions) <= set(self.roles.get("text", ()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +113,9 @@ class Collection:
         """Whether the documents' files differ, and say more than their ids do."""
         files = {document.file for document in self.sample}
         return len(files) > 1 and any(each.file not in ("", each.id) for each in self.sample)
+
+    def form_of(self, table: TableLayout) -> Form:
+        return self.sources[table.source].options.form_of(table.name).changed(Form())
 
     def is_like(self, other: "Collection") -> bool:
         """Whether reading its sources again has brought nothing at all."""

@@ -26,13 +26,14 @@ _MONTHS = {
     for name in names.split()
     for length in (3, 4, len(name))
 }
-_TIME = re.compile(r"[T ]?(?<!\d)\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)? ?(?:[+-]\d\d:?\d\d)?")
+MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))  # as a pattern
+_TIME = re.compile(r"[T ]?(?<!\d)\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)? ?(?:(?:UTC|GMT)?[+-]\d\d:?\d\d)?")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/. 年년] ?(\d\d?)(?:[-/. 月월] ?(\d\d?))?)?(?!\d)")
-_COMPACT = re.compile(r"((?:1[5-9]|20)\d\d)(\d\d)(\d\d)(?:T?\d{6}.*)?")
+_COMPACT = re.compile(r"((?:1[5-9]|20)\d\d)(0\d|1[0-2])(?:(\d\d)(?:T?\d{6}.*)?)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _SERIAL = re.compile(r"([1-6]\d{4})(?:[.,]\d+)?")  # a spreadsheet's count of days
-_UNIX = re.compile(r"(\d{9,10})(?:\d{3})?")  # seconds or milliseconds
+_UNIX = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")  # seconds or milliseconds
 _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d+")
 _LONGEST = 60  # characters

@@ -1,6 +1,6 @@
 """What a reader gives back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -32,8 +32,20 @@ class FileStart:
     label: str  # its folder's
 
 
-Finding: TypeAlias = Document | Skipped | Remark | TableLayout | FileStart
+@dataclass(frozen=True)
+class Attachment:
+    """A file inside a message, with what its documents take from that."""
 
+    parts: tuple[str, ...]  # its path below the message's file
+    data: bytes
+    date: str
+    fields: Mapping[str, str]
+
+
+Finding: TypeAlias = Document | Skipped | Remark | TableLayout | FileStart | Attachment
+
+NOT_UTF_8 = "not valid UTF-8"  # starts a remark
+NEEDS_OCR = "needs text recognition (--ocr)"  # ends a reason or a remark
 FAULT = "a fault in somviewer stopped the reading; its log has the place, and none of your text"
 
 _SLIPS = ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError

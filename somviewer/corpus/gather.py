@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from somviewer.corpus.collection import Collection, TableLayout
-from somviewer.corpus.findings import FileStart, Finding, Remark
+from somviewer.corpus.findings import NEEDS_OCR, FileStart, Finding, Remark
 from somviewer.corpus.reading import READERS
 from somviewer.corpus.tables.roles import check_named
 from somviewer.documents import Document, Skipped
-from somviewer.errors import SomviewerError
-from somviewer.settings import Columns
+from somviewer.errors import OnlyScans, SomviewerError
+from somviewer.settings import ReadOptions
 from somviewer.store.documents import Shelf
 from somviewer.util.strings import DistinctNames, counted
 
@@ -37,18 +38,24 @@ def gather(name: str, findings: Iterable[Finding]) -> Collection:
             layouts.append(replace(finding, source=file.source))
         elif isinstance(finding, Remark):
             remarks.append(finding)
-        else:
+        elif isinstance(finding, Skipped):
             skipped.append(finding)
     return Collection(name, shelf.documents(), skipped, _merged(remarks), layouts=layouts)
 
 
-def checked(collection: Collection, columns: Columns) -> Collection:
+def checked(collection: Collection, options: ReadOptions) -> Collection:
     """Refuses a column that no table has, and a collection of nothing."""
     if collection.layouts:
-        check_named(columns, collection.layouts)
+        check_named(options, collection.layouts)
     if not collection.documents:
-        raise SomviewerError(_nothing_found(collection.name, collection.skipped))
+        kind = OnlyScans if has_scans(collection) else SomviewerError
+        raise kind(_nothing_found(collection.name, collection.skipped))
     return collection
+
+
+def has_scans(collection: Collection) -> bool:
+    reasons = (item.reason for item in collection.skipped)
+    return any(line.endswith(NEEDS_OCR) for line in chain(reasons, collection.remarks))
 
 
 def _merged(remarks: list[Remark]) -> list[str]:

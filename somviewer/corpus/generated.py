@@ -8,7 +8,7 @@ import numpy as np
 from somviewer.corpus.collect import read
 from somviewer.corpus.collection import Collection
 from somviewer.progress import Progress
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 
 _HUES = "red", "yellow", "green", "cyan", "blue", "magenta"
 
@@ -20,7 +20,7 @@ def colours(progress: Progress) -> Collection:
         hue = _HUES[round(6 * rgb_to_hsv(red, green, blue)[0]) % 6]
         name = f"#{red:02x}{green:02x}{blue:02x}"
         rows.append({"id": name, "label": hue, "red": red, "green": green, "blue": blue})
-    return replace(read(rows, Columns(), progress), name="Colours")
+    return replace(read(rows, ReadOptions(), progress), name="Colours")
 
 
 def ring_and_blobs(progress: Progress) -> Collection:
@@ -37,4 +37,4 @@ def ring_and_blobs(progress: Progress) -> Collection:
         for name, points in shapes.items()
         for x, y in points.round(2).tolist()
     ]
-    return replace(read(rows, Columns(), progress), name="Ring and blobs")
+    return replace(read(rows, ReadOptions(), progress), name="Ring and blobs")

@@ -6,13 +6,13 @@ from somviewer.corpus.findings import Unreadable
 
 MEGABYTE = 10**6
 FILE_SIZE = 4000 * MEGABYTE
-PAGE_SIZE = 250 * MEGABYTE  # a text, Markdown or HTML file, which is one document
+PAGE_SIZE = 250 * MEGABYTE  # a file that is held as one text
 UNPACKED_SIZE = 4000 * MEGABYTE
 UNPACKED_RATIO = 500  # times the packed size
 UNPACKED_ALWAYS = 200 * MEGABYTE  # allowed whatever the ratio
 ARCHIVE_DEPTH = 8
 FOLDER_DEPTH = 100
-WORKER_SECONDS = 900  # for one file
+WORKER_SECONDS = 900  # for one file, or for one page of a scan
 WORKER_MEMORY = 8000 * MEGABYTE
 
 

@@ -10,23 +10,33 @@ from typing import TypeAlias
 from somviewer.corpus import formats, limits
 from somviewer.corpus.archives import ARCHIVES
 from somviewer.corpus.collection import TableLayout
-from somviewer.corpus.file import File
-from somviewer.corpus.findings import FileStart, Finding, Remark, Unreadable, guarded, reason_for
+from somviewer.corpus.file import File, read_with
+from somviewer.corpus.findings import (
+    Attachment,
+    FileStart,
+    Finding,
+    Remark,
+    Unreadable,
+    guarded,
+    reason_for,
+)
+from somviewer.corpus.formats import recognition, sniffing
 from somviewer.corpus.limits import Allowance
 from somviewer.corpus.listing import Entry, arrange
 from somviewer.corpus.subprocesses import Subprocesses
-from somviewer.documents import Skipped
-from somviewer.errors import Cancelled
+from somviewer.documents import Document, Skipped
+from somviewer.errors import Cancelled, SomviewerError
 from somviewer.progress import Progress
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 
 READERS = (*formats.BY_SUFFIX, *ARCHIVES)
 
 _AHEAD = 32  # files that are handed to the subprocesses before their turn
 _POLL_SECONDS = 0.05
+_TOO_DEEP = f"it lies inside more archives than the limit of {limits.ARCHIVE_DEPTH}"
 
 
-Wishes: TypeAlias = Callable[[Entry], tuple[Columns, Sequence[TableLayout]]]
+Wishes: TypeAlias = Callable[[Entry], tuple[ReadOptions, Sequence[TableLayout]]]
 
 
 def read_entries(
@@ -82,7 +92,7 @@ class _Planner:
             meter = _Meter(self.progress, _steps([item]))
             try:
                 yield from self._jobs_for(item, meter)
-            except Cancelled:
+            except (Cancelled, SomviewerError):
                 raise
             except Exception as error:  # archive libraries raise all kinds on damaged input
                 yield [Skipped(item.name, reason_for(error))]
@@ -90,11 +100,20 @@ class _Planner:
 
     def _jobs_for(self, entry: Entry, meter: _Meter) -> Iterator[Iterable[Finding]]:
         limits.check_size(entry.size, limits.FILE_SIZE)
-        columns, earlier = self.wishes(entry)
-        file = File(entry.name, entry.load(), columns, earlier=earlier)
+        options, earlier = self.wishes(entry)
+        file = File(
+            entry.name,
+            entry.load(),
+            options,
+            earlier=earlier,
+            people=entry.people,
+            is_named=entry.is_named,
+        )
         if not entry.size:
             raise Unreadable("it is empty")
-        if entry.suffix in ARCHIVES:
+        if file.form.ocr:
+            recognition.check_installed()
+        if entry.suffix in ARCHIVES and not sniffing.suffix_of(file):
             yield from self._unpacked(entry, replace(file, report=meter.report))
             meter.report(1)
             return
@@ -103,12 +122,12 @@ class _Planner:
         if format_.isolated:
             findings = self._awaited(self.subprocesses.submit(format_.read, file))
         else:
-            findings = format_.read(replace(file, report=meter.report))
+            findings = read_with(format_.read, replace(file, report=meter.report))
         yield self._finished(entry, guarded(entry.name, findings), meter)
 
     def _unpacked(self, archive: Entry, file: File) -> Iterator[Iterable[Finding]]:
         if self.depth == limits.ARCHIVE_DEPTH:
-            raise Unreadable(f"it lies inside more archives than the limit of {self.depth}")
+            raise Unreadable(_TOO_DEEP)
         allowance = self.allowance or Allowance(archive.size)
         with ARCHIVES[archive.suffix](file, allowance) as members:
             if not members:
@@ -138,5 +157,33 @@ class _Planner:
         yield FileStart(entry.source, entry.name, entry.label)
         for finding in findings:
             self.progress.check()
-            yield finding
+            if isinstance(finding, Attachment):
+                yield from self._attached(entry, finding)
+                yield FileStart(entry.source, entry.name, entry.label)
+            else:
+                yield finding
         meter.report(1)
+
+    def _attached(self, message: Entry, attachment: Attachment) -> Iterator[Finding]:
+        """A table gives one document, so that its rows do not swamp the messages."""
+        data, parts = attachment.data, message.parts + attachment.parts
+        entry = Entry(parts, len(data), lambda: data, message.label, message.source)
+        if self.depth == limits.ARCHIVE_DEPTH:
+            return (yield Skipped(entry.name, _TOO_DEEP))
+        self.progress.total += _steps([entry])
+        options = ReadOptions(ocr=self.wishes(message)[0].ocr)
+        allowance = self.allowance or Allowance(len(data))
+        inner = replace(
+            self, wishes=lambda _: (options, ()), depth=self.depth + 1, allowance=allowance
+        )
+        for job in inner.jobs([entry]):
+            found = list(job)
+            if any(isinstance(each, TableLayout) for each in found):
+                rows = (f"{d.title}\n{d.text}".strip() for d in found if isinstance(d, Document))
+                start = next(each for each in found if isinstance(each, FileStart))
+                found = [start, Document("\n\n".join(rows), id=start.name)]
+            for each in found:
+                if isinstance(each, Document):
+                    fields = {**attachment.fields, **each.fields}
+                    each = replace(each, date=attachment.date or each.date, fields=fields)
+                yield each

@@ -11,22 +11,22 @@ from somviewer.corpus.tables import records
 from somviewer.corpus.tables.roles import check_named, matching, named
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 
 _ATTRIBUTES = {"label": "labels", "date": "date", "link": "link", "split": "split"}
 _PREVIEW_ROWS, _PREVIEW_CHARACTERS = 8, 200
 
 
-def recast(collection: Collection, columns: Columns, progress: Progress) -> Revision:
+def recast(collection: Collection, options: ReadOptions, progress: Progress) -> Revision:
     """In every table that has the named columns. The other roles stay as they are."""
     if not collection.layouts:
         raise SomviewerError(f"{collection.name} was not read from a table, so it has no columns.")
-    check_named(columns, collection.tables)
+    check_named(options, collection.tables)
     progress.begin("Changing the columns' roles")
     layouts, changed = list(collection.layouts), {}
     for number, rows in _rows_by_layout(collection).items():
         old = layouts[number]
-        if (roles := _roles(old, columns)) != old.roles:
+        if (roles := _roles(old, options)) != old.roles:
             changed[number] = rows
             layouts[number] = records.with_roles(old, roles, _records(collection, old, rows), old)
 
@@ -85,9 +85,9 @@ def _records(
         yield records.record_of(document, origin.given_id, layout)
 
 
-def _roles(layout: TableLayout, columns: Columns) -> dict[str, tuple[str, ...]]:
+def _roles(layout: TableLayout, options: ReadOptions) -> dict[str, tuple[str, ...]]:
     wished = {}
-    for role, wanted in named(columns).items():
+    for role, wanted in named(options).items():
         found = tuple(filter(None, (matching(name, layout.columns) for name in wanted)))
         if found or (not wanted and layout.roles.get(role)):
             wished[role] = found

@@ -1,9 +1,10 @@
 """Going back to a collection's sources, and on to more of them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from somviewer.corpus.findings import Remark
 from somviewer.corpus.gather import checked, gather
 from somviewer.corpus.listing import Entry
 from somviewer.corpus.reading import read_entries
-from somviewer.corpus.revision import Revision, merged
+from somviewer.corpus.revision import Revision, merged, without
 from somviewer.corpus.tables.names import plain
 from somviewer.corpus.tables.roles import named
 from somviewer.corpus.walk import fingerprints, sources_at, walk
+from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
-from somviewer.settings import Columns
+from somviewer.settings import ROLES, Form, ReadOptions
 
 
 def have_changed(sources: Sequence[Source], progress: Progress) -> bool:
@@ -29,18 +31,57 @@ def have_changed(sources: Sequence[Source], progress: Progress) -> bool:
 
 
 def refreshed(old: Collection, progress: Progress) -> Revision:
-    return _reread(old, dict(enumerate(old.sources)), (), Columns(), progress)
+    return _reread(old, dict(enumerate(old.sources)), (), ReadOptions(), progress)
 
 
-def added(old: Collection, given: Input, columns: Columns, progress: Progress) -> Revision:
+def in_other_form(
+    old: Collection, options: ReadOptions, worked_on: Container[int], progress: Progress
+) -> Revision:
+    """Read again, and from now on, in that form. What it replaces goes, unless it bears work."""
+    if lost := [str(source.path) for source in old.sources if not source.path.exists()]:
+        raise SomviewerError(f"{lost[0]} is out of reach, so it cannot be read in another way.")
+    sources = [replace(each, options=each.options.with_forms_of(options)) for each in old.sources]
+    again = refreshed(replace(old, sources=sources), progress)
+    documents = again.collection.documents
+    replaced = [
+        at
+        for at in np.setdiff1d(again.collection.missing, old.missing).tolist()
+        if int(documents.keys[at]) not in worked_on
+    ]
+    if not replaced or len(replaced) == len(documents):
+        return again
+    rest = without(again.collection, np.array(replaced))
+    return replace(again, collection=rest.collection, kept=rest.kept[rest.kept < len(again.kept)])
+
+
+def one_table(old: Collection, table: TableLayout, form: Form, progress: Progress) -> Collection:
+    """As it would be read in that form."""
+    source = old.sources[table.source]
+    options = ReadOptions(per_file={table.name: form})
+    options = ReadOptions().with_forms_of(source.options).with_forms_of(options)
+    holding = [
+        entry
+        for entry in walk({table.source: source}, progress)
+        if isinstance(entry, Entry)
+        and (
+            table.name == entry.name or table.name.startswith((f"{entry.name}/", f"{entry.name}, "))
+        )
+    ]
+    if "numbers" in table.roles:
+        options = replace(options, text=())
+    findings = read_entries(holding, lambda _: (options, [table]), progress)
+    return checked(gather(table.name, findings), ReadOptions())
+
+
+def added(old: Collection, given: Input, options: ReadOptions, progress: Progress) -> Revision:
     """A path inside a source is read as part of it, so that its documents are known."""
     paths, items = paths_or_items(given)
     if not paths:
-        read = read_items(items, columns, old.tables[::-1], progress)
+        read = read_items(items, options, old.tables[::-1], progress)
         return merged(old, read, np.zeros(0, int), True, progress)
     sources, chosen = list(old.sources), set[int]()
-    alike = [n for n in range(len(sources)) if _has_text(old, n, columns)]
-    for source in sources_at(paths, columns):
+    alike = [n for n in range(len(sources)) if _has_text(old, n, options)]
+    for source in sources_at(paths, options):
         path = source.path.resolve()
         around = [n for n in alike if path.is_relative_to(sources[n].path.resolve())]
         chosen.update(around, (n for n in alike if sources[n].path.resolve().is_relative_to(path)))
@@ -48,12 +89,12 @@ def added(old: Collection, given: Input, columns: Columns, progress: Progress) -
             chosen.add(len(sources))
             sources.append(source)
     wanted = {number: sources[number] for number in sorted(chosen)}
-    return _reread(replace(old, sources=sources), wanted, paths, columns, progress)
+    return _reread(replace(old, sources=sources), wanted, paths, options, progress)
 
 
-def _has_text(collection: Collection, source: int, columns: Columns) -> bool:
+def _has_text(collection: Collection, source: int, options: ReadOptions) -> bool:
     """Another column of the same table gives other documents."""
-    wanted = set(map(plain, named(columns).get("text", ())))
+    wanted = set(map(plain, named(options).get("text", ())))
     texts = [t.roles.get("text", ()) for t in collection.tables if t.source == source]
     return not wanted or not texts or any(wanted == set(map(plain, own)) for own in texts)
 
@@ -62,7 +103,7 @@ def _reread(
     old: Collection,
     sources: Mapping[int, Source],
     only: Sequence[Path],
-    columns: Columns,
+    options: ReadOptions,
     progress: Progress,
 ) -> Revision:
     """These sources or, if paths are given, only what lies at those."""
@@ -82,7 +123,7 @@ def _reread(
     own = {(table.source, table.name): table for table in old.tables}
     kinds = list({repr(table.roles): table for table in old.tables}.values())[::-1]
 
-    def wishes(entry: Entry) -> tuple[Columns, Sequence[TableLayout]]:
+    def wishes(entry: Entry) -> tuple[ReadOptions, Sequence[TableLayout]]:
         """A table keeps the roles that it had, unless this very call names others."""
         table = own.get((entry.source, entry.name))
         sheets = (
@@ -90,14 +131,16 @@ def _reread(
             if entry.suffix.startswith((".xl", ".ods"))
             else []
         )
-        settled = {} if table or sheets else asdict(sources[entry.source].columns)
-        named_now = {role: name for role, name in asdict(columns).items() if name is not None}
-        return Columns(**settled | named_now), [*filter(None, [table]), *sheets, *kinds]
+        settled = sources[entry.source].options
+        roles: dict[str, Any] = dict.fromkeys(ROLES) if table or sheets else {}
+        wished = replace(settled.with_forms_of(options), **roles | options.roles)
+        return wished, [*filter(None, [table]), *sheets, *kinds]
 
     name = ", ".join(path.name for path in only) or old.name
-    read = gather(name, read_entries(list(filter(is_wanted, listed)), wishes, progress))
+    wanted = list(filter(is_wanted, listed))
+    read = gather(name, read_entries(wanted, wishes, progress))
     if only:
-        checked(read, columns)
+        checked(read, options)
     files = set(zip(read.documents.column("source"), read.documents.column("file"), strict=True))
 
     unread = {item.source for item in read.skipped}
@@ -118,4 +161,11 @@ def _reread(
     for number, source in sources.items():
         if not only or any(map(source.path.resolve().is_relative_to, targets)):
             updated[number] = replace(source, fingerprint=prints[number])
+        if source.options.with_forms_of(options) != source.options:  # for the added files alone
+            added = (e.name for e in wanted if isinstance(e, Entry) and e.source == number)
+            own_form = ReadOptions(
+                per_file={n: source.options.form_of(n).changed(options) for n in added}
+            )
+            settled = source.options.with_forms_of(own_form)
+            updated[number] = replace(updated[number], options=settled)
     return merged(replace(old, sources=updated), read, looked_for, bool(only), progress)

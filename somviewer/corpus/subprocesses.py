@@ -12,11 +12,12 @@ import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import IO, cast
 
 from somviewer.corpus import limits
-from somviewer.corpus.file import File, Reader
-from somviewer.corpus.findings import Finding, guarded
+from somviewer.corpus.file import File, Reader, read_with
+from somviewer.corpus.findings import Finding
 from somviewer.documents import Skipped
 from somviewer.errors import Cancelled
 from somviewer.util.parallel import runner, thread_count
@@ -95,7 +96,7 @@ class _Process:
 def _read_in_turn(reader: Reader, file: File) -> list[Finding]:
     """On a cluster's worker, whose threads would otherwise share PDFium."""
     with _TURN:
-        return list(guarded(file.name, reader(file)))
+        return list(read_with(reader, file))
 
 
 def serve() -> None:
@@ -110,10 +111,16 @@ def serve() -> None:
     jobs = os.fdopen(0, "rb")
     while jobs.peek(1):
         reader, file = pickle.load(jobs)
-        faulthandler.dump_traceback_later(limits.WORKER_SECONDS, exit=True, file=2)
-        findings = list(guarded(file.name, reader(file)))
+        _allow_more_time()
+        if file.form.ocr:  # which reports after each page
+            file = replace(file, report=_allow_more_time)
+        findings = list(read_with(reader, file))
         faulthandler.cancel_dump_traceback_later()
         _send(findings, results)
+
+
+def _allow_more_time(_: float = 0) -> None:
+    faulthandler.dump_traceback_later(limits.WORKER_SECONDS, exit=True, file=2)
 
 
 def _send(message: object, pipe: IO[bytes]) -> None:

@@ -14,19 +14,19 @@ from somviewer.corpus.findings import Remark, Unreadable
 from somviewer.corpus.listing import Entry, arrange, is_clutter
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from somviewer.store.documents import digest
 from somviewer.util.exported import Exports
 from somviewer.util.strings import storable
 
 
-def sources_at(paths: Sequence[Path], columns: Columns) -> list[Source]:
+def sources_at(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on long names)
             raise SomviewerError(f"There is no file or folder called {path}.")
     several_folders = sum(path.is_dir() for path in paths) > 1
     return [
-        Source(Path(os.path.abspath(path)), columns, several_folders and path.is_dir())  # noqa: PTH100 (a link keeps its name)
+        Source(Path(os.path.abspath(path)), options, several_folders and path.is_dir())  # noqa: PTH100 (a link keeps its name)
         for path in sorted(paths)
     ]
 
@@ -67,6 +67,7 @@ def walk(sources: Mapping[int, Source], progress: Progress) -> Iterator[Entry | 
                 path=path,
                 modified=status.st_mtime_ns,
                 exported=exported,
+                is_named=not parts,
             )
         elif names is None:
             yield _refused(own, "it is not a file or a folder that can be opened")
@@ -79,7 +80,7 @@ def walk(sources: Mapping[int, Source], progress: Progress) -> Iterator[Entry | 
 
     for number, source in sources.items():
         name = storable(source.path.resolve().name)
-        for item in arrange(name, visit(source.path, (), seen_for[str(source.columns.text)])):
+        for item in arrange(name, visit(source.path, (), seen_for[str(source.options.text)])):
             if isinstance(item, Remark):
                 yield item
             elif source.among_folders:

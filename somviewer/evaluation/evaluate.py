@@ -26,7 +26,7 @@ from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.search import document_scores
-from somviewer.settings import RANKINGS, Columns, Settings
+from somviewer.settings import RANKINGS, ReadOptions, Settings
 from somviewer.som import SOM
 from somviewer.store.documents import digest
 from somviewer.util.files import read_plain_text
@@ -58,7 +58,7 @@ class ExternalQueries:
                 raise SomviewerError("Relevance judgements need the queries that they belong to.")
             return None
         relevant = judgements.parse(read_plain_text(Path(qrels))) if qrels else None
-        return cls(corpus.read(queries, Columns(), progress), relevant)
+        return cls(corpus.read(queries, ReadOptions(), progress), relevant)
 
     def trial(self, index: Index) -> Trial:
         query_set, _ = query_set_for(index, self)

@@ -5,12 +5,19 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from somviewer.corpus.dates import normalise
 from somviewer.corpus.tables.names import DATE, plain
-from somviewer.corpus.tables.numbers import NO_ANSWER, NO_QUANTITY, counts_rows
+from somviewer.corpus.tables.numbers import (
+    NO_ANSWER,
+    NO_QUANTITY,
+    counts_rows,
+    has_decimal_comma,
+    quantities,
+)
 from somviewer.errors import SomviewerError
 from somviewer.explore import layers
 from somviewer.explore.field import Field
@@ -23,6 +30,7 @@ MOST_GROUPS = 300  # that are worth listing
 
 SOURCE_FILE = "Source file"
 
+_AMBIGUOUS = re.compile(r"\D*\d+,\d{3}[^\d,.]*")
 _MOST_BINS = 120
 _YEAR = 365.2425  # days
 _LOCATOR = re.compile(
@@ -60,9 +68,7 @@ class Fields(Mapping[str, Field]):
         elif not field or field.kind != ("dates" if column == "date" else "numbers"):
             cells = [own.get(column, "") for own in self._collection.documents.column("fields")]
             field = (
-                numbers(column, cells)
-                if np.isfinite(list(map(_number, set(cells)))).any()
-                else None
+                numbers(column, cells) if np.isfinite(_numbers(list(set(cells)))).any() else None
             )
         if not field or field.values is None:
             raise SomviewerError(
@@ -166,7 +172,7 @@ def files(documents: Documents) -> Field:
 
 
 def numbers(name: str, cells: Sequence[str]) -> Field:
-    values = np.array(list(map(_number, cells)))
+    values = _numbers(cells)
     distinct = np.unique(values[np.isfinite(values)])
     lows = (
         distinct
@@ -209,14 +215,16 @@ def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | No
     filled = [cell for cell in cells if cell]
     if len(set(filled)) < 2:
         return None
-    others = [cell for cell in filled if np.isnan(_number(cell))]
+    others = list(compress(filled, np.isnan(_numbers(filled))))
     answers = {cell for cell in filled if not NO_ANSWER.fullmatch(cell)}
     if len(others) < 0.1 * len(filled) or (len(answers) > 1 and answers.isdisjoint(others)):
         return numbers
     parts = [part for cell in filled for part in values_in(cell)]
     # Groups need values that repeat and are short. Lists, such as of authors, repeat less.
     most_distinct = 0.95 if len(parts) > 1.5 * len(filled) else 0.7
-    if len(set(parts)) < most_distinct * len(parts) and sum(map(len, parts)) < 60 * len(parts):
+    are_few = len(set(parts)) <= min(50, len(parts) / 3)  # such as a survey's questions
+    are_short = sum(map(len, parts)) < 60 * len(parts)
+    if are_few or (are_short and len(set(parts)) < most_distinct * len(parts)):
         return lambda name, all_cells: categories(name, map(values_in, all_cells))
     return None
 
@@ -230,11 +238,10 @@ def _bound(
     return lambda: build(name, [cells.get(column, "") for cells in documents.column("fields")])
 
 
-def _number(cell: str) -> float:
-    """A comma before three digits could group thousands or mark decimals, so that is no number."""
-    whole, comma, rest = cell.partition(",")
-    try:
-        value = float(f"{whole}.{rest}" if comma and len(rest) != 3 else cell)
-    except ValueError:
-        return np.nan
-    return value if np.isfinite(value) else np.nan
+def _numbers(cells: Sequence[str]) -> Floats:
+    """A comma before three digits could group thousands or mark decimals, unless others tell."""
+    decimal_comma = has_decimal_comma(cells)
+    values = quantities(cells, decimal_comma)
+    if not decimal_comma:
+        values[[at for at, cell in enumerate(cells) if _AMBIGUOUS.fullmatch(cell)]] = np.nan
+    return values

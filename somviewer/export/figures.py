@@ -1,5 +1,6 @@
 """Maps and plots as PNG, SVG and PDF, drawn as the window draws them but without a display."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -115,6 +116,10 @@ def _svg(path: str, size: QSize, paint: Callable[[QPaintDevice], None]) -> None:
     svg.setTitle("Self-organising map")
     svg.setDescription("somviewer")
     paint(svg)
+    file = Path(path)  # Qt passes control characters through, which XML forbids
+    file.write_bytes(
+        re.sub(rb"[\0-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]", b" ", file.read_bytes())
+    )
 
 
 def _pdf(path: str, size: QSize, paint: Callable[[QPaintDevice], None]) -> None:

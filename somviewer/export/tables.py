@@ -54,8 +54,7 @@ def write_sheets(tables: dict[str, Table], path: Path, progress: Progress) -> st
                         kind = percent if column in table.shares else None
                         sheet.write_number(number, column, cell, kind)
                     elif cell:
-                        starts = range(0, len(cell), _EXCEL_CELL)
-                        first, *rest = (cell[at : at + _EXCEL_CELL] for at in starts)
+                        first, *rest = _fitting(cell)
                         sheet.write_string(number, column, first, None if number else bold)
                         if rest:
                             overflow.append([str(row[0]), table.header[column], *rest])
@@ -70,6 +69,18 @@ def write_sheets(tables: dict[str, Table], path: Path, progress: Progress) -> st
         if overflow
         else rows
     )
+
+
+def _fitting(cell: str) -> Iterator[str]:
+    """Pieces that Excel can hold. It counts an emoji twice."""
+    start = 0
+    while start < len(cell):
+        piece = cell[start : start + _EXCEL_CELL]
+        if len(piece) > _EXCEL_CELL // 2:
+            units = piece.encode("utf-16-le", "replace")[: 2 * _EXCEL_CELL]
+            piece = piece[: len(units.decode("utf-16-le", "ignore"))]
+        yield piece
+        start += len(piece)
 
 
 def as_text(table: Table) -> str:

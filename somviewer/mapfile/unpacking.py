@@ -25,7 +25,7 @@ from somviewer.model.passages import Passages
 from somviewer.model.regions import Description, Regions
 from somviewer.model.rows import Postings, Rows
 from somviewer.model.smoothing import Smoothing
-from somviewer.settings import LANGUAGES, Columns, Settings, parse_size
+from somviewer.settings import LANGUAGES, Form, ReadOptions, Settings, parse_size
 from somviewer.som import Lattice, TrainedMap
 from somviewer.store.database import Database
 from somviewer.store.documents import Documents
@@ -111,15 +111,18 @@ def _collection(parts: Parts, database: Database, folder: Path) -> Collection:
 
 
 def _source(
-    folder: Path, path: str, relative: str | None, columns: dict[str, Any], **rest: Any
+    folder: Path, path: str, relative: str | None, options: dict[str, Any], **rest: Any
 ) -> Source:
     """One that has moved with the map is found beside it."""
     beside = Path(os.path.normpath(folder / (relative or "")))
     moved = relative and beside.drive == folder.drive and os.path.exists(beside)  # noqa: PTH110 (Path.exists can raise)
-    return Source(beside if moved else Path(path), Columns(**columns), **rest)
+    forms = {name: Form(**form) for name, form in dict(options["per_file"]).items()}
+    settled = replace(ReadOptions(**options), per_file=forms)
+    return Source(beside if moved else Path(path), settled, **rest)
 
 
 def _layout(columns: list[str], roles: dict[str, list[str]], **rest: Any) -> TableLayout:
+    rest |= {name: tuple(map(str, rest[name])) for name in ("questions", "adjustable")}
     return TableLayout(
         columns=tuple(columns), roles={r: tuple(own) for r, own in dict(roles).items()}, **rest
     )

@@ -16,7 +16,7 @@ from somviewer.model.build import Watch, build
 from somviewer.model.extend import overruled, revised
 from somviewer.model.model import Model
 from somviewer.progress import Progress
-from somviewer.settings import Columns, Settings
+from somviewer.settings import ReadOptions, Settings
 from somviewer.util.arrays import Ints
 from somviewer.util.strings import counted
 
@@ -96,41 +96,47 @@ def of_selection(
     return build(part, settings, progress, watch, passages)
 
 
-def added(now: AnnotatedModel, given: Input, columns: Columns, progress: Progress) -> Remapping:
-    change = rereading.added(_changeable(now), given, columns, progress)
+def added(now: AnnotatedModel, given: Input, options: ReadOptions, progress: Progress) -> Remapping:
+    change = rereading.added(_changeable(now), given, options, progress)
     if now.settings.split == "train":
         change = revision.for_training(change, progress)
     return _revised("adding", now, change, progress)
 
 
 def refreshed(
-    now: AnnotatedModel, columns: Columns, progress: Progress, watch: Watch = lambda _: None
+    now: AnnotatedModel, options: ReadOptions, progress: Progress, watch: Watch = lambda _: None
 ) -> Remapping:
-    """With other roles for the columns, if any are named. Another text is mapped afresh."""
-    collection, recast = _changeable(now), columns != Columns()
+    """With other options, if any are given. Another text or form is mapped afresh."""
+    collection, recast = _changeable(now), bool(options.roles)
     if not (collection.sources or recast):
         raise SomviewerError(
             "This map does not know of any files to read again. Add its files or folders once: "
             "the documents that it has are recognised."
         )
     change = Revision(collection, np.arange(len(collection.documents)), np.zeros(0, int))
+    if reformed := bool(options.given or options.per_file):
+        change = rereading.in_other_form(collection, options, now.work.touched, progress)
+    other_text = reformed and change.collection.documents is not collection.documents
     if recast:
-        change = recasting.recast(collection, columns, progress)
-    other_text = len(change.reworded) > 0
-    if collection.sources:
+        own = recasting.recast(change.collection, options, progress)
+        change = replace(own, kept=change.kept)
+        other_text |= len(own.reworded) > 0
+    if collection.sources and not reformed:
         again = rereading.refreshed(change.collection, progress)
         change = replace(
             again,
             reworded=np.union1d(change.reworded, again.reworded),
             updated=max(change.updated, again.updated),
         )
-    label = "changing the columns" if recast else "refreshing"
+    label = "reading again" if reformed else "changing the columns" if recast else "refreshing"
     if not other_text:
         return _revised(label, now, change, progress)
     settings = now.settings
     if collection.is_of_numbers != change.collection.is_of_numbers:
         settings = settings.for_another_collection()
     model = _trained_on(change.collection, now, settings, progress, watch)
+    if reformed:  # positions have shifted
+        change = replace(change, reworded=change.reworded[:0])
     return Remapping(label, model, _outcome(now, model, change))
 
 

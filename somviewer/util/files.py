@@ -7,7 +7,7 @@ import shutil
 import sys
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -18,13 +18,12 @@ from somviewer.errors import SomviewerError
 _ABANDONED_SECONDS = 3600  # a draft that nobody has written to for so long was left by a crash
 
 
-def encoding_of(data: bytes) -> str | None:
+def encoding_of(data: bytes, among: Sequence[str] | None = None) -> str | None:
     """None if the bytes are not text."""
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB
     return chardet.detect(
-        data, max_bytes=max(1, len(data)), encoding_era=era, prefer_superset=True
+        data, max_bytes=max(1, len(data)), include_encodings=among, prefer_superset=True
     )["encoding"]
 
 

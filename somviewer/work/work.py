@@ -93,6 +93,12 @@ class Work:
     def tag_names(self) -> list[str]:
         return sorted({*self.tags, *self.quotations})
 
+    @cached_property
+    def touched(self) -> frozenset[int]:
+        """The documents that the user has tagged, quoted, rejected or noted."""
+        marked = [*self.tags.values(), *self.rejections.values(), self._quotations_by_document]
+        return frozenset(self.notes).union(*marked)
+
     def bearers_of(self, tag: str) -> frozenset[int]:
         """The documents that have the tag, as a whole or on a quotation."""
         quoted = [quotation.document for quotation in self.facts("quotations", tag)]

@@ -1,13 +1,13 @@
 import pytest
 
 from somviewer import Progress, corpus
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from tests.corpus.makers import fill
 
 
 @pytest.fixture
 def read():
-    return lambda source, **columns: corpus.read(source, Columns(**columns), Progress())
+    return lambda source, **columns: corpus.read(source, ReadOptions(**columns), Progress())
 
 
 @pytest.fixture

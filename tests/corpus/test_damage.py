@@ -14,8 +14,9 @@ from somviewer.corpus.file import File
 from somviewer.corpus.findings import FAULT, Unreadable, guarded
 from somviewer.corpus.formats import replies
 from somviewer.documents import Document
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from tests.corpus import makers
+from tests.corpus.exporters import ARTICLES, CHATS, ITEMS
 from tests.corpus.test_bibliographies import EXPORTS
 from tests.corpus.test_folders import REUTERS
 from tests.corpus.test_mail import MAILBOX
@@ -24,6 +25,13 @@ from tests.corpus.test_roles import SURVEY
 
 TEXTS = {
     **EXPORTS,
+    **{
+        name: write(ITEMS)
+        for name, write in (ARTICLES | CHATS).items()
+        if "docx" not in name and "rtf" not in name
+    },
+    "a.srt": "1\n00:00:01,000 --> 00:00:02,000\nDesk: Tea\n\n2\n"
+    "00:00:03,000 --> 00:00:04,000\n<i>Hot</i>\n",
     "a.csv": SURVEY[:400] + '"Quoted, and\n""long""",x\n',
     "one.csv": "Good, but slow.\nCheap, and cheerful.\n",
     "a.jsonl": '{"text": "Tea", "date": "2020-01-02", "by": {"team": [1, 2]}}\n"Milk"\n',
@@ -39,7 +47,14 @@ PACKED = {
     "a.tgz": gzip.compress(makers.tarred({"a.txt": "Tea"}), mtime=0),
     "a.tar": makers.tarred({"a.txt": "Tea"})[:1024],
 }
-OFFICE = {".docx": makers.docx("<p><t>Tea</t></p>"), ".odt": makers.odt("<p>Tea</p>")}
+OFFICE = {
+    ".docx": makers.docx("<p><t>Tea</t></p>"),
+    ".odt": makers.odt("<p>Tea</p>"),
+    ".pptx": makers.pptx([("A", "Tea")]),
+    ".epub": makers.epub("A", ["Tea"]),
+    ".rtf": makers.rtf("Thé", "Milk"),
+    ".msg": makers.msg({0x1000: "Tea"}),
+}
 SIGNS = st.text("\"',;\t\n\r\\{}[]<>@#=:-/ 019aé\0", max_size=6).map(str.encode)
 KEYS = st.sampled_from(["text", "id", "date", "columns", "data", "0", "\ud800", ""])
 JSON = st.recursive(
@@ -93,7 +108,7 @@ def test_archives(tmp_path_factory, name, choices):
         tmp_path_factory.getbasetemp(), {name: choices.draw(damaged(PACKED[name]))}
     )
     try:
-        report = str(corpus.read(folder / name, Columns(), Progress()).skipped)
+        report = str(corpus.read(folder / name, ReadOptions(), Progress()).skipped)
     except SomviewerError as refusal:
         report = str(refusal)
     assert FAULT not in report

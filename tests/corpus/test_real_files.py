@@ -5,10 +5,10 @@ from collections import Counter
 import pytest
 import regex
 
-from somviewer.corpus.formats import html
+from somviewer.corpus import pagetext
 from tests.corpus.makers import reasons
 
-RECORDS = {"bibtex": 32, "csv": 179, "docx": 4, "eml": 5, "html": 4, "mbox": 3, "other": 1}
+RECORDS = {"bibtex": 32, "csv": 179, "docx": 4, "eml": 6, "html": 4, "mbox": 3, "other": 1}
 RECORDS |= {"pdf": 7, "ris": 18, "tagged": 11, "xlsx": 928}
 
 
@@ -27,7 +27,7 @@ def test_web_pages_give_their_articles(data, read):
     folder = data / "formats" / "html"
     for page in read(folder).documents:
         markup = (folder / page.id).with_suffix(".expected").read_text("utf-8")
-        found, expected = words(page.text), words(html.plain_text(html.parse(markup)))
+        found, expected = words(page.text), words(pagetext.of_markup(markup))
         assert (found & expected).total() > 0.9 * max(found.total(), expected.total())
 
 

@@ -11,7 +11,7 @@ from somviewer.corpus.file import File
 from somviewer.corpus.subprocesses import Subprocesses
 from somviewer.documents import Document
 from somviewer.errors import Cancelled
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from tests.corpus.makers import fill, pdf
 
 
@@ -58,7 +58,7 @@ class Recorder(Progress):
 
 def test_progress_moves_within_one_file(tmp_path):
     progress = Recorder()
-    corpus.read(fill(tmp_path, {"a.jsonl": f'"{"tea " * 250}"\n' * 4000}), Columns(), progress)
+    corpus.read(fill(tmp_path, {"a.jsonl": f'"{"tea " * 250}"\n' * 4000}), ReadOptions(), progress)
     assert len(set(progress.steps)) > 3
     assert progress.done == progress.total
 
@@ -66,5 +66,5 @@ def test_progress_moves_within_one_file(tmp_path):
 def test_cancelling_leaves_no_thread_behind(tmp_path):
     fill(tmp_path, {f"{n}.pdf": pdf("Tea") for n in range(50)})
     with pytest.raises(Cancelled):
-        corpus.read(tmp_path, Columns(), Recorder(cancel_at=2))
+        corpus.read(tmp_path, ReadOptions(), Recorder(cancel_at=2))
     assert not [thread for thread in threading.enumerate() if "somviewer-read" in thread.name]

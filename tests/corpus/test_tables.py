@@ -71,7 +71,7 @@ def test_spreadsheets_give_the_same_documents(read_files):
     files = {"a.ods": ods([HEADER, ROWS[0]]), "b.xlsx": xlsx(One=[["A title"], HEADER, *ROWS[1:]])}
     collection = read_files(files)
     assert essentials(collection) == ROWS
-    assert noted(collection, "around the header are not read as documents: A title")
+    assert noted(collection, "above the header are not read as documents: A title")
 
 
 def test_every_sheet_is_read_or_named(read_files):

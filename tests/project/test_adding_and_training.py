@@ -5,7 +5,7 @@ import pytest
 
 from somviewer import Atlas, Document, Progress, SomviewerError, corpus
 from somviewer.cli import main
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from tests.samples import themed_documents, write_folder
 
 STRANGER = Document("Tax auditors queried the ledger and the invoices.", id="d0")
@@ -67,7 +67,7 @@ def test_the_add_command(tmp_path, atlas, capsys):
 @pytest.mark.parametrize("topic", ["business", "entertainment", "politics", "sport", "tech"])
 def test_an_unseen_topic_is_listed_as_new(data, topic):
     documents = [
-        d for d in corpus.read(data / "bbc.tar.xz", Columns(), Progress()).documents if d.labels
+        d for d in corpus.read(data / "bbc.tar.xz", ReadOptions(), Progress()).documents if d.labels
     ]
     known = {d.id for n, d in enumerate(documents) if n % 5 and d.labels != (topic,)}
     rest = [d for d in documents if d.id not in known]
@@ -126,7 +126,7 @@ def test_a_subset_holds_only_its_own_work(tmp_path, atlas):
 
 
 def test_names_follow_their_documents_through_adding_and_training(data):
-    documents = corpus.read(data / "bbc.tar.xz", Columns(), Progress()).documents
+    documents = corpus.read(data / "bbc.tar.xz", ReadOptions(), Progress()).documents
     atlas = Atlas.build(d for n, d in enumerate(documents) if n % 100)
     for region in atlas.regions:
         atlas.rename_region(region.number, f"Mine {region.number}")

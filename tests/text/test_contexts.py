@@ -5,7 +5,7 @@ import pytest
 
 from somviewer import Atlas, Document, Progress, corpus
 from somviewer.model import build
-from somviewer.settings import Columns, Settings
+from somviewer.settings import ReadOptions, Settings
 from somviewer.text.contexts import average_contexts, word_contexts
 from tests.samples import themed_documents
 
@@ -32,7 +32,7 @@ def sparse_sentences():
 
 def stats_of(texts, **options):
     documents = [text if isinstance(text, Document) else Document(text) for text in texts]
-    collection = corpus.read(documents, Columns(), Progress())
+    collection = corpus.read(documents, ReadOptions(), Progress())
     settings = Settings.of(features="categories", language="en", **options)
     return build.prepare(collection, settings, Progress()).stats
 

@@ -5,16 +5,23 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from somviewer.corpus.exports.spellings import dated
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Unreadable
-from somviewer.corpus.formats.tagged import dated
 from somviewer.corpus.tables import records
 from somviewer.documents import Skipped
 
-SIGNATURE = re.compile(r"@[A-Za-z]+ ?\{.*,\s+[\w-]+ *= *[{\"]")
+SIGNATURE = re.compile(
+    r"(?:(?:%.*|Scopus|EXPORT DATE.*)?\r?\n){0,12}@[A-Za-z]+ ?\{.*,\s+[\w-]+ *= *[{\"]"
+)
 
 _VERBATIM = ("url", "doi", "file", "eprint")
 _PLAIN_SIGN = re.compile(r"(?<!\\)[%&#]")  # exports do not escape them, and mean no comment
+# The converter drops these with their words, or fails on them.
+_STYLE = re.compile(
+    r"\\(?:text(?:tt|sf|up|md|normal|su(?:per|b)script)|[mhf]box|path|mkbib\w+|enquote)(?= ?\{)"
+)
+_ADDRESS = re.compile(r"\\href ?\{[^{}]*\}")
 _TOKEN = re.compile(r'\\.|[{}"#]|[^\\{}"#]+', re.DOTALL)
 
 
@@ -71,6 +78,7 @@ def _resolved(value: str, strings: Mapping[str, str]) -> str:
 def _unicode(latex: str) -> str:
     if "\\" not in latex:
         return latex.replace("{", "").replace("}", "")
+    latex = _STYLE.sub("", _ADDRESS.sub("", latex))
     if latex.count("$") % 2:  # a price, not a formula
         latex = re.sub(r"(?<!\\)\$", r"\\$", latex)
     try:

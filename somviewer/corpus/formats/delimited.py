@@ -4,22 +4,24 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import accumulate, chain, islice
 
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark
 from somviewer.corpus.tables import grid, header, names, records
 
-# A spreadsheet's "text" export: a header of tab-separated names, one of which promises text.
+# A header of names, one of which promises text, and a row with the same delimiter.
 SIGNATURE = re.compile(
-    r'(?=[^\t\r\n]*\t.*\n.*\t)(?:[^\t\r\n]*\t)*"?(?:text|body|abstract|title|comments?)"?[\t\r\n]',
+    r"(?=[^\t,;\r\n]*([\t,;]).*\n.*\1)(?:(?! )[^\t,;\r\n]*\1)*"
+    r'"?(?:text|body|abstract|title|comments?)"?(?:\1(?! )|\r|\n)',
     re.IGNORECASE,
 )
 
-_DELIMITERS = ",;\t|"
+_DELIMITERS = "\t;,|"  # the less likely to be punctuation first
 _NO_DELIMITER = "\x1f"
-_SAMPLE_CHARACTERS = 20_000
+_AS_GOOD_AS_A_TABLE = 0.49  # one column wins unless half the rows split alike
+_SAMPLE_CHARACTERS = 100_000
 _SAMPLE_LINES = 300
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # as Excel reads and writes it
 _FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from Markdown
@@ -41,10 +43,11 @@ def read(file: File) -> Iterator[Finding]:
         lines = (line for line in chain(sample[1:], lines) if not _FENCE.fullmatch(line))
         sample = list(islice(lines, _SAMPLE_LINES))
     declared = _SEPARATOR_LINE.fullmatch(sample[0]) if sample else None
-    if declared and declared[1] in _DELIMITERS + " :":
-        dialect, sample[0] = _Dialect(declared[1]), "\n"
-    else:
-        dialect = _dialect(sample)
+    file.consulted.add("delimiter")
+    if declared:
+        sample[0] = "\n"
+    given = declared[1] if declared and file.form.delimiter is None else file.form.delimiter
+    dialect = _dialect(sample, _DELIMITERS if given is None else given, is_sure=given is not None)
     stray: list[int] = []
     rows = _split(chain(sample, lines), dialect, stray)
     yield from records.to_documents(grid.to_records(rows, file, dialect.delimiter), file)
@@ -95,54 +98,52 @@ def _split_loosely(line: str, dialect: _Dialect) -> list[str]:
     ]
 
 
-def _dialect(lines: list[str]) -> _Dialect:
-    for line in lines[: header.WITHIN]:
-        for delimiter in _DELIMITERS:
-            if _is_header(cells := line.split(delimiter)):
-                dialect = replace(_detected(lines, delimiter), delimiter=delimiter)
-                return replace(dialect, skipinitialspace=all(c[:1] == " " for c in cells[1:]))
-    if lines and names.plain(lines[0].strip('"\n')) in names.FULL_TEXT:
-        return _Dialect(_NO_DELIMITER)
-    candidates = _DELIMITERS
-    while candidates and (dialect := _detected(lines, candidates)).delimiter in list(candidates):
-        if not _is_prose(lines, dialect):
-            return dialect
-        candidates = candidates.replace(dialect.delimiter, "")
-    return _Dialect(_NO_DELIMITER)
+def _dialect(lines: list[str], delimiters: str, is_sure: bool) -> _Dialect:
+    """The one that makes the best table of the first lines. Of equals, the plainest."""
+    sizes = accumulate(map(len, lines), initial=0)
+    lines = [line for line, size in zip(lines, sizes, strict=False) if size < _SAMPLE_CHARACTERS]
+    text = "".join(lines)
+    candidates = [] if is_sure and delimiters else [_Dialect(_NO_DELIMITER)]
+    candidates += [
+        _Dialect(delimiter, quote, escape, spaced)
+        for delimiter in delimiters
+        if is_sure or delimiter in text
+        for quote in ('"', "'")
+        if quote == '"' or (f"{delimiter}'" in text and delimiter != "'")
+        for escape in (None, "\\")
+        if not escape or (f"\\{quote}" in text and delimiter != escape)
+        for spaced in (False, True)
+        if not spaced or (f"{delimiter} " in text and delimiter != " ")
+    ]
+    return max(candidates, key=lambda dialect: _merit(lines, dialect))
 
 
-def _is_header(cells: list[str]) -> bool:
-    """Whether the cells are names, and not a sentence with a word such as 'title' in it."""
-    known = sum(names.plain(cell.strip("\"' \n")) in names.KNOWN for cell in cells)
-    spaced = any(cell.startswith(" ") for cell in cells[1:])
-    short = all(len(cell.split()) <= 2 for cell in cells)
-    mixed = any(other in cell for cell in cells for other in "\t;" if '"' not in cell)
-    return len(cells) > 1 and not mixed and (known > 1 or (known == 1 and (short or not spaced)))
+def _merit(lines: list[str], dialect: _Dialect) -> tuple[int, float, int]:
+    """The known names in a header, the share of rows of one width, and the marks that it explains.
+
+    A delimiter with a space after it is punctuation, unless a header or row numbers show otherwise.
+    """
+    stray: list[int] = []
+    rows = [row for row in _split(lines, dialect, stray) if any(row)] or [[""]]
+    known = max(map(_known_names, rows[: header.WITHIN]))
+    if dialect.delimiter == _NO_DELIMITER:
+        return int(names.plain(rows[0][0]) in names.FULL_TEXT), _AS_GOOD_AS_A_TABLE, 0
+    is_regular = len(set(map(len, rows))) == 1 and len(rows) > 2
+    is_numbered = all(row[0].isdigit() for row in rows[1:])
+    if dialect.skipinitialspace and not (known or (is_regular and is_numbered)):
+        return 0, 0, 0
+    widths = Counter(
+        len(row) - sum(cell.startswith(" ") for cell in row[1:] if dialect.delimiter != "\t")
+        for row in rows
+    )
+    usual = max((count for width, count in widths.items() if width > 1), default=0)
+    left = sum(cell[:1] == cell[-1:] in ('"', "'") for row in rows for cell in row)
+    return known, usual / len(rows), -left - len(stray)
 
 
-def _detected(lines: list[str], delimiters: str) -> _Dialect:
-    import clevercsv
-
-    sample = "".join(lines)
-    cut = sample.find("\n", _SAMPLE_CHARACTERS, 10 * _SAMPLE_CHARACTERS)
-    sample = sample[: cut if cut > 0 else 10 * _SAMPLE_CHARACTERS]
-    found = clevercsv.Detector().detect(sample, delimiters=list(delimiters))
-    if found is None:
-        return _Dialect(max(delimiters, key=sample.count))
-    quote = "'" if found.quotechar == "'" else '"'
-    escaped = found.escapechar == "\\" and f"\\{quote}" in sample
-    return _Dialect(found.delimiter or "", quote, "\\" if escaped else None)
-
-
-def _is_prose(lines: list[str], dialect: _Dialect) -> bool:
-    """Whether the separators are mere punctuation in a single column of sentences."""
-    rows = [row for row in _split(lines, dialect, []) if row]
-    widths = Counter(len(row) - sum(cell.startswith(" ") for cell in row[1:]) for row in rows)
-    regular = len(set(map(len, rows))) == 1 and len(rows) > 2
-    if regular and len(rows[0]) > 1 and (dialect.delimiter == "\t" or _starts_with_code(rows)):
-        return False
-    return widths[1] > len(rows) / 2
-
-
-def _starts_with_code(rows: list[list[str]]) -> bool:
-    return all(row[0].isdigit() for row in rows[1:])
+def _known_names(cells: list[str]) -> int:
+    """None in a sentence that has a word such as 'title' between its commas."""
+    known = sum(names.plain(cell) in names.KNOWN for cell in cells if not cell.startswith(" "))
+    is_whole = not any(sign in cell for cell in cells for sign in "\t;")
+    is_tight = not any(cell.startswith(" ") for cell in cells[1:])
+    return known if len(cells) > 1 and (known > 1 or (is_whole and is_tight)) else 0

@@ -1,10 +1,13 @@
 """JSON and JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from somviewer.corpus.exports import known
+from somviewer.corpus.exports.trees import Tree
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.tables import grid, names, records
@@ -12,6 +15,9 @@ from somviewer.corpus.tables.records import Row
 from somviewer.documents import Skipped
 from somviewer.util.strings import storable
 
+SIGNATURE = re.compile(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+
+_OPEN = re.compile(r"\[|\{$")  # the first line of a value that fills the file
 _AS_TYPED: dict[str, Any] = {  # 007 and 1E5 stay as they are
     "parse_int": str,
     "parse_float": str,
@@ -23,19 +29,32 @@ _TEXT_NAMES = frozenset(names.FULL_TEXT + names.ABSTRACT + names.TITLE + names.L
 
 
 def read(file: File) -> Iterator[Finding]:
+    """One value, or one a line, whatever the suffix."""
     first, lines = _peek(file)
     by_line = len(first) > 1 and _value(first[0]) is not None
-    yield from records.to_documents(_lines(lines, file) if by_line else _whole(lines, file), file)
+    by_line |= file.name.lower().endswith((".jsonl", ".ndjson")) and not _OPEN.match(
+        "".join(first[:1])
+    )
+    value = _value("".join(first[:1])) if by_line else _loaded(lines, file)
+    if layout := next((each for each in known.JSON if each.fits(value)), None):
+        rows = _in_layout(layout, lines, file) if by_line else layout.rows([value], file)
+        yield from layout.documents(rows, file)
+    else:
+        yield from records.to_documents(
+            _lines(lines, file) if by_line else _whole(value, file), file
+        )
 
 
-def read_lines(file: File) -> Iterator[Finding]:
-    first, lines = _peek(file)
-    whole = first[:1] in (["["], ["{"]) or (len(first) == 1 and first[0].startswith("["))
-    yield from records.to_documents(_whole(lines, file) if whole else _lines(lines, file), file)
+def _in_layout(layout: Tree, lines: Iterable[str], file: File) -> Iterator[Row]:
+    for number, value in _values(lines):
+        if isinstance(value, dict):
+            yield from layout.rows([value], file)
+        else:
+            yield _row(None, file, "line", number)
 
 
 def _peek(file: File) -> tuple[list[str], Iterator[str]]:
-    """The first two lines that are not blank, and all the lines. Either suffix is used for both."""
+    """The first two lines that are not blank, and all the lines."""
     lines = file.lines()
     head = list(islice(lines, 20))
     return list(filter(None, map(str.strip, head)))[:2], chain(head, lines)
@@ -48,13 +67,17 @@ def _value(line: str) -> Any:
         return None
 
 
-def _lines(lines: Iterable[str], file: File) -> Iterator[Row]:
+def _values(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(lines, 1):
         if not line.isspace():
             value = _value(line)
             if value is None:  # files that were joined keep their byte-order marks
                 value = _value(line.strip("\ufeff, \n"))
-            yield _row(value, file, "line", number)
+            yield number, value
+
+
+def _lines(lines: Iterable[str], file: File) -> Iterator[Row]:
+    return (_row(value, file, "line", number) for number, value in _values(lines))
 
 
 def _row(value: Any, file: File, unit: str, number: int) -> Row:
@@ -68,13 +91,21 @@ def _row(value: Any, file: File, unit: str, number: int) -> Row:
     return Skipped(f"{file.name}, {unit} {number}", "it is not a JSON object")
 
 
-def _whole(lines: Iterable[str], file: File) -> Iterator[Row]:
+def _loaded(lines: Iterable[str], file: File) -> Any:
     def checked(value: dict[str, Any]) -> dict[str, Any]:
         file.report(0)  # also lets other threads run during a long parse
         return value
 
     try:
-        value = json.loads("".join(lines), object_hook=checked, **_AS_TYPED)
+        return json.loads("".join(lines), object_hook=checked, **_AS_TYPED)
+    except json.JSONDecodeError as error:
+        raise Unreadable(f"it is not valid JSON on line {error.lineno} ({error.msg})") from None
+    except RecursionError:
+        raise Unreadable("it is nested too deeply") from None
+
+
+def _whole(value: Any, file: File) -> Iterator[Row]:
+    try:
         if isinstance(value, dict):
             value, path = _items_of(value)
             if path:
@@ -84,8 +115,6 @@ def _whole(lines: Iterable[str], file: File) -> Iterator[Row]:
             cells = ([storable(records.as_text(cell)) for cell in item] for item in items)
             yield from grid.to_records(cells, file)
             return
-    except json.JSONDecodeError as error:
-        raise Unreadable(f"it is not valid JSON on line {error.lineno} ({error.msg})") from None
     except RecursionError:
         raise Unreadable("it is nested too deeply") from None
     items.reverse()

@@ -1,37 +1,30 @@
-"""What Office and OpenDocument files share: a zip file of XML parts."""
+"""What Office, OpenDocument and EPUB files share: a zip file of XML parts."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from somviewer.corpus import dates
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Unreadable
-from somviewer.corpus.formats.text import title_of
+from somviewer.corpus.findings import Finding, Unreadable
+from somviewer.corpus.formats.text import title_of, whole_or_parts
 from somviewer.corpus.limits import Allowance
 from somviewer.documents import Document
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 _MANIFEST = "META-INF/manifest.xml"
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
 def check(file: File) -> None:
     """Refuse a file that is encrypted or unpacks to too much."""
-    with file.open() as stream:
-        if stream.read(4) == _COMPOUND_FILE:  # the older formats, and the newer when encrypted
-            locked = _ENCRYPTED_PACKAGE in stream.read()
-        else:
-            with ZipFile(stream) as parts:
-                unpacked = sum(part.file_size for part in parts.infolist())
-                Allowance(file.size).spend(unpacked - file.size)
-                listed = _MANIFEST in parts.namelist()
-                locked = listed and b"encryption-data" in parts.read(_MANIFEST)
-    if locked:
-        raise Unreadable("it needs a password")
+    with file.open() as stream, ZipFile(stream) as parts:
+        Allowance(file.size).spend(sum(part.file_size for part in parts.infolist()) - file.size)
+        if _MANIFEST in parts.namelist() and b"encryption-data" in parts.read(_MANIFEST):
+            raise Unreadable("it needs a password")
 
 
 @contextmanager
@@ -42,12 +35,30 @@ def package(file: File) -> Iterator[ZipFile]:
 
 
 def parse(parts: ZipFile, name: str) -> ElementTree.Element:
-    """A part's XML, with the namespaces taken off its tags."""
+    """A part's XML, with the namespaces taken off its tags and attributes."""
     with parts.open(name) as stream:
         root = ElementTree.parse(stream).getroot()
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
+        if element.attrib:  # of two ids, the relation's has the longer name
+            named = sorted(element.items(), key=lambda item: len(item[0]))
+            element.attrib = {name.rpartition("}")[2]: value for name, value in named}
     return root
+
+
+def related(parts: ZipFile, name: str) -> dict[str, str]:
+    """The parts that a part refers to, by id."""
+    folder, own = posixpath.split(name)
+    if (listing := f"{folder}/_rels/{own}.rels") not in parts.namelist():
+        return {}
+    return {
+        each.get("Id", ""): beside(name, each.get("Target", "")) for each in parse(parts, listing)
+    }
+
+
+def beside(name: str, link: str) -> str:
+    """The part that a link in another one leads to."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link))).lstrip("/")
 
 
 def properties(parts: ZipFile, name: str) -> dict[str, str]:
@@ -56,7 +67,17 @@ def properties(parts: ZipFile, name: str) -> dict[str, str]:
     return {element.tag: element.text or "" for element in parse(parts, name).iter()}
 
 
-def document(file: File, text: str, about: Mapping[str, str]) -> Document:
-    text = _BLANK_LINES.sub("\n\n", text).strip()
-    date = dates.normalise(about.get("created") or about.get("creation-date", ""))
-    return Document(text, title_of(text, about.get("title", "")), file.name, date=date)
+def documents(file: File, text: str, about: Mapping[str, str]) -> Iterator[Finding]:
+    text = tidied(text)
+    document = Document(
+        text, title_of(text, about.get("title", "")), file.name, date=date_in(about)
+    )
+    return whole_or_parts(document, file)
+
+
+def tidied(text: str) -> str:
+    return _BLANK_LINES.sub("\n\n", text).strip()
+
+
+def date_in(about: Mapping[str, str]) -> str:
+    return dates.normalise(about.get("created") or about.get("creation-date", ""))

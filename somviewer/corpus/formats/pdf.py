@@ -1,4 +1,4 @@
-"""PDF files that have a text layer."""
+"""PDF files: the text layer with the answers in forms, or what is recognised in scans."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,23 +11,24 @@ import regex
 from somviewer.corpus import dates
 from somviewer.corpus.decoding import tidied
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Remark, Unreadable
-from somviewer.corpus.formats.pages import running_lines, starts_of
-from somviewer.corpus.formats.text import title_of
+from somviewer.corpus.findings import NEEDS_OCR, Finding, Remark, Unreadable
+from somviewer.corpus.formats import recognition
+from somviewer.corpus.formats.pages import PAGE, rejoined, running_lines, starts_of
+from somviewer.corpus.formats.text import title_of, whole_or_parts
 from somviewer.documents import Document
-from somviewer.util.strings import CHINESE_AND_JAPANESE
 
-_BREAK = "\ufffe"  # PDFium's mark for a hyphen and the line end after it
-_BROKEN_WORD = re.compile(r"[-\xad\u2010](?<=[^\W\d_].) ?\n+(?=\ufdd3?[^\W\d_])")
-_PAGE = "\ufdd3"  # our own mark for the start of a page
-_WORD_START = re.compile(r"\ufdd3?(\w*)")
-_SIGN = rf"[{CHINESE_AND_JAPANESE}\u3001-\u303f\uff01-\uff5e]"  # with their punctuation
-_FALSE_SPACE = regex.compile(rf"[ \n](?<={_SIGN}[ \n])(?={_SIGN})")
 _SHORT_LINE = re.compile(r"^.{1,120}$", re.MULTILINE)
-_LONGEST_WORD = 40
+_A_STAMP = 100  # characters; a scanned page may have so many of its own, such as a library's mark
+_WORD = regex.compile(
+    r"(?=\w*[aeiouyAEIOUY\P{ASCII}])(?:\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+)|[\p{Lo}\p{Lm}\p{M}]+"
+)
+_NO_WORD = regex.compile(r"[\xc0-\xff]{4,}")  # another alphabet's bytes, taken for Latin-1
+_FIGURE = regex.compile(r"[\d.,:;/()%$€£+−–=*_·…|-]+")
+_UNPRINTABLE = regex.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\p{Co}\ufffd]")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 
 
-def read(file: File) -> Iterator[Document | Remark]:
+def read(file: File) -> Iterator[Finding]:
     import pypdfium2 as pdfium
 
     try:
@@ -37,31 +38,86 @@ def read(file: File) -> Iterator[Document | Remark]:
             raise Unreadable("it needs a password") from None
         raise
     with pdf:
-        pages = []
-        for page in pdf:
-            pages.append(page.get_textpage().get_text_range().strip())
-            page.close()
+        pdf.init_forms()
+        pages = [_text_of(pdf, number) for number in range(len(pdf))]
+        is_garbled = is_gibberish("\n".join(page[:2000] for page in pages[:: 1 + len(pages) // 20]))
+        unread = [
+            number
+            for number, page in enumerate(pages)
+            if is_garbled or not any(pages) or (len(page) < _A_STAMP and _is_scan(pdf[number]))
+        ]
+        for number in unread if file.form.ocr else ():
+            pages[number] = _recognised(pdf[number]) or pages[number] * (not is_garbled)
+            file.report(0)
         bookmarks = list(_bookmarks(pdf))
-        title, created = map(pdf.get_metadata_value, ("Title", "CreationDate"))
-    if not any(pages):
-        raise Unreadable("it has no text layer; a scan needs text recognition (OCR) first")
-    if pages.count("") > len(pages) / 2:
-        yield Remark(file.name, "most pages have no text layer, and only the others are read")
-    marked = "".join(f"{_PAGE}{page.replace(_PAGE, '')}\n\n" if page else _PAGE for page in pages)
-    pages = rejoined(tidied(marked)).split(_PAGE)[1:]
+        title, created = (_about(pdf, key) for key in ("Title", "CreationDate"))
+    if file.form.ocr:
+        if not any(pages):
+            raise Unreadable(recognition.UNRECOGNISED)
+        if unread:
+            yield Remark(file.name, recognition.RECOGNISED)
+    elif is_garbled:
+        raise Unreadable(f"its text layer is gibberish, so it {NEEDS_OCR}")
+    elif len(unread) == len(pages):
+        raise Unreadable(f"it has no text layer, and a scan {NEEDS_OCR}")
+    elif len(unread) > len(pages) / 10:
+        yield Remark(file.name, f"some pages are scans, and each of those {NEEDS_OCR}")
+    marked = "".join(f"{PAGE}{page.replace(PAGE, '')}\n\n" if page else PAGE for page in pages)
+    pages = rejoined(tidied(marked)).split(PAGE)[1:]
     text, starts = "".join(pages).rstrip(), starts_of(pages)
-    date = dates.normalise(created.removeprefix("D:")[:8])
+    if len(_RIGHT_TO_LEFT.findall(text, 0, 2000)) > len(text[:2000]) / 4:
+        yield Remark(file.name, "in a PDF, right-to-left words and lines may be out of order")
     asides = running_lines(text, starts)
     headings = _headings(bookmarks, pages, starts, {start for start, _ in asides})
-    yield Document(
+    document = Document(
         text,
         title_of(text, title),
         file.name,
-        date=date,
+        date=dates.normalise(created.removeprefix("D:")[:8]),
         asides=asides,
         pages=starts,
         headings=tuple(sorted(set(headings))),
     )
+    yield from whole_or_parts(document, file)
+
+
+def is_gibberish(text: str) -> bool:
+    """Whether little of it looks like words, as where a font hides what its signs are."""
+    pieces = [piece for piece in text.split() if len(piece) > 1 and not _FIGURE.fullmatch(piece)]
+    total, words = sum(map(len, pieces)), _WORD.findall(" ".join(pieces))
+    worded = sum(len(word) for word in words if len(word) > 1 and not _NO_WORD.fullmatch(word))
+    return total > 40 and (worded < total / 4 or len(_UNPRINTABLE.findall(text)) > total / 10)
+
+
+def _text_of(pdf: Any, number: int) -> str:
+    page = pdf[number]
+    if pdf.formenv:  # the answers become part of the page
+        with suppress(RuntimeError):
+            page.flatten()
+        page.close()
+        page = pdf[number]
+    text: str = page.get_textpage().get_text_range().strip()
+    page.close()
+    return text
+
+
+def _is_scan(page: Any) -> bool:
+    import pypdfium2 as pdfium
+
+    boxes = (each.get_bounds() for each in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(covered > page.get_width() * page.get_height() / 2)
+
+
+def _recognised(page: Any) -> str:
+    picture = page.render(recognition.LONGEST_SIDE / max(page.get_size()))
+    return recognition.text_in(picture.to_pil().convert("RGB"))
+
+
+def _about(pdf: Any, key: str) -> str:
+    with suppress(UnicodeError):
+        return str(pdf.get_metadata_value(key))
+    return ""
 
 
 def _bookmarks(pdf: Any) -> Iterator[tuple[int, str]]:
@@ -90,19 +146,3 @@ def _headings(
     for page, title in bookmarks:
         if page < len(pages) and letters(title) and letters(title) in lines_on(page):
             yield starts[page] + lines_on(page)[letters(title)]
-
-
-def rejoined(text: str) -> str:
-    """Mend the words that typesetting has broken."""
-    if not text.isascii():
-        text = _FALSE_SPACE.sub("", text)
-    first, *pieces = _BROKEN_WORD.sub(_BREAK, text).split(_BREAK)
-    compounds = set(re.findall(r"-(?<=(\w\w)-)(\w+)", text.lower())) if pieces else set()
-    parts = [first]
-    for piece in pieces:
-        before, after = parts[-1][-2:], _WORD_START.findall(piece[:_LONGEST_WORD])[0]
-        capital = after[:1].isupper() and not before.isupper()
-        if capital or after[:1].isdigit() or (before.lower(), after.lower()) in compounds:
-            parts.append("-")  # the word has it elsewhere too, or is like 'non-European'
-        parts.append(piece)
-    return "".join(parts).replace("\xad", "")

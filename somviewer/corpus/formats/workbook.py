@@ -7,7 +7,7 @@ from typing import Any
 
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
-from somviewer.corpus.formats import office
+from somviewer.corpus.formats import cell_formats, office
 from somviewer.corpus.tables import grid, records
 from somviewer.documents import Document
 
@@ -17,8 +17,10 @@ _REMARK_ROWS = 20
 def read(file: File) -> Iterator[Finding]:
     import python_calamine as calamine
 
-    office.check(file)
     with file.open() as stream:
+        if is_zip := stream.read(2) == b"PK":
+            office.check(file)
+        stream.seek(0)
         try:
             book = calamine.CalamineWorkbook.from_filelike(stream)
         except calamine.PasswordError:
@@ -30,14 +32,15 @@ def read(file: File) -> Iterator[Finding]:
         elif about.typ == calamine.SheetTypeEnum.WorkSheet:
             sheets.append(book.get_sheet_by_name(about.name, load_merged_cells=False))
     sheets = [sheet for sheet in sheets if sheet.height]
-    if len(sheets) < 2:
-        yield from _table(sheets[0].iter_rows() if sheets else iter(()), file)
-        return
+    if not sheets:
+        raise Unreadable("it has no rows")
+    if len(sheets) == 1:
+        return (yield from _table(sheets[0], file, is_zip))
     tables, unread = {}, []
     for sheet in sheets:
         with suppress(Unreadable):
             part = replace(file, name=f"{file.name}, {sheet.name}")
-            tables[sheet.name] = list(_table(sheet.iter_rows(), part))
+            tables[sheet.name] = list(_table(sheet, part, is_zip))
     if not tables:
         raise Unreadable("none of its sheets holds text")
     proper = [name for name, findings in tables.items() if not _is_remarks(findings)] or tables
@@ -58,15 +61,26 @@ def _is_remarks(findings: list[Finding]) -> bool:
     )
 
 
-def _table(rows: Iterator[list[Any]], file: File) -> Iterator[Finding]:
-    cells = (list(map(_shown, row)) for row in rows)
+def _table(sheet: Any, file: File, is_zip: bool) -> Iterator[Finding]:
+    codes = {}
+    if is_zip:
+        with office.package(file) as parts:
+            codes = cell_formats.of_sheet(parts, sheet.name)
+    cells = (
+        [_shown(cell, codes.get((number, place))) for place, cell in enumerate(row, sheet.start[1])]
+        if codes
+        else list(map(_shown, row))
+        for number, row in enumerate(sheet.iter_rows())
+    )
     return records.to_documents(grid.to_records(cells, file), file)
 
 
-def _shown(cell: Any) -> str:
+def _shown(cell: Any, code: str | None = None) -> str:
     """As a spreadsheet shows it: 12, not 12.0."""
     if isinstance(cell, bool):
         return str(cell).upper()
+    if code and isinstance(cell, float | int):
+        return cell_formats.shown(cell, code)
     if isinstance(cell, float):
         return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e20 else f"{cell:.15g}"
     return str(cell).replace("\r\n", "\n")

@@ -14,27 +14,34 @@ from somviewer.util.strings import DistinctNames, counted, one_line
 NO_HEADER = "no header was found, so the first row is a document"
 
 _SAMPLE_ROWS = 500
-_SURVEY_MARK = '{"ImportId"'  # in the last of the three header rows that Qualtrics writes
 
 
 def to_records(grid: Iterable[list[str]], file: File, delimiter: str = "") -> Iterator[Row]:
     """`delimiter` is what the cells were split at, if they were split from text."""
+    grid, told = iter(grid), file.form.header_row
+    file.consulted.add("header_row")
+    above = list(islice(grid, max(0, (told or 0) - 1)))
     rows = (row for row in grid if any(map(str.strip, row)))
     sample = list(islice(rows, _SAMPLE_ROWS))
     if not sample:
         return
-    place = header.find(sample, file.columns)
-    given: list[str] = []
-    if place is None:
+    place = header.find(sample, file.options) if told is None else 0 if told else None
+    first: list[str] = []
+    given = first
+    if place is not None:
+        above += sample[:place]
+        first, *sample = sample[place:]
+        given = first
+        if sample and header.goes_on(first, sample[0], sample[1:]):
+            given = header.joined(first, sample.pop(0))
+        if sample and sample[0][0].startswith(header.THIRD_ROW):
+            del sample[0]
+    elif told is None:
         yield Remark(file.name, NO_HEADER)
-    else:
-        given, start = sample[place], place + 1
-        if any(row[0].startswith(_SURVEY_MARK) for row in sample[start + 1 : start + 2]):
-            start += 2
-        if extra := sample[:place] + sample[place + 1 : start]:
-            shown = [" ".join(" ".join(row).split())[:60] for row in extra]
-            yield Remark(file.name, "rows around the header are not read as documents", shown)
-        del sample[:start]
+    if shown := list(filter(None, (one_line(" ".join(row))[:60] for row in above))):
+        yield Remark(file.name, "rows above the header are not read as documents", shown)
+    if given != first:
+        yield Remark(file.name, "the header has two rows, which together name the columns")
 
     overflow = Overflow.of(given, sample, delimiter)
     if overflow:
@@ -47,7 +54,7 @@ def to_records(grid: Iterable[list[str]], file: File, delimiter: str = "") -> It
     blank = [name for place, name in enumerate(names) if place not in filled]
     repeats = wide = 0
     for row in chain(sample, rows):
-        if row == given:
+        if row == first:
             repeats += 1
             continue
         wide += bool(given) and len(row) > len(given) and any(row[len(given) :])

@@ -9,19 +9,25 @@ import regex
 from somviewer.corpus.tables import names
 from somviewer.corpus.tables.numbers import NO_ANSWER
 from somviewer.corpus.tables.roles import is_number, named
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from somviewer.util.strings import UNSPACED
 
 WITHIN = 30  # rows; a title and some notes may stand above it
 
+THIRD_ROW = '{"ImportId"'  # how the last of the header rows starts that Qualtrics writes
+
+_OPEN_QUESTION = "Open-Ended Response"  # in the second row of SurveyMonkey's header
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
-def find(grid: Sequence[Sequence[str]], columns: Columns) -> int | None:
+def find(grid: Sequence[Sequence[str]], options: ReadOptions) -> int | None:
     """The header's place among the first rows, none of which is empty."""
-    wanted = {names.plain(name) for group in named(columns).values() for name in group}
+    wanted = {names.plain(name) for group in named(options).values() for name in group}
     known = names.KNOWN | wanted
     rows = [list(map(str.strip, row)) for row in grid]
+    for place, row in enumerate(rows[1:WITHIN]):
+        if _OPEN_QUESTION in row:
+            return place
     widths = list(map(_width, grid))
     usual, least = median(widths), min(widths[len(widths) // 2 :])
     first = next(
@@ -45,6 +51,47 @@ def find(grid: Sequence[Sequence[str]], columns: Columns) -> int | None:
     if scores:
         return max(scores, key=scores.__getitem__)
     return first if first < WITHIN and _is_of_another_kind(rows[first], rows[first + 1 :]) else None
+
+
+def goes_on(header: Sequence[str], row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether the row under a header is a second one, of a survey's questions or of units."""
+    if _OPEN_QUESTION in row or any(each[0].startswith(THIRD_ROW) for each in below[:1]):
+        return True
+    columns = zip_longest(*below, fillvalue="")
+    cells = [each for each in zip(header, row, columns, strict=False) if each[1].strip()]
+    if list(row) == list(header) or any(is_number(c) or c in column for _, c, column in cells):
+        return False
+    same = sum(names.plain(cell) == names.plain(name) for name, cell, _ in cells)
+    asking = sum(" " not in name and _asks(cell, column) for name, cell, column in cells)
+    typed = sum(_heads_numbers(cell, column) for _, cell, column in cells)
+    if len(header) == 1:
+        return bool(asking) and any(map(str.isdigit, header[0]))
+    if same:
+        return same + asking + typed > 1
+    return asking > 1 or asking + typed >= len(cells) > 1 or typed > max(1, len(cells) / 2)
+
+
+def joined(header: Sequence[str], second: Sequence[str]) -> list[str]:
+    """Names such as 'Q2: Why?'. A blank in the first row continues the question before it."""
+    found, question = [], ""
+    for name, more in zip_longest(header, second, fillvalue=""):
+        question = name.strip() or question
+        says_nothing = more.strip() in ("", "Response", _OPEN_QUESTION)
+        is_settled = names.plain(name) in (names.plain(more), *names.ID, *names.DATE)
+        found.append(name if says_nothing or is_settled else f"{question}: {more}".lstrip(": "))
+    return found
+
+
+def _asks(cell: str, column: Sequence[str]) -> bool:
+    values = [value for value in column if value]
+    ends = sum(value.endswith(cell[-1]) for value in values)
+    return cell.endswith(("?", ":", "\uff1f")) and ends < len(values) / 5
+
+
+def _heads_numbers(cell: str, column: Sequence[str]) -> bool:
+    values = [value for value in column if value and not NO_ANSWER.fullmatch(value)]
+    others = sum(not is_number(value) for value in values)
+    return others <= len(values) // 10 < len(values) and not NO_ANSWER.fullmatch(cell)
 
 
 def _width(row: Sequence[str]) -> int:
@@ -74,11 +121,10 @@ def _stands_apart(cell: str, column: Sequence[str]) -> bool:
     values = [value for value in column if value]
     if not values:
         return False
-    others = [value for value in values if not (is_number(value) or NO_ANSWER.fullmatch(value))]
-    if any(map(is_number, values)) and len(others) <= len(values) // 10:  # such as a row of units
+    if _heads_numbers(cell, values):
         return True
     if cell.endswith(("?", ":")):
-        return sum(value.endswith(cell[-1]) for value in values) < len(values) / 5
+        return _asks(cell, values)
     words = _words(cell)
     typical = median(map(_words, values))
     return words <= 3 and cell[-1] not in ".!" and typical >= 4 * words

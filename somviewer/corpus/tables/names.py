@@ -19,7 +19,7 @@ ID = _names(
     "respondent"
 )
 TITLE = _names(
-    "title, article title, document title, primary title, headline, subject, heading",
+    "title, article title, document title, primary title, item title, headline, subject, heading",
     "titel, titre, título, titulo, titolo, 标题",
 )
 LABEL = _names(
@@ -29,16 +29,17 @@ LABEL = _names(
 CLASS = _names("target, cluster, group, species, cultivar, type, outcome")  # also as numbers
 SPLIT = _names("split")
 DATE = _names(
-    "date, publication date, date published, published, published at, created at, created",
-    "created utc, timestamp, datetime, recorded date, submitted, submitted at",
-    "datum, fecha, data, 日期, year, publication year, jahr, année, año",
+    "date, publication date, date published, pub date, published, published at, created at",
+    "created, created utc, timestamp, datetime, recorded date, submitted, submitted at",
+    "datum, fecha, data, 日期, year, publication year, published year, pub year, jahr, année, año",
 )
+LAST_RESORT_DATE = _names("date created, creation date, date modified, modified")
 LINK = _names("url, link, permalink, uri, href, doi")
 FULL_TEXT = _names("text, texts, full text, body, texte, texto, testo, tekst, текст, 文本")
-ABSTRACT = _names("abstract, abstract note")
+ABSTRACT = _names("abstract, abstract note, notes abstract, abstract text, ab")
 KEYWORDS = _names(
     "keywords, author keywords, index keywords, keywords plus, mesh terms",
-    "manual tags, automatic tags",
+    "manual tags, automatic tags, author supplied keywords, index terms",
 )
 LIKELY_TEXT = _names(
     "content, contents, answer, answers, response, responses, comment, comments, feedback",
@@ -47,7 +48,10 @@ LIKELY_TEXT = _names(
 )
 PEOPLE = _names("name, author, authors, user, username")
 BIBLIOGRAPHIC = _names("doi, issn, isbn, journal, source title, publication title, entry type")
-OPENALEX_TITLE = plain("display name")  # elsewhere, a person's name
+IMPRINT = _names("authors, author, publication, source, publisher, volume, issue, pages, citation")
+# Elsewhere these mean other things.
+TITLE_OF_A_RECORD = _names("display name, ti, t1")
+DATE_OF_A_RECORD = _names("issued, cover date, py, yr, y1")
 
 KNOWN = frozenset(ID + TITLE + LABEL + SPLIT + LINK + FULL_TEXT + ABSTRACT + LIKELY_TEXT) | {
     "date",

@@ -13,9 +13,11 @@ from somviewer.corpus import dates
 from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.file import LINES_SHARE, File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
+from somviewer.corpus.tables import answers, names
+from somviewer.corpus.tables.markup import without_markup
 from somviewer.corpus.tables.roles import RoleGuesser, matching, named
 from somviewer.documents import Document, Skipped
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 from somviewer.util.spool import Spool
 from somviewer.util.strings import storable, values_in
 
@@ -24,6 +26,7 @@ Row: TypeAlias = Record | Skipped | Remark
 
 ONLY_NUMBERS = "it holds numbers and no prose, and the map is not made of those numbers"
 
+_NAMED = 20  # of one role's columns, in the report
 _REPORT_EVERY = 2000  # rows
 _MOST_NESTED_COLUMNS = 30  # an object with more keys is a look-up table, and stays one cell
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
@@ -48,11 +51,27 @@ def to_documents(rows: Iterable[Row], file: File) -> Iterator[Finding]:
 
         guesser, earlier = _guesser(records.sample, columns), _fitting(file, columns)
         roles = guesser.cast(
-            _wishes(file.columns, earlier or _renamed(file, records.sample, columns))
+            _wishes(file.options, earlier or _renamed(file, records.sample, columns))
         )
-        layout = with_roles(TableLayout(file.name, tuple(columns), {}), roles, records, earlier)
+        questions, each_answer = guesser.open_questions(), file.form.each_answer
+        if isinstance(each_answer, tuple):
+            questions = answers.named_questions(each_answer, columns)
+        if each_answer and questions:
+            melted, options = answers.one_by_one(records, columns, questions, roles)
+            yield Remark(file.name, "each answer is a document", list(map(_quoted, questions)))
+            yield from to_documents(melted, replace(file, options=options))
+            return
+        offered = tuple(questions) if questions[1:] else ()
+        layout = TableLayout(
+            file.name,
+            tuple(columns),
+            {},
+            questions=offered,
+            adjustable=tuple(sorted(file.consulted)),
+        )
+        layout = with_roles(layout, roles, records, earlier)
         is_wanted = (
-            file.is_alone or file.columns.text == () or (earlier and "numbers" in earlier.roles)
+            file.is_alone or file.options.text == () or (earlier and "numbers" in earlier.roles)
         )
         if "numbers" in roles and not is_wanted:
             raise Unreadable(ONLY_NUMBERS)
@@ -82,8 +101,11 @@ def with_roles(
 
 
 def described(layout: TableLayout) -> str:
-    played = ((role, group[:20]) for role, group in layout.roles.items() if group)
-    return ", ".join(f"{role} from {' + '.join(map(_quoted, group))}" for role, group in played)
+    def listed(group: Sequence[str]) -> str:
+        more = [f"{len(group) - _NAMED:,} more"] if group[_NAMED:] else []
+        return " + ".join([*map(_quoted, group[:_NAMED]), *more])
+
+    return ", ".join(f"{role} from {listed(own)}" for role, own in layout.roles.items() if own)
 
 
 def maker(layout: TableLayout) -> Callable[[Record], Document]:
@@ -93,22 +115,26 @@ def maker(layout: TableLayout) -> Callable[[Record], Document]:
         (layout.roles.get(role) or ["\0"])[0]
         for role in ("text", "title", "label", "id", "date", "link", "split")
     )
+    is_published = any(
+        names.plain(name) in names.ABSTRACT + names.BIBLIOGRAPHIC for name in layout.columns
+    )
     used = {*texts, title, id_} - {label, date, link}
 
     def document(record: Record) -> Document:
         cell, fields = record.get, record.copy()
         for name in used:
             fields.pop(name, None)
-        text = cell(first_text, "")
+        text = without_markup(cell(first_text, ""), is_published)
         cells: tuple[int, ...] = ()
         if len(texts) > 1 or text == _NO_ABSTRACT:
-            parts = ["" if (part := cell(name, "")) == _NO_ABSTRACT else part for name in texts]
+            parts = [without_markup(cell(name, ""), is_published) for name in texts]
+            parts = ["" if part == _NO_ABSTRACT else part for part in parts]
             text, cells = "\n\n".join(filter(None, parts)), tuple(map(len, parts))
         if numbers:
             text = "; ".join(f"{name} {record[name]}" for name in numbers if cell(name))
         return Document(
             text=text,
-            title=cell(title, ""),
+            title=without_markup(cell(title, ""), True) if is_published else cell(title, ""),
             id=cell(id_, ""),
             labels=_labels(record[label]) if label in record else (),
             split=_SPLITS.get(record[split].casefold(), "") if split in record else "",
@@ -159,6 +185,8 @@ def as_text(value: Any) -> str:
         return "; ".join(map(as_text, value))
     if isinstance(value, dict | bool):
         return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bytes):  # text from an older program, or a picture
+        return value.decode(errors="replace") if b"\0" not in value else ""
     return str(value)
 
 
@@ -175,7 +203,7 @@ def _guesser(sample: Sequence[Record], columns: Iterable[str]) -> RoleGuesser:
     return RoleGuesser(values, len(sample))
 
 
-def _fitting(file: File, columns: Iterable[str]) -> TableLayout | None:
+def _fitting(file: File, columns: Collection[str]) -> TableLayout | None:
     """This table's own earlier layout, or that of a table with the same columns of text."""
     fitting = [
         layout
@@ -184,6 +212,8 @@ def _fitting(file: File, columns: Iterable[str]) -> TableLayout | None:
             matching(name, columns)
             for name in next(filter(None, map(layout.roles.get, ("text", "numbers", "title"))), ())
         )
+        # A column without a name is known only by its place.
+        and (len(layout.columns) == len(columns) or "column 1" not in layout.roles.get("text", ()))
     ]
     own = (layout for layout in fitting if layout.name == file.name)
     return next(chain(own, fitting), None)
@@ -201,23 +231,23 @@ def _renamed(file: File, sample: Sequence[Record], columns: Collection[str]) -> 
                 for record in sample
             )
             rest = [name for name in columns if name not in fields]
-            if text := _guesser(list(others), rest).cast(Columns()).get("text"):
+            if text := _guesser(list(others), rest).cast(ReadOptions()).get("text"):
                 return replace(layout, roles={**layout.roles, "text": tuple(text)})
     return None
 
 
-def _wishes(columns: Columns, earlier: TableLayout | None) -> Columns:
+def _wishes(options: ReadOptions, earlier: TableLayout | None) -> ReadOptions:
     """The roles that the user has settled, and then those that the columns had before."""
     if not earlier:
-        return columns
-    settled = named(columns)
+        return options
+    settled = named(options)
     taken = {name for group in settled.values() for name in group}
     before: dict[str, Any] = {
         role: group
         for role, group in earlier.roles.items()
         if role not in ("split", "numbers") and role not in settled and taken.isdisjoint(group)
     }
-    return replace(columns, **before)
+    return replace(options, **before)
 
 
 def _documents(records: Spool[Record], layout: TableLayout, file: File) -> Iterator[Finding]:

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from somviewer.corpus import dates
 from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.tables import names
 from somviewer.corpus.tables.numbers import is_measured
 from somviewer.errors import SomviewerError
-from somviewer.settings import Columns
+from somviewer.settings import ReadOptions
 
 _ORDER = ("text", "title", "label", "id", "date", "link", "split", "numbers")
 _NUMBER = re.compile(r"\(?[$€£¥]? ?[-+−]?\.?\d[\d.,:/ \u00a0'eE+-]*[%$€£¥]?\)?")
 _LETTER_RUN = re.compile(r"[^\W\d_]{2,}")
 _ADDRESS = ("http://", "https://", "www.")
 _ID_NAME = re.compile(r"column 1|.*(?:[ _.-][Ii][Dd]|[a-z]I[Dd])")
+_APPARATUS = re.compile(r"referenc|cit[ae]|fund|affiliat|address|note", re.IGNORECASE)
 _READ_OF_A_CELL = 500  # characters
 _PROSE_LETTERS = 20  # in the typical cell of a free-text column
 
@@ -24,19 +25,18 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def named(columns: Columns) -> dict[str, list[str]]:
+def named(options: ReadOptions) -> dict[str, list[str]]:
     """The roles that the user has settled, with their columns."""
     return {
         role: list(filter(None, [wanted] if isinstance(wanted, str) else wanted))
-        for role, wanted in asdict(columns).items()
-        if wanted is not None
+        for role, wanted in options.roles.items()
     }
 
 
-def check_named(columns: Columns, tables: Sequence[TableLayout]) -> None:
+def check_named(options: ReadOptions, tables: Sequence[TableLayout]) -> None:
     """Refuse a column that none of the tables has."""
     present = list(dict.fromkeys(name for table in tables for name in table.columns))
-    for wanted in (name for group in named(columns).values() for name in group):
+    for wanted in (name for group in named(options).values() for name in group):
         if matching(wanted, present) is None:
             which = f"{tables[0].name} has no" if len(tables) == 1 else "No table has a"
             whose = "Its" if len(tables) == 1 else "Their"
@@ -52,8 +52,8 @@ class RoleGuesser:
     rows: int  # in the sample
     _roles: dict[str, list[str]] = field(default_factory=dict)
 
-    def cast(self, columns: Columns) -> dict[str, list[str]]:
-        for role, wanted in named(columns).items():
+    def cast(self, options: ReadOptions) -> dict[str, list[str]]:
+        for role, wanted in named(options).items():
             found = [name for each in wanted if (name := matching(each, self.values)) is not None]
             if found or not wanted:
                 self._roles[role] = list(dict.fromkeys(found))
@@ -68,19 +68,30 @@ class RoleGuesser:
             return []
         return [name for name in self._free() if _is_prose(self.values[name])]
 
+    def open_questions(self) -> list[str]:
+        """The columns of free text, unless the header says which one is the document."""
+        texts = self._roles.get("text", [])
+        if self._roles.get("title") or any(names.plain(n) in names.FULL_TEXT for n in texts):
+            return []
+        others = [n for n in self.other_prose() if _is_answered_freely(n, self.values[n])]
+        return [name for name in self.values if name in texts + others]
+
     def _from_header(self) -> None:
         ids = [name for name in self._called(names.ID) if _varies(self.values[name])]
         self._give("id", self._fullest(ids, bool))
-        titles = names.TITLE + ((names.OPENALEX_TITLE,) if self._is_bibliography() else ())
+        is_bibliography = self._is_bibliography()
+        titles = names.TITLE + names.TITLE_OF_A_RECORD * is_bibliography
         self._give("title", [name for name in self._called(titles) if self._could_title(name)])
         self._give("label", self._called(names.LABEL))
         self._give("split", self._called(names.SPLIT))
-        self._give("date", self._fullest(self._called(names.DATE), _is_date))
+        days = names.DATE + names.DATE_OF_A_RECORD * is_bibliography
+        self._give("date", self._fullest(self._called(days), _is_date))
         self._give("link", self._fullest(self._called(names.LINK), bool))
         self._give("text", self._called(names.FULL_TEXT))
-        if self._is_bibliography():
+        if is_bibliography:
             text = self._called(names.ABSTRACT)[:1] + self._called(names.KEYWORDS)
-            if text := text or self._called(names.LIKELY_TEXT)[:1] or self._roles.get("title", []):
+            text = text or self._called(names.LIKELY_TEXT)[:1] or self._long_prose()[:1]
+            if text := text or self._roles.get("title", []):
                 self._roles.setdefault("text", text)
 
     def _from_numbers(self) -> None:
@@ -141,7 +152,21 @@ class RoleGuesser:
 
     def _is_bibliography(self) -> bool:
         present = set(map(names.plain, self.values))
-        return not present.isdisjoint(names.ABSTRACT + names.BIBLIOGRAPHIC)
+        return not present.isdisjoint(names.ABSTRACT + names.BIBLIOGRAPHIC) or (
+            len(present.intersection(names.IMPRINT)) > 2 and not present.isdisjoint(names.TITLE)
+        )
+
+    def _long_prose(self) -> list[str]:
+        """Sentences, as no journal's name and no list of authors or references is."""
+
+        def is_running(cell: str) -> bool:
+            return sum(word.islower() for word in cell[:_READ_OF_A_CELL].split()) > 20
+
+        return [
+            name
+            for name in self._where(lambda cells: sum(map(is_running, cells)) > self.rows / 2)
+            if not _APPARATUS.search(name)
+        ]
 
     def _could_title(self, name: str) -> bool:
         """A subject may also be a participant's number or a school subject."""
@@ -164,7 +189,11 @@ class RoleGuesser:
 
 
 def matching(wanted: str, present: Iterable[str]) -> str | None:
-    alike = [name for name in present if names.plain(name) == names.plain(wanted)]
+    """'Q2: Why?' answers to either of its halves, too."""
+    plain = names.plain(wanted)
+    alike = [name for name in present if names.plain(name) == plain] or [
+        name for name in present if plain in map(names.plain, name.split(": ", 1))
+    ]
     return wanted if wanted in alike else next(iter(alike), None)
 
 
@@ -200,6 +229,11 @@ def _amount_of_text(name: str, cells: Sequence[str]) -> float:
 def _is_prose(cells: Sequence[str]) -> bool:
     worded = [cell for cell in cells if cell.count(" ") > 1 or not cell.isascii()]
     return _letters(worded) >= _PROSE_LETTERS * len(cells) / 2 and not _could_label(cells)
+
+
+def _is_answered_freely(name: str, cells: Sequence[str]) -> bool:
+    is_about_a_person = names.plain(name).endswith(("name", "address", "mail", "agent"))
+    return not is_about_a_person and len(set(cells)) > min(50, len(cells) / 2)
 
 
 def _could_label(cells: Sequence[str]) -> bool:

@@ -1,22 +1,27 @@
-"""The import report, and a preview of each table in which its columns' roles can be changed."""
+"""The import report, and a preview of each table in which the way it is read can be changed."""
 
 from collections.abc import Iterable
-from dataclasses import fields
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from somviewer.corpus import recasting
+from somviewer.corpus import recasting, rereading
 from somviewer.corpus.collection import Collection, TableLayout
+from somviewer.errors import SomviewerError
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, Dialog, choice, plain_table
+from somviewer.gui.widgets.basic import Card, Dialog, choice, plain_table, tooltip
+from somviewer.gui.widgets.form_row import FormRow
 from somviewer.model.model import Model
-from somviewer.settings import Columns
+from somviewer.progress import Progress
+from somviewer.settings import ROLES, Form, ReadOptions
 from somviewer.util.arrays import Ints
 from somviewer.util.strings import counted
 
-_ROLES = {"": "Keep as a field"} | {role.name: role.name.capitalize() for role in fields(Columns)}
+Preview = tuple[TableLayout, list[list[str]]]
+
+_ROLES = {"": "Keep as a field"} | {role: role.capitalize() for role in ROLES}
+_HINT = "Say what each column is. Several can be the text."
 _MOST_LISTED = 2000
 _MOST_TABLES = 200
 
@@ -28,56 +33,114 @@ class ImportDialog(Dialog):
         model = project.whole.model if project else None
         collection = model.collection if model else state.view.collection
         assert collection
-        self._session = state.session
-        self._tables: list[tuple[TableLayout, list[list[str]]]] = []
+        self._session, self._collection = state.session, collection
+        self._tables: list[Preview] = []
+        self._shown: TableLayout | None = None
+        self._runner = state.new_runner(owner=self)
         self.report = QPlainTextEdit("\n".join(_report(collection, model)), readOnly=True)
         self.report.setObjectName("reader")
         report = Card("What was read")
         report.body.addWidget(self.report)
         self.column.addWidget(report, 2)
         self.roles: dict[str, QComboBox] = {}
+        self.form, self.texts = FormRow(), FormRow()  # of the table that is shown, and of all files
         state.watch(self, self.reject, "opened")
-        if not collection.layouts:
-            self.resize(720, 380)
+        self.resize(720, 380)
+        self.texts.present(
+            collection.sources[0].options if collection.sources else Form(), ["encoding"]
+        )
+        self._encoding = self.texts.form.encoding
+        report.body.addWidget(self.texts)
+        has_texts = any(document.file == document.id for document in collection.sample)
+        self.texts.setVisible(
+            is_adjustable := bool(collection.sources) and (has_texts or not collection.layouts)
+        )
+        if collection.layouts:
+            self._add_preview()
+        elif is_adjustable:
+            self.add_buttons("Map again", self._read_again)
+        else:
             self.add_buttons()
-            return
-        self.resize(1000, 620)
+
+    def _add_preview(self) -> None:
+        self.resize(1000, 640)
         self.source = choice({}, "small")
         self.preview = plain_table(QTableWidget())
         self.preview.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.preview.horizontalHeader().setDefaultSectionSize(170)
-        columns = Card("Columns")
-        columns.caption.setText("Say what each column is. Several can be the text.")
-        columns.header.addWidget(self.source)
-        columns.body.addWidget(self.preview)
-        self.column.addWidget(columns, 3)
+        self.columns = Card("Columns")
+        self.columns.header.addWidget(self.source)
+        self.columns.body.addWidget(self.form)
+        self.columns.body.addWidget(self.preview)
+        self.column.addWidget(self.columns, 3)
         self.add_buttons("Map again", self._read_again)
-        self.source.activated.connect(self._show_table)
+        self.source.activated.connect(self._choose_table)
+        self.form.changed.connect(self._try_form)
         self.confirm.setEnabled(False)
-        runner = state.new_runner(owner=self)
-        runner.run(lambda _: recasting.previews(collection, _MOST_TABLES), self._offer)
+        self._runner.run(lambda _: recasting.previews(self._collection, _MOST_TABLES), self._offer)
 
-    def _offer(self, tables: list[tuple[TableLayout, list[list[str]]]]) -> None:
+    @property
+    def _table(self) -> TableLayout:
+        return self._tables[self.source.currentIndex()][0]
+
+    def _offer(self, tables: list[Preview]) -> None:
         self._tables = tables
         self.source.addItems([layout.name for layout, _ in tables])
         if tables:
-            self.confirm.setEnabled(True)
-            self._show_table()
+            self._choose_table()
 
-    def _show_table(self) -> None:
-        table, rows = self._tables[self.source.currentIndex()]
+    def _choose_table(self) -> None:
+        self._runner.cancel()
+        table = self._table
+        self.form.setVisible(table.source >= 0)
+        self.form.present(
+            self._collection.form_of(table) if table.source >= 0 else Form(),
+            table.adjustable,
+            bool(table.questions),
+        )
+        self._show(self._tables[self.source.currentIndex()])
+
+    def _try_form(self) -> None:
+        collection, table, form = self._collection, self._table, self.form.form
+
+        def read(progress: Progress) -> Preview | str:
+            try:
+                found = recasting.previews(
+                    rereading.one_table(collection, table, form, progress), _MOST_TABLES
+                )
+            except SomviewerError as error:
+                return "".join(str(error).splitlines()[1:2]).strip() or str(error)
+            return next(
+                (each for each in found if each[0].name == table.name), "It holds no table."
+            )
+
+        self.confirm.setEnabled(False)
+        self.columns.caption.setText("Reading…")
+        self._runner.run(read, self._show)
+
+    def _show(self, preview: Preview | str) -> None:
+        """Or why there is none."""
+        self.preview.clear()
+        self.preview.setColumnCount(0)
+        self.roles = {}
+        self.confirm.setEnabled(not isinstance(preview, str))
+        self.columns.caption.setText(preview if isinstance(preview, str) else _HINT)
+        if isinstance(preview, str):
+            return
+        table, rows = preview
+        self._shown = table
         role_of = {name: role for role in _ROLES for name in table.roles.get(role, ())}
         places = sorted(range(len(table.columns)), key=lambda at: table.columns[at] not in role_of)
-        self.preview.clear()
         self.preview.setRowCount(1 + len(rows))
         self.preview.setColumnCount(len(places))
-        self.preview.setHorizontalHeaderLabels([table.columns[at] for at in places])
         self.preview.setRowHeight(0, self.fontMetrics().height() + 16)
-        self.roles = {}
         for column, at in enumerate(places):
-            self.roles[table.columns[at]] = box = choice(_ROLES)
-            box.setCurrentIndex(max(0, box.findData(role_of.get(table.columns[at], ""))))
+            heading = QTableWidgetItem(name := table.columns[at])
+            heading.setToolTip(tooltip(name))
+            self.preview.setHorizontalHeaderItem(column, heading)
+            self.roles[name] = box = choice(_ROLES)
+            box.setCurrentIndex(max(0, box.findData(role_of.get(name, ""))))
             box.activated.connect(lambda _, box=box: self._take_role(box))
             self.preview.setCellWidget(0, column, box)
             for row, cells in enumerate(rows, 1):
@@ -92,15 +155,17 @@ class ImportDialog(Dialog):
         def named(role: str) -> list[str]:
             return [name for name, box in self.roles.items() if box.currentData() == role]
 
-        before = self._tables[self.source.currentIndex()][0].roles
-        changed = [
-            role for role in _ROLES if role and set(named(role)) != set(before.get(role, ()))
-        ]
-        roles: dict[str, Any] = {
-            role: named(role) if role == "text" else "".join(named(role)) for role in changed
-        }
+        options: dict[str, Any] = {}
+        if self._shown:
+            for role in ROLES:
+                if set(named(role)) != set(self._shown.roles.get(role, ())):
+                    options[role] = named(role) if role == "text" else "".join(named(role))
+            if self._table.source >= 0 and self.form.form != self._collection.form_of(self._table):
+                options["per_file"] = {self._table.name: self.form.form}
+        if self.texts.form.encoding != self._encoding:
+            options["encoding"] = self.texts.form.encoding or ""
         self.accept()
-        self._session.refresh(Columns(**roles))
+        self._session.refresh(ReadOptions(**options))
 
 
 def _report(collection: Collection, model: Model | None) -> list[str]:

@@ -1,11 +1,13 @@
 """A strip above the maps for the one thing that most needs the user's decision."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
+from somviewer.corpus.findings import NOT_UTF_8
+from somviewer.corpus.gather import has_scans
 from somviewer.explore.annotated import MISSING
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state import recovery
@@ -13,13 +15,16 @@ from somviewer.gui.state.state import State
 from somviewer.gui.state.view import Choice
 from somviewer.gui.widgets.basic import Line, button
 from somviewer.model.build import meanings_would_help
+from somviewer.settings import Form, ReadOptions
 from somviewer.text import sentence_model
 from somviewer.util.strings import counted
+
+_RECOGNITION = "Reading them takes a few seconds a page, on this computer."
 
 
 class _Notice(NamedTuple):
     text: str
-    offers: dict[str, Callable[[], object]]
+    offers: Mapping[str, Callable[[], object]]
 
 
 class Notices(QFrame):
@@ -43,6 +48,7 @@ class Notices(QFrame):
             self._redraw,
             "collection",
             "sources_changed",
+            "only_scans",
             "recoverable",
             "is_recovered",
             "kept_in",
@@ -53,6 +59,9 @@ class Notices(QFrame):
 
     def _notices(self) -> Iterator[_Notice]:
         view, files = self._state.view, self._commands.files
+        recognise = {"Recognise their text": self._state.session.recognise}
+        if view.only_scans:
+            yield _Notice(f"Those files are scans or pictures. {_RECOGNITION}", recognise)
         if view.is_recovered and view.kept_in:
             yield _Notice(
                 "This map was kept from last time, and has no file yet.",
@@ -78,6 +87,30 @@ class Notices(QFrame):
                     "Remove": partial(self._commands.remove_documents, missing),
                 },
             )
+        if (collection := view.collection) and collection.sources and not view.is_busy:
+            if has_scans(collection):
+                yield _Notice(f"Some files are scans or pictures. {_RECOGNITION}", recognise)
+            if surveys := [
+                t for t in collection.tables if t.source >= 0 and t.has_unmapped_answers
+            ]:
+                forms = {
+                    table.name: collection.form_of(table).changed(Form(each_answer=table.questions))
+                    for table in surveys
+                }
+                yield _Notice(
+                    f"{surveys[0].name} has {len(surveys[0].questions)} open questions, "
+                    "and not all of them are on the map.",
+                    {
+                        "Map each answer": partial(
+                            self._state.session.refresh, ReadOptions(per_file=forms)
+                        )
+                    },
+                )
+            if any(NOT_UTF_8 in remark for remark in collection.remarks):
+                yield _Notice(
+                    "Some text is not valid UTF-8, so its encoding was guessed.",
+                    {"Check the letters": files.report.trigger},
+                )
         if self._could_use_meanings():
             yield _Notice(
                 "Short texts get better themes from a sentence model. It is a download of 23 MB "
@@ -116,5 +149,8 @@ class Notices(QFrame):
         self._offers[number]()
 
     def _dismiss(self) -> None:
-        self._dismissed.add((self._state.view.opened, self.text.text()))
+        if self._state.view.only_scans:
+            self._state.update(only_scans=False)
+        else:
+            self._dismissed.add((self._state.view.opened, self.text.text()))
         self._redraw()

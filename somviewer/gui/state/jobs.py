@@ -22,7 +22,6 @@ class ShownJobs(JobQueue):
         self._glances = QTimer(self, interval=_GLANCE_MS)
         self._glances.timeout.connect(self._glance)
         self.changed.connect(self._glance)
-        self.failed.connect(store.report)
 
     def close(self) -> None:
         super().close()

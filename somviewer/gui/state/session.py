@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from PySide6.QtCore import QObject
 from somviewer import corpus
 from somviewer.corpus import recasting, rereading
 from somviewer.corpus.collection import Collection
-from somviewer.errors import SomviewerError
+from somviewer.errors import OnlyScans, SomviewerError
 from somviewer.explore.annotated import ADDED, AnnotatedModel
 from somviewer.gui.state import recovery
 from somviewer.gui.state.autosave import Autosave
@@ -25,7 +26,7 @@ from somviewer.progress import Progress
 from somviewer.project import remapping
 from somviewer.project.project import Project, Stored
 from somviewer.project.remapping import Remapping
-from somviewer.settings import MAP_SUFFIX, Columns
+from somviewer.settings import MAP_SUFFIX, ReadOptions
 from somviewer.util.arrays import Ints
 from somviewer.work.work import Work
 
@@ -43,6 +44,8 @@ class Session(QObject):
         self._discarded: tuple[Model, Work] | None = None
         self._unwritten: list[Callable[[], None]] = []  # each makes a change of the model again
         self._checking = store.new_runner(delay=0.12)
+        self._read_again: Callable[[ReadOptions], None] = self.refresh  # the last files given
+        self.jobs.failed.connect(self._fail)
 
     @property
     def project(self) -> Project | None:
@@ -76,9 +79,25 @@ class Session(QObject):
         if is_map(paths):
             self._open_map(paths[0], asked)
         elif paths:
-            self.read(lambda progress: corpus.read(paths, Columns(), progress))
+            self._read_files(paths, ReadOptions())
         else:
             self.read(corpus.read_sample, is_sample=True)
+
+    def recognise(self) -> None:
+        """Read the scans and pictures among the files that were given last, or on the map."""
+        again = self._read_again if self._store.view.only_scans else self.refresh
+        self._store.update(only_scans=False)
+        again(ReadOptions(ocr=True))
+
+    def _read_files(self, paths: Sequence[Path], options: ReadOptions) -> None:
+        self._read_again = partial(self._read_files, paths)
+        self.read(lambda progress: corpus.read(paths, options, progress))
+
+    def _fail(self, error: BaseException) -> None:
+        if isinstance(error, OnlyScans):
+            self._store.update(only_scans=True)
+        else:
+            self._store.report(error)
 
     def read(self, read: Callable[[Progress], Collection], is_sample: bool = False) -> None:
         def done(collection: Collection) -> None:
@@ -220,12 +239,18 @@ class Session(QObject):
                 mapped,
             )
 
-    def add(self, paths: Sequence[Path]) -> None:
-        self._remap(lambda now, progress: remapping.added(now, paths, Columns(), progress))
+    def add(self, paths: Sequence[Path], options: ReadOptions | None = None) -> None:
+        wished, self._read_again = options or ReadOptions(), partial(self.add, paths)
+        self._remap(lambda now, progress: remapping.added(now, paths, wished, progress))
 
-    def refresh(self, columns: Columns | None = None) -> None:
-        """With other roles for the columns, if they are given."""
-        roles, collection = columns or Columns(), self._store.view.collection
+    def refresh(self, options: ReadOptions | None = None) -> None:
+        """With other options, if they are given."""
+        wished, collection = options or ReadOptions(), self._store.view.collection
+
+        def read_again(old: Collection, progress: Progress) -> Collection:
+            if wished.given or wished.per_file:
+                old = rereading.in_other_form(old, wished, (), progress).collection
+            return recasting.recast(old, wished, progress).collection if wished.roles else old
 
         def recast(recast: Collection) -> None:
             self._store.update(collection=recast)
@@ -236,14 +261,12 @@ class Session(QObject):
             self._store.update(sources_changed=False)
             self._remap(
                 lambda now, progress: remapping.refreshed(
-                    now, roles, progress, self.jobs.watch(progress)
+                    now, wished, progress, self.jobs.watch(progress)
                 )
             )
         elif collection:
             self.jobs.make_way()
-            self.run(
-                lambda progress: recasting.recast(collection, roles, progress).collection, recast
-            )
+            self.run(lambda progress: read_again(collection, progress), recast)
 
     def remove(self, keys: Sequence[int]) -> None:
         self._remap(

@@ -160,6 +160,7 @@ class ViewState:
     is_recovered: bool = False
     recoverable: tuple[Path, ...] = ()  # other maps in the recovery folder
     sources_changed: bool = False
+    only_scans: bool = False  # the files that were just given need text recognition
     # What is being done
     job: Status | None = None
     draft: Draft | None = None
