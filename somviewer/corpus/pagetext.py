@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from somviewer.corpus.tables.markup import without_markup
+
 # XHTML may close these at once. As HTML, they would swallow the rest of the page.
 _CLOSED_AT_ONCE = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
 
@@ -11,6 +13,10 @@ def parse(markup: str) -> Any:
     from resiliparse.parse.html import HTMLTree
 
     return HTMLTree.parse(_CLOSED_AT_ONCE.sub("", markup))
+
+
+def select(node: Any, selector: str) -> list[Any]:
+    return list(node.query_selector_all(selector)[:])  # unsliced, it searches anew for each item
 
 
 def of_page(page: Any, main_content: bool = False, replies: bool = True) -> str:
@@ -32,4 +38,5 @@ def of_markup(markup: str) -> str:
 
 
 def of_node(node: Any) -> str:
-    return of_markup(node.html if node.tag not in ("td", "th") else f"<table>{node.html}</table>")
+    """Quickly, where there are thousands."""
+    return without_markup(" ".join(node.html.split()), is_published=True).strip()

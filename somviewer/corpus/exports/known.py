@@ -144,7 +144,8 @@ BLOCKS = (
         opens=False,
         shapes=_patterns(
             rf"(?P<head>{_ANY}{{0,20000}}?^HD\s{_ANY}{{0,3000}}?)^LP\s(?P<text>{_ANY}*?)"
-            rf"(?P<tail>^(?:(?:CO|IN|NS|RE)\s+\w+ ?: |IP[CD]\s|PUB\s+.*\s+(?=AN\s)){_ANY}*?)?"
+            rf"(?P<tail>^(?:(?:CO|IN|NS|RE)\s+\w+ ?: |IP[CD]\s|PUB\s+.*\s+(?=AN\s))"
+            rf"{_ANY}{{0,8000}}?)?"
             rf"^AN\s+{_FACTIVA_ID}",
             rf"{_ANY}{{0,50000}}?^(?P<above>(?:.+\n+){{1,3}}){_FACTIVA_WORDS}\n+{_DATE}\n+"
             r"(?:\d\d?:\d\d.*\n+)?(?P<source>.+)\n+"

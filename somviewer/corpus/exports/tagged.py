@@ -37,7 +37,7 @@ class Tagged(Layout):
         values: dict[str, list[list[str]]] = {}  # each value's lines, by tag
         tag, found = "", False
         for line in file.lines():
-            if tagged := self.line.fullmatch(line.lstrip("\ufeff").rstrip()):
+            if tagged := self.line.fullmatch(line.lstrip("\ufeff").replace("\xa0", " ").rstrip()):
                 tag, found = tagged[1], found or tagged[1] == self.first
                 if values and (tag == self.first or tag in self.ends):
                     yield from self._record(values)

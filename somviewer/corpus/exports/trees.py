@@ -80,7 +80,7 @@ def _select(node: Any, path: str) -> list[Any]:
         return node.findall(path or ".")
     if hasattr(node, "query_selector"):
         selector, _, attribute = path.partition("@")
-        found = list(node.query_selector_all(selector)) if selector else [node]
+        found = pagetext.select(node, selector) if selector else [node]
         return [each.getattr(attribute) for each in found] if attribute else found
     nodes = node if isinstance(node, list) else [node]
     for key in filter(None, path.split(".")):

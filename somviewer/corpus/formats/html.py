@@ -55,14 +55,14 @@ def _article(page: Any, whole: str, file: File) -> Document:
 
 def _table(page: Any, length: int, file: File) -> list[list[str]]:
     """The rows of a page that is saved as a spreadsheet, or is nothing but a table of texts."""
-    lines = page.document.query_selector_all("tr")
+    lines = pagetext.select(page.document, "tr")
     if not lines or page.document.query_selector("table table"):
         return []
     is_named_as_a_table = file.name.lower().endswith((".xls", ".xlsx", ".csv"))
-    header = {names.plain(cell.text) for cell in lines[0].query_selector_all("td, th")}
+    header = {names.plain(cell.text) for cell in pagetext.select(lines[0], "td, th")}
     if not is_named_as_a_table and header.isdisjoint(names.FULL_TEXT + names.ABSTRACT):
         return []
-    rows = [list(map(pagetext.of_node, line.query_selector_all("td, th"))) for line in lines]
+    rows = [list(map(pagetext.of_node, pagetext.select(line, "td, th"))) for line in lines]
     is_all = sum(len(cell) + 1 for row in rows for cell in row) > 0.9 * length
     return rows if is_named_as_a_table or is_all else []
 
@@ -70,7 +70,7 @@ def _table(page: Any, length: int, file: File) -> list[list[str]]:
 def _title(page: Any) -> str:
     """The page's title, or its heading where the title only adds the name of the site."""
     title = " ".join((page.title or "").split())
-    headings = [" ".join(node.text.split()) for node in page.document.query_selector_all("h1")]
+    headings = [" ".join(node.text.split()) for node in pagetext.select(page.document, "h1")]
     within = (text for text in headings if text in title and 2 * len(text) >= len(title))
     return next(within, title) or next(iter(headings), "")
 

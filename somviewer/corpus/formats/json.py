@@ -35,7 +35,7 @@ def read(file: File) -> Iterator[Finding]:
     by_line |= file.name.lower().endswith((".jsonl", ".ndjson")) and not _OPEN.match(
         "".join(first[:1])
     )
-    value = _value("".join(first[:1])) if by_line else _loaded(lines, file)
+    value = list(map(_value, first)) if by_line else _loaded(lines, file)
     if layout := next((each for each in known.JSON if each.fits(value)), None):
         rows = _in_layout(layout, lines, file) if by_line else layout.rows([value], file)
         yield from layout.documents(rows, file)

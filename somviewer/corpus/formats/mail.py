@@ -144,9 +144,9 @@ def _date(header: str) -> str:
 def from_html(markup: str) -> str:
     """Plain text, with quotations and signatures marked as plain-text mail marks them."""
     page = pagetext.parse(markup)
-    for node in page.document.query_selector_all("blockquote"):
+    for node in pagetext.select(page.document, "blockquote"):
         _enclose(page, node, _QUOTE_OPENS, _QUOTE_CLOSES)
-    for node in page.document.query_selector_all(".gmail_signature, #Signature"):
+    for node in pagetext.select(page.document, ".gmail_signature, #Signature"):
         _enclose(page, node, "--", "")
     lines, depth = [], 0
     for line in pagetext.of_page(page).split("\n"):

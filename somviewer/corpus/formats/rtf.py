@@ -8,7 +8,7 @@ from somviewer.corpus.findings import Finding
 from somviewer.corpus.formats import office
 
 _CREATED = re.compile(rb"\\creatim\\yr(\d{4})\\mo(\d\d?)\\dy(\d\d?)")
-_SIGN = re.compile(r"\\(?:[\\\n\r]|(?:par|row|cell|nestcell|fldinst)(?![a-z]) ?)|[\x80-\xff]")
+_SIGN = re.compile(r"\\(?:[\\\n\r]|(?:par|row|cell|nestcell|fldinst)(?![a-z]) ?)|[\udc80-\udcff]")
 _PARAGRAPH = r"\par\par "  # a blank line, as between Word's paragraphs
 _INSTEAD = {
     **dict.fromkeys((r"\par", r"\row", "\\\n", "\\\r"), _PARAGRAPH),
@@ -28,7 +28,7 @@ def read(file: File) -> Iterator[Finding]:
 def text_of(data: bytes) -> str:
     from striprtf.striprtf import rtf_to_text
 
-    source = _SIGN.sub(_mended, data.decode("latin-1"))
+    source = _SIGN.sub(_mended, data.decode(errors="surrogateescape"))
     halves: str = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     # It leaves an emoji as two surrogates.
     return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
@@ -36,4 +36,4 @@ def text_of(data: bytes) -> str:
 
 def _mended(sign: re.Match[str]) -> str:
     """Some programs leave bytes of the code page unescaped."""
-    return _INSTEAD.get(sign[0].rstrip(" ")) or rf"\'{ord(sign[0][0]):02x}"
+    return _INSTEAD.get(sign[0].rstrip(" ")) or rf"\'{ord(sign[0][0]) & 0xFF:02x}"

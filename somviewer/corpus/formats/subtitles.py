@@ -43,7 +43,9 @@ def read(file: File) -> Iterator[Finding]:
     import webvtt
 
     # SRT is WebVTT with commas in its times. A blank line before each cue makes either one valid.
-    source, cues = _CUE.subn(lambda cue: "\n" + cue[1].replace(",", "."), file.text())
+    source, cues = _CUE.subn(
+        lambda cue: "\n" + cue[1].replace(",", "."), file.text().replace("\xa0", " ")
+    )
     captions = webvtt.from_string(f"WEBVTT\n\n{source}").captions
     if not (turns := _turns(captions)):
         raise Unreadable("it holds no subtitles")

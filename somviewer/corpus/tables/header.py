@@ -59,9 +59,10 @@ def goes_on(header: Sequence[str], row: Sequence[str], below: Sequence[Sequence[
         return True
     columns = zip_longest(*below, fillvalue="")
     cells = [each for each in zip(header, row, columns, strict=False) if each[1].strip()]
-    if list(row) == list(header) or any(is_number(c) or c in column for _, c, column in cells):
-        return False
     same = sum(names.plain(cell) == names.plain(name) for name, cell, _ in cells)
+    has_values = any(is_number(cell) or cell in column for _, cell, column in cells)
+    if list(row) == list(header) or (has_values and same < 2):
+        return False
     asking = sum(" " not in name and _asks(cell, column) for name, cell, column in cells)
     typed = sum(_heads_numbers(cell, column) for _, cell, column in cells)
     if len(header) == 1:

@@ -32,7 +32,8 @@ class FormRow(QWidget):
         self._before, self._shown = Form(), dict[str, Any]()
         self.encoding = choice(_ENCODINGS)
         self.delimiter = choice({"": "Automatic"} | {name: name.title() for name in DELIMITERS})
-        self.header_row = QSpinBox(minimum=-1, maximum=9999, specialValueText="Automatic")
+        self.header_row = QSpinBox(minimum=-1, maximum=9999)
+        self.header_row.setSpecialValueText("Automatic")
         self.header_row.setToolTip("The row that names the columns, from 1. With 0, none does.")
         self.each_answer = QCheckBox("One document for each &answer")
         self._labels = {
