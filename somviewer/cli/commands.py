@@ -233,7 +233,7 @@ def _describe(atlas: Atlas, as_json: bool, **more: Any) -> None:
         f"{counted(facts['words'], 'word')}",
         f"Training      {ALGORITHMS[facts['algorithm']].title}, {facts['features']} features, "
         f"{counted(facts['epochs'], 'epoch')}, seed {facts['seed']}",
-        f"Language      {LANGUAGES[facts['language']]}",
+        f"Language      {', '.join(LANGUAGES[code] for code in facts['languages'])}",
         f"Regions       {'; '.join(facts['regions'])}",
         *(
             f"Skipped       {item['source']}: {item['reason']}"

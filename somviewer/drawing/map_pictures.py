@@ -11,6 +11,7 @@ from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.excerpts import captions
 from somviewer.model.model import Model
 from somviewer.som import Lattice
+from somviewer.text.words import lowered
 from somviewer.util.arrays import Ints, every_nth, spread
 
 _SPOTS = 25  # where a region's name may stand
@@ -44,7 +45,9 @@ def word_picture(model: Model) -> Picture:
     trained = model.word_map
     telling = np.argsort(-model.word_weights, kind="stable")
     firsts = telling[np.sort(np.unique(trained.cells[telling], return_index=True)[1])]
-    written = {word.lower(): word for word in model.capitals}
+    written = {
+        lowered(word, code): word for word in model.capitals for code in model.encoder.languages
+    }
     words = {int(trained.cells[word]): model.words[word] for word in firsts}
     return Picture(
         trained.lattice,

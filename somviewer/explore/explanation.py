@@ -6,7 +6,7 @@ import numpy as np
 
 from somviewer.model.model import Model
 from somviewer.som.significance import ZipfTest, fitted_theta, zipf_law
-from somviewer.text.words import split_words
+from somviewer.text.analyser import stem_of
 from somviewer.util.arrays import Floats, Ints, squared_norms, sums_by
 
 
@@ -33,9 +33,6 @@ class Explanation:
 
 def explain(model: Model, text: str) -> Explanation:
     vocabulary, trained = model.encoder.vocabulary, model.word_map
-    words = split_words(text)
-    distinct = list(set(words))
-    stem_of = dict(zip(distinct, vocabulary.analyser.terms(distinct), strict=True))
     counts = vocabulary.count([text]).own
     uses = counts[:, model.mapped_terms].toarray()[0]
     frequencies = -np.sort(-counts.data) / max(1, counts.data.sum())
@@ -48,7 +45,7 @@ def explain(model: Model, text: str) -> Explanation:
             )
     vector = model.index.queries([text])[0].point
     return Explanation(
-        [stem_of[word] for word in words if stem_of[word] in vocabulary.numbers],
+        [stem_of(term) for term in vocabulary.terms_in(text) if term in vocabulary.numbers],
         word_cells,
         cell_words,
         frequencies,

@@ -47,7 +47,7 @@ class Fields(Mapping[str, Field]):
     """Those to filter, colour and compare documents by. Each is built on first use."""
 
     def __init__(self, index: Index) -> None:
-        self._collection = index.collection
+        self._index, self._collection = index, index.collection
         self._aliases: dict[str, str] = {}
         self._copies = index.copies
         self._built: dict[str, Field] = {}
@@ -144,6 +144,8 @@ class Fields(Mapping[str, Field]):
             elif build:
                 name = f"{column} (source)" if column in (*builders, *_RESERVED) else column
                 builders[name] = _bound(build, name, column, documents)
+        if spoken := self._index.language_field:
+            builders[spoken] = lambda: categories(spoken, map(values_in, self._index.languages))
         if self._collection.files_tell:
             builders.setdefault(SOURCE_FILE, lambda: files(documents))
         return builders

@@ -5,7 +5,6 @@ import numpy as np
 from somviewer.model.index import Query
 from somviewer.model.model import Model
 from somviewer.text.folding import folded
-from somviewer.text.words import split_words
 from somviewer.util.arrays import Floats, Ints, sums_by
 
 
@@ -32,7 +31,8 @@ def document_cells_of_words(model: Model, words: Ints) -> Floats:
 def words_like(model: Model, typed: str) -> Ints:
     """Of the word map: these words in any of their forms, or else those that start so."""
     vocabulary, start = model.encoder.vocabulary, folded(typed.strip())
-    terms = [term for word in split_words(typed) for term in vocabulary.forms_of(word)]
+    words = vocabulary.analyser.split(typed)
+    terms = [term for word in words for term in vocabulary.close_forms_of(word)]
     found = np.isin(model.mapped_terms, terms)
     if len(start) > 1 and not found.any():
         found = np.array([folded(word).startswith(start) for word in model.words], bool)

@@ -34,7 +34,8 @@ def summary(annotated: AnnotatedModel) -> dict[str, Any]:
         "word_rows": model.word_map.lattice.rows,
         "word_columns": model.word_map.lattice.columns,
         "features": settings.feature_kind,
-        "language": model.encoder.language,
+        "language": model.encoder.languages[0],
+        "languages": list(model.encoder.languages),
         **{
             key: getattr(settings, key)
             for key in ("algorithm", "preset", "as_printed", "epochs", "seed")

@@ -29,10 +29,15 @@ class Packed:
 def pack(model: Model, folder: Path) -> Packed:
     """For a file in that folder."""
     collection, encoder = model.collection, model.encoder
+    analyser = encoder.vocabulary.analyser
     properties: dict[str, Any] = {
         "collection": _about(collection, folder),
         "settings": asdict(encoder.settings),
-        "language": encoder.language,
+        "languages": encoder.languages,
+        "shared": dict(analyser.shared),
+        "nouns": sorted(analyser.nouns),
+        "as_format_1": analyser.as_format_1,
+        "spared": sorted(analyser.spared),
         "terms": encoder.vocabulary.terms,
         "words": encoder.vocabulary.words,
         "accented": encoder.vocabulary.accented,
@@ -140,6 +145,7 @@ def _row_arrays(rows: Rows) -> Arrays:
         "passages.stops": rows.passages.stops.astype(np.int32),
         "passages.headings": rows.passages.headings.astype(np.int32),
         "passages.are_lists": rows.passages.are_lists.astype(np.uint8),
+        "passages.languages": rows.languages.astype(np.int8),
         **sparse_arrays("counts", counts.every, _narrow(counts.every.data)),
         **sparse_arrays("repeated", counts.repeated, _narrow(counts.repeated.data)),
         **sparse_arrays("postings", postings, fixed_point(postings.data)),

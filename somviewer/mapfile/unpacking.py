@@ -43,10 +43,10 @@ READ_AT_ONCE = 60_000  # rows; up to here a query looks at every one
 def unpack(parts: Parts, database: Database, folder: Path) -> Model:
     collection, encoder = _collection(parts, database, folder), _encoder(parts)
     count, terms = len(collection.documents), len(encoder.vocabulary.terms)
-    width, kind = encoder.width, encoder.settings.lattice
+    kind = encoder.settings.lattice
     row_map = _trained(parts, "document_map", kind, None, _dimensions(encoder))
     rows = len(row_map.cells)
-    read_rows = cache(parts.checked()(partial(_rows, parts, count, (rows, terms), width)))
+    read_rows = cache(parts.checked()(partial(_rows, parts, count, (rows, terms), encoder)))
     if rows <= READ_AT_ONCE:
         read_rows()
     descriptions = [_description(rows, **own) for own in parts.properties["regions.descriptions"]]
@@ -131,12 +131,9 @@ def _layout(columns: list[str], roles: dict[str, list[str]], **rest: Any) -> Tab
 def _encoder(parts: Parts) -> Encoder:
     properties, terms = parts.properties, parts.strings("terms")
     settings = Settings.of(**properties["settings"])
-    require(properties["language"] in LANGUAGES, "language")
     hashes = parts.array("boilerplate.hashes", "u", None)
     vocabulary = Vocabulary(
-        analyser=Analyser(
-            properties["language"], settings.stop_words, settings.porter_without_numbers
-        ),
+        analyser=_analyser(parts, settings, terms),
         terms=terms,
         words=parts.strings("words", len(terms)),
         boilerplate=Boilerplate(hashes, parts.array("boilerplate.documents", "i", len(hashes))),
@@ -173,6 +170,21 @@ def _encoder(parts: Parts) -> Encoder:
     return encoder
 
 
+def _analyser(parts: Parts, settings: Settings, terms: list[str]) -> Analyser:
+    languages, shared = parts.strings("languages"), dict(parts.properties["shared"])
+    require(bool(languages) and set(languages) <= set(LANGUAGES), "languages")
+    require(not shared or set(shared.values()) <= set(terms), "shared")
+    return Analyser(
+        tuple(languages),
+        settings.stop_words,
+        settings.porter_without_numbers,
+        shared,
+        frozenset(parts.strings("nouns")),
+        bool(parts.properties["as_format_1"]),
+        frozenset(parts.strings("spared")),
+    )
+
+
 def _dimensions(encoder: Encoder) -> int:
     if encoder.measurements:
         return len(encoder.measurements.columns)
@@ -187,8 +199,8 @@ def _measurements(columns: list[str], decimal_commas: list[bool], **numbers: Any
     return table
 
 
-def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> Rows:
-    rows, terms = shape
+def _rows(parts: Parts, documents: int, shape: tuple[int, int], encoder: Encoder) -> Rows:
+    (rows, terms), width = shape, encoder.width
     centres = parts.floats("neighbours.centres", None, width)
     buckets = parts.indices("neighbours.buckets", rows, len(centres), -1)
     places = np.empty(rows, int)
@@ -219,6 +231,7 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], width: int) -> R
             headings=parts.array("passages.headings", "i", rows),
             are_lists=parts.array("passages.are_lists", "u", rows) > 0,
         ),
+        languages=parts.indices("passages.languages", rows, len(encoder.languages)),
         counts=kept(
             OnDisk(
                 rows,

@@ -17,8 +17,11 @@ from somviewer.model.model import Model
 from somviewer.model.regions import Description
 from somviewer.model.rows import Postings
 from somviewer.model.smoothing import Smoothing
+from somviewer.settings import LANGUAGES
 from somviewer.store.database import Database
 from somviewer.store.documents import content_hash, digest, document_from
+from somviewer.text.analyser import Analyser
+from somviewer.text.languages import stop_words
 from somviewer.text.vocabulary import Counts, accented_among
 from somviewer.util.arrays import round_to_fixed_point
 from somviewer.work.region_edits import Editor
@@ -81,6 +84,7 @@ def read_parts(database: Database) -> Parts:
         "smoothing": vars(Smoothing(steps=1, sharpness=1, inertia=1, word_share=0)),
         "semantic.share": 0.35,
         "capitals": [],
+        **_reading(properties),
         "accented": accented_among(list(map(str, properties["words"]))),
     }
     for name in ("counts", "repeated"):
@@ -97,6 +101,7 @@ def read_parts(database: Database) -> Parts:
         "passages.starts": np.zeros(count, int),
         "passages.stops": lengths,
         "passages.headings": np.full(count, -1),
+        "passages.languages": np.zeros(count, np.int8),
         "passages.are_lists": np.zeros(count, np.uint8),
     }
     del arrays["topics"]
@@ -118,6 +123,23 @@ def read_work(parts: Parts, model: Model) -> Work:
     for region, name in notes["names"]:
         work = Editor(model, work).changed([int(region)], name=str(name))
     return work
+
+
+def _reading(properties: dict[str, Any]) -> dict[str, Any]:
+    """Its stop lists were shorter. A function word stays a term if the map shows it as one."""
+    language = properties["language"]
+    require(language in LANGUAGES, "language")
+    common = stop_words(language)
+    analyser, words = Analyser((language,), as_format_1=True, spared=common), sorted(common)
+    kept = set(analyser.terms(list(common.intersection(properties["words"])))) - {""}
+    spared = [word for word, term in zip(words, analyser.terms(words), strict=True) if term in kept]
+    return {
+        "languages": [language],
+        "shared": {},
+        "nouns": [],
+        "as_format_1": True,
+        "spared": spared,
+    }
 
 
 def _add_functions(database: Database) -> None:

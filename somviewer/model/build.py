@@ -14,7 +14,7 @@ from somviewer.corpus.groups import by_label
 from somviewer.errors import SomviewerError
 from somviewer.model import regions
 from somviewer.model.copies import Copies
-from somviewer.model.encoder import Encoder
+from somviewer.model.encoder import Encoder, detects
 from somviewer.model.extend import mapped_in, with_copies
 from somviewer.model.index import Index
 from somviewer.model.measurements import Measurements
@@ -29,7 +29,7 @@ from somviewer.som import Lattice, Snapshot, TrainedMap
 from somviewer.som.matching import best_matches
 from somviewer.som.spaces import space_for
 from somviewer.som.training import train
-from somviewer.text import languages, sentence_model
+from somviewer.text import detection, sentence_model
 from somviewer.text.analyser import Analyser
 from somviewer.text.contexts import context_distributions
 from somviewer.text.features import KINDS
@@ -97,7 +97,9 @@ def build(
     return train_maps(prepare(collection, settings, progress, passages), progress, watch)
 
 
-def meanings_would_help(settings: Settings, language: str, is_short: bool, rows: int) -> bool:
+def meanings_would_help(
+    settings: Settings, language: str | None, is_short: bool, rows: int
+) -> bool:
     """With the default sentence model, which reads English."""
     is_automatic = settings.features is None and not settings.on_distributions
     return is_automatic and is_short and language == "en" and rows in _WORTH_READING
@@ -149,7 +151,8 @@ def prepare(
         )
     stats, copies = counted
     if settings.meanings_if_short:
-        language, is_short = stats.tokens.vocabulary.analyser.language, stats.typical_terms <= SHORT
+        language = stats.tokens.vocabulary.analyser.languages[0]
+        is_short = stats.typical_terms <= SHORT
         settings = replace(settings, meanings_if_short=False)
         if meanings_would_help(
             settings, language, is_short, len(passages)
@@ -160,6 +163,7 @@ def prepare(
     embeddings[~stats.counts.has_words | texts.passages.are_lists] = 0
     rows = Rows(
         passages=texts.passages,
+        languages=stats.tokens.languages,
         counts=stats.counts,
         distinct_terms=np.diff(stats.counts.every.indptr),
         embeddings=embeddings,
@@ -272,12 +276,11 @@ def _counted(
     )
     filled = rows[(texts.passages.stops > texts.passages.starts)[rows]]
     rows = filled if len(filled) else rows  # else they are titles alone
-    sample = texts.of(rows[every_nth(len(rows), languages.ENOUGH_TEXTS)])
-    language = settings.language or languages.detect(sample)
-    analyser = Analyser(language, settings.stop_words, settings.porter_without_numbers)
-    tokens = TokenStream.of(
-        texts, analyser, progress, texts.passages.documents if settings.find_boilerplate else None
-    )
+    sample = texts.of(rows[every_nth(len(rows), detection.ENOUGH_TEXTS)])
+    language = settings.language or detection.commonest(sample)
+    analyser = Analyser((language,), settings.stop_words, settings.porter_without_numbers)
+    owners = texts.passages.documents if settings.find_boilerplate else None
+    tokens = TokenStream.of(texts, analyser, progress, owners, detects(settings))
     if not tokens.vocabulary.terms:
         return None
     counts = tokens.counts(progress)

@@ -16,7 +16,7 @@ from somviewer.text.latent import Latent
 from somviewer.text.semantic import Semantic, embed
 from somviewer.text.term_stats import TermStats
 from somviewer.text.vocabulary import Counts, Texts, Vocabulary
-from somviewer.util.arrays import Floats, Lookup, round_to_fixed_point
+from somviewer.util.arrays import Floats, Ints, Lookup, round_to_fixed_point
 from somviewer.util.parallel import chunks, runner
 
 _ROWS_AT_ONCE = 4096
@@ -47,8 +47,10 @@ class Encoder:
             encoder = replace(encoder, semantic=Semantic.fit(usable, stats, rng))
         return encoder, encoder._embeddings(counts, meanings, progress)
 
-    def encode(self, texts: Texts, progress: Progress) -> tuple[Counts, Floats]:
-        counts = self.vocabulary.count(texts)
+    def encode(
+        self, texts: Texts, progress: Progress, languages: Ints | None = None
+    ) -> tuple[Counts, Floats]:
+        counts = self.vocabulary.count(texts, languages)
         return counts, self._embeddings(counts, self._meanings(texts, counts, progress), progress)
 
     def vectors(self, counts: Lookup[Counts], embeddings: Lookup[Floats]) -> Vectors:
@@ -62,11 +64,11 @@ class Encoder:
     def gathered(self, points: Floats) -> Floats:
         return points if self.themes is None else gathered(points, self.themes)
 
-    def knowing(self, texts: Texts, progress: Progress) -> "Encoder":
-        """With the words of these texts, which can then be found but shape nothing."""
-        vocabulary = self.vocabulary.extended(texts, progress)
+    def knowing(self, texts: Texts, progress: Progress) -> tuple["Encoder", Ints]:
+        """With these texts' words, which can then be found but shape nothing; their languages."""
+        vocabulary, languages = self.vocabulary.extended(texts, detects(self.settings), progress)
         histogram = self.histogram and self.histogram.widened(len(vocabulary.terms))
-        return replace(self, vocabulary=vocabulary, histogram=histogram)
+        return replace(self, vocabulary=vocabulary, histogram=histogram), languages
 
     @property
     def width(self) -> int:
@@ -74,8 +76,13 @@ class Encoder:
         return sum(part.axes.shape[1] for part in (self.latent, self.semantic) if part)
 
     @property
-    def language(self) -> str:
-        return self.vocabulary.analyser.language
+    def languages(self) -> tuple[str, ...]:
+        return self.vocabulary.analyser.languages
+
+    @property
+    def language(self) -> str | None:
+        """If there is only one."""
+        return self.languages[0] if len(self.languages) == 1 else None
 
     def _meanings(self, texts: Texts, counts: Counts, progress: Progress) -> Floats | None:
         if self.settings.features != "semantic":
@@ -99,6 +106,11 @@ class Encoder:
         if self.semantic and meanings is not None:
             return round_to_fixed_point(self.semantic.blend(embeddings, meanings))
         return embeddings
+
+
+def detects(settings: Settings) -> bool:
+    """Whether each text is read in its own language."""
+    return settings.language is None and settings.features != "numbers"
 
 
 def _projected(counts: Counts, latent: Latent) -> Floats:

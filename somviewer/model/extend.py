@@ -45,6 +45,7 @@ def revised(model: Model, revision: Revision, progress: Progress) -> Model:
         progress.begin("Updating the map")
         rows = Rows(
             passages=old.passages.take(order),
+            languages=old.languages[chosen],
             counts=old.counts[:][chosen],
             distinct_terms=old.distinct_terms[chosen],
             embeddings=old.embeddings[:][chosen],
@@ -107,8 +108,8 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
     texts = RowTexts(
         documents, Passages.of(documents, model.settings.unit, progress), mapped, bool(table)
     )
-    encoder = model.encoder.knowing(texts, progress)
-    counts, embeddings = encoder.encode(texts, progress)
+    encoder, languages = model.encoder.knowing(texts, progress)
+    counts, embeddings = encoder.encode(texts, progress, languages)
     usable = counts.has_words & ~texts.passages.are_lists
     embeddings[~usable] = 0
     index = replace(model.index, encoder=encoder)
@@ -121,6 +122,7 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
     counted = np.append(model.index.counted, np.ones(len(texts), bool))
     rows = Rows(
         passages=passages,
+        languages=np.concatenate([old.languages, languages]),
         counts=all_counts,
         distinct_terms=np.concatenate([old.distinct_terms, np.diff(counts.every.indptr)]),
         embeddings=all_embeddings,

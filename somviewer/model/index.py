@@ -17,6 +17,7 @@ from somviewer.model.regions import Namer, Salience
 from somviewer.model.rows import Rows
 from somviewer.model.smoothing import averaging
 from somviewer.progress import Progress
+from somviewer.settings import LANGUAGES
 from somviewer.som.spaces import space_for
 from somviewer.text.vocabulary import Counts
 from somviewer.util.arrays import (
@@ -91,6 +92,26 @@ class Index:
         """Those of them that belong on the map."""
         return self.rows.placeable[self.counted[self.rows.placeable]]
 
+    @cached_property
+    def languages(self) -> list[str]:
+        """Of most of each document, by name; empty without a word. No list if all agree."""
+        if self.encoder.language:
+            return []
+        rows, names = self.rows, [LANGUAGES[code] for code in self.encoder.languages]
+        places = rows.passages.documents, rows.languages
+        sizes = np.zeros((len(self.has_words), len(names)), np.int32)
+        np.add.at(sizes, places, np.where(rows.passages.are_lists, 1, rows.distinct_terms))
+        own = np.where(self.has_words, sizes.argmax(1), -1)
+        return np.array([*names, ""], object)[own].tolist() if np.ptp(own[own >= 0]) else []
+
+    @cached_property
+    def language_field(self) -> str | None:
+        """The name of those languages as a field, beside any column of the source's."""
+        if not self.languages:
+            return None
+        is_taken = "language" in map(str.casefold, self.collection.columns)
+        return "Detected language" if is_taken else "Language"
+
     # The document map's space
 
     @cached_property
@@ -154,13 +175,14 @@ class Index:
     def salience(self) -> Salience:
         """Over the terms of the latent space."""
         words, terms = self.encoder.vocabulary.words, self.encoder.latent.terms
-        return Salience(self.rows.counts, self.counted_rows, terms, words, self.encoder.language)
+        return Salience(self.rows.counts, self.counted_rows, terms, words, self.encoder.languages)
 
     @cached_property
     def namer(self) -> Namer | Profiler:
         if table := self.encoder.measurements:
             return Profiler(table.columns, dense(self.points))
-        return Namer(self.texts, self.rows.embeddings, self.salience, self.encoder.vocabulary)
+        rows, vocabulary = self.rows, self.encoder.vocabulary
+        return Namer(self.texts, rows.languages, rows.embeddings, self.salience, vocabulary)
 
     def keywords(self, rows: Ints, count: int, others: Ints | None = None) -> list[str]:
         """What tells the rows from the whole collection, or from some others."""

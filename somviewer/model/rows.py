@@ -48,6 +48,7 @@ class Rows:
     """Those without a usable word, and those held out as queries, are empty."""
 
     passages: Passages
+    languages: Ints  # each one's place among the encoder's
     counts: Lookup[Counts]
     distinct_terms: Ints  # how many each row has
     embeddings: Lookup[Floats]  # of length 1

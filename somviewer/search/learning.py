@@ -38,8 +38,9 @@ class Learner:
         idf = inverse_frequencies(counts, count) ** _RARITY * (is_usual | (count < 100))
         parts = [tf_idf(counts, idf)]
         if any(document.title for document in index.collection.sample):
-            titles = vocabulary.count(list(index.collection.documents.column("title"))).every
-            parts.append(_TITLE**0.5 * tf_idf(titles, idf)[rows.passages.documents])
+            languages = rows.languages[rows.passages.first_rows[:-1]]
+            titles = vocabulary.count(list(index.collection.documents.column("title")), languages)
+            parts.append(_TITLE**0.5 * tf_idf(titles.every, idf)[rows.passages.documents])
         scale = np.float32((1 + _TITLE + _TOPICS) ** -0.5)
         self._terms = counts.shape[1]
         self._words: Sparse = hstack(parts, format="csr", dtype=np.float32) * scale

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from somviewer.text.analyser import Analyser
 from somviewer.text.boundaries import sentence_start
-from somviewer.text.words import find_words
 from somviewer.util.strings import one_line
 
 _SNIPPET = 160  # characters
@@ -68,9 +67,12 @@ class Highlighter:
 
     def _find(self, text: str) -> list[tuple[int, int, str]]:
         """The start, end and term of each word in the text that is a form of one of the terms."""
-        words = list(find_words(text)) if self.terms else []
+        words = list(self.analyser.find(text)) if self.terms else []
         distinct = list({word for _, _, word in words})
-        term_of = dict(zip(distinct, self.analyser.terms(distinct), strict=True))
-        return [
-            (start, end, term_of[word]) for start, end, word in words if term_of[word] in self.terms
-        ]
+        term_of = {
+            word: term
+            for reading in self.analyser.likely_readings(distinct)
+            for word, term in zip(distinct, reading, strict=True)
+            if term in self.terms
+        }
+        return [(start, end, term_of[word]) for start, end, word in words if word in term_of]

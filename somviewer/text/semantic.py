@@ -13,7 +13,6 @@ from somviewer.text.languages import stop_words
 from somviewer.text.latent import centred, common_part
 from somviewer.text.term_stats import TermStats
 from somviewer.text.vocabulary import Counts, Vocabulary
-from somviewer.text.words import split_words
 from somviewer.util.arrays import Floats, unit_rows
 from somviewer.util.linalg import main_axes
 
@@ -62,7 +61,7 @@ def embed(
         )
     usable = counts.has_words
     for row in np.flatnonzero(~usable).tolist():
-        words = split_words(kept[row][:1000])
+        words = vocabulary.analyser.spelled(vocabulary.analyser.split(kept[row][:1000]))
         stems = vocabulary.analyser.terms(words)
         usable[row] = any(
             stem and encoder.knows(word) for word, stem in zip(words, stems, strict=True)
@@ -75,7 +74,7 @@ def embed(
 
 def _reads(model: str, vocabulary: Vocabulary) -> bool:
     """A model has a token for most of the commonest words of a language that it was taught."""
-    words = stop_words(vocabulary.analyser.language) or vocabulary.words[:100]
+    words = stop_words(vocabulary.analyser.languages[0]) or vocabulary.words[:100]
     return 2 * sum(map(sentence_model.load(model).knows, words)) > len(words)
 
 

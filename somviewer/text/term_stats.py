@@ -8,6 +8,7 @@ import numpy as np
 from somviewer.errors import SomviewerError
 from somviewer.settings import Settings
 from somviewer.text.vocabulary import Counts, TokenStream
+from somviewer.text.words import MARKED
 from somviewer.util.arrays import Floats, Ints, Sparse
 
 _SMALL_COLLECTION = 100  # documents; below this, even a word used once counts
@@ -56,9 +57,15 @@ class TermStats:
 
     @cached_property
     def worded(self) -> Ints:
-        """The terms that are not plain numbers, the commonest first."""
-        terms, used = self.tokens.vocabulary.terms, np.flatnonzero(self.document_frequencies)
-        kept = [term for term in used.tolist() if any(map(str.isalpha, terms[term]))]
+        """The terms but plain numbers, markers and stray function words, the commonest first."""
+        terms, words = self.tokens.vocabulary.terms, self.tokens.vocabulary.words
+        used = np.flatnonzero(self.document_frequencies)
+        kept = [
+            term
+            for term in used.tolist()
+            if any(map(str.isalpha, terms[term]))
+            and not (words[term].endswith(MARKED) or words[term] in self.tokens.strays)
+        ]
         return np.array(kept) if kept else used
 
     @cached_property

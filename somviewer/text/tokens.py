@@ -2,8 +2,9 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -13,9 +14,10 @@ from somviewer.documents import ASIDES_FOLLOW
 from somviewer.progress import Progress
 from somviewer.text import whitespace
 from somviewer.text.boundaries import SENTENCE_ENDS
-from somviewer.text.words import split_words
 from somviewer.util.arrays import Flags, Ints, offsets
 from somviewer.util.parallel import runner
+
+Split = Callable[[str], list[str]]  # a text to its words
 
 _BLOCK_CHARACTERS = 1_500_000
 _ENDS_SENTENCE, _MARKS_ASIDES = 1, 2
@@ -48,18 +50,67 @@ class TokenBlock:
 @dataclass(frozen=True)
 class Tokens:
     words: list[str]
-    hashes: NDArray[np.uint64]  # of each word; the same in every process
     blocks: list[TokenBlock]
 
+    @property
+    def size(self) -> int:
+        return sum(block.size for block in self.blocks)
 
-def tokenise(texts: Iterable[str], progress: Progress) -> Tokens:
-    lexicon, blocks = _Lexicon(), []
-    for split in runner().map(whitespace.split, _batches(texts)):
-        blocks.append(lexicon.block(split))
+    @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        """Of each word; the same in every process."""
+        return np.fromiter((zlib.crc32(word.encode()) for word in self.words), np.uint64)
+
+    def uses(self) -> Ints:
+        uses = np.zeros(len(self.words), np.int64)
+        for block in self.blocks:
+            uses += np.bincount(block.word, minlength=len(uses))
+        return uses
+
+    def words_by_language(self, languages: Ints) -> list[Ints]:
+        """Which words the texts of each language use. `languages` has a number for each text."""
+        if not languages.any():
+            return [np.arange(len(self.words))]
+        used = np.zeros((languages.max() + 1, len(self.words)), bool)
+        for block, own in self._with(languages):
+            used[own, block.word] = True
+        return list(map(np.flatnonzero, used))
+
+    def respelled(
+        self, languages: Ints, spell: Callable[[list[str], int], list[str]]
+    ) -> tuple["Tokens", list[slice]]:
+        """With a word for each spelling in each language, and where each language's words are.
+
+        It takes over the blocks, which are large.
+        """
+        used = self.words_by_language(languages)
+        numbers = np.zeros((len(used), len(self.words)), np.int32)
+        words: list[str] = []
+        parts = []
+        for language, own in enumerate(used):
+            distinct: dict[str, int] = defaultdict(count(len(words)).__next__)
+            spelled = spell([self.words[word] for word in own.tolist()], language)
+            numbers[language, own] = [distinct[word] for word in spelled]
+            parts.append(slice(len(words), len(words) + len(distinct)))
+            words += distinct
+        for block, spoken in self._with(languages):
+            block.word[:] = numbers[spoken, block.word]
+        return Tokens(words, self.blocks), parts
+
+    def _with(self, languages: Ints) -> Iterator[tuple[TokenBlock, Ints | int]]:
+        """Each block with the language of each of its words."""
+        first = 0
+        for block in self.blocks:
+            own, first = languages[first : first + block.size], first + block.size
+            yield block, np.repeat(own, np.diff(block.text_starts)) if own.any() else 0
+
+
+def tokenise(texts: Iterable[str], split: Split, progress: Progress) -> Tokens:
+    lexicon, blocks = _Lexicon(split), []
+    for pieces in runner().map(whitespace.split, _batches(texts)):
+        blocks.append(lexicon.block(pieces))
         progress.advance(blocks[-1].size)
-    words = list(lexicon.word_numbers)
-    hashes = np.fromiter((zlib.crc32(word.encode()) for word in words), np.uint64)
-    return Tokens(words, hashes, blocks)
+    return Tokens(list(lexicon.word_numbers), blocks)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -77,7 +128,8 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
 class _Lexicon:
     """The pieces met so far, each with its words."""
 
-    def __init__(self) -> None:
+    def __init__(self, split: Split) -> None:
+        self._split = split
         self.word_numbers: dict[str, int] = defaultdict(count().__next__)
         self._hashes, self._numbers = np.zeros(0, np.uint64), np.zeros(0, int)  # sorted by hash
         self._words = np.zeros(0, np.int32)  # of all pieces, end to end
@@ -124,7 +176,7 @@ class _Lexicon:
         return numbers
 
     def _take_apart(self, new: list[str]) -> None:
-        found = [split_words(piece) for piece in new]
+        found = list(map(self._split, new))
         words = [self.word_numbers[word] for own in found for word in own]
         roles = [
             _MARKS_ASIDES if piece == ASIDES_FOLLOW else piece.endswith(SENTENCE_ENDS)

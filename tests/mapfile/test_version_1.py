@@ -95,3 +95,15 @@ def test_the_first_map_that_was_pinned():
     for position in (0, 40):
         assert atlas.query(atlas.documents[position].content)[0].position == position
     assert len(atlas.add(["A comet"]).documents) == 42
+
+
+@pytest.mark.parametrize("language", ["chinese", "french", "korean", "polish", "turkish"])
+def test_other_languages_are_read_as_they_were(tmp_path, language):
+    with zipfile.ZipFile(HERE / "version-1-languages.zip") as archive:
+        path = archive.extract(f"{language}.somv", tmp_path)
+        then = json.loads(archive.read(f"{language}.json"))
+    upgraded = Atlas.open(path)
+    upgraded.save(tmp_path / "again.somv")
+    for atlas in (upgraded, Atlas.open(tmp_path / "again.somv")):
+        for query, words in then.items():
+            assert {hit.id: sorted(hit.words) for hit in atlas.query(query, 1)} == words

@@ -21,7 +21,14 @@ from somviewer.text.words import split_words
         ("see https://example.org/a or me@example.org &amp; go", ["see", "or", "go"]),
         ("Café e\u0301le\u0300ve ﬁne", ["café", "élève", "fine"]),
         ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
-        ("机器学习", ["机器", "器学", "学习"]),
+        ("机器学习", ["机器", "学习"]),
+        ("这个图书馆很大", ["这个", "图书馆", "很大"]),
+        ("臺灣的圖書館", ["臺灣", "的", "圖書館"]),
+        ("図書館でコンピューターを", ["図書館", "で", "コンピューター", "を"]),
+        ("人々", ["人々"]),
+        ("อาหารที่ร้านนี้สำหรับ", ["อาหาร", "ที่", "ร้าน", "นี้", "สำหรับ"]),
+        ("<jats:p>a <strong>big</strong><br/>H<sub>2</sub>", ["a", "big", "h", "2"]),
+        ('<span class="note">ferry</span> <XON> <name>', ["ferry", "xon", "name"]),
     ],
 )
 def test_words(text, words):
@@ -75,9 +82,6 @@ def test_a_snippet_shows_the_passage_with_most_of_the_terms():
 @given(st.text("sail ing学习.", max_size=30))
 def test_marking_loses_no_text(text):
     assert (
-        "".join(
-            run
-            for run, _ in Highlighter(Analyser(), frozenset({"sail", "学习", "习学"})).runs(text)
-        )
+        "".join(run for run, _ in Highlighter(Analyser(), frozenset({"sail", "学习"})).runs(text))
         == text
     )

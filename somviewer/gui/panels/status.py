@@ -62,11 +62,13 @@ def _facts(view: ViewState) -> Iterator[str]:
     if model:
         if model.unit == "passage":
             yield counted(int(model.row_map.counts.sum()), "passage")
-        table = model.encoder.measurements
+        table, languages = model.encoder.measurements, model.encoder.languages
         yield (
             counted(len(table.columns), "column") + " of numbers"
             if table
-            else LANGUAGES[model.encoder.language]
+            else ", ".join(LANGUAGES[code] for code in languages)
+            if len(languages) <= 3
+            else counted(len(languages), "language")
         )
         if model.settings.preset:
             yield f"{model.settings.preset} preset"

@@ -13,9 +13,10 @@ from xxhash import xxh3_64_intdigest
 
 from somviewer.documents import ASIDES_FOLLOW
 from somviewer.model.passages import RowTexts
-from somviewer.model.regions.phrases import Key, Phrase, Phrasebook
+from somviewer.model.regions.phrases import Key, Phrase, Phrasebook, Text
 from somviewer.model.regions.salience import Salience, legibility
 from somviewer.text.vocabulary import Vocabulary
+from somviewer.text.words import split_words
 from somviewer.util.arrays import Floats, Ints, Lookup, largest, spread
 
 Columns: TypeAlias = "csc_array[Any]"
@@ -53,12 +54,13 @@ class Namer:
     def __init__(
         self,
         texts: RowTexts,
+        languages: Ints,
         embeddings: Lookup[Floats],
         salience: Salience,
         vocabulary: Vocabulary,
     ) -> None:
         self._texts, self._embeddings, self._salience = texts, embeddings, salience
-        self._phrasebook = Phrasebook(vocabulary)
+        self._languages, self._phrasebook = languages, Phrasebook(vocabulary, salience.terms)
         self._described: dict[int, Description] = {}
 
     def describe(self, rows: Ints) -> Description:
@@ -131,7 +133,7 @@ class Namer:
             score *= precision**0.5 * coverage**0.3 * _wording(phrase, len(key))
             yield _Candidate(phrase.spelling, phrase.terms, len(key) > 1, coverage, score)
 
-    def _read(self, rows: Ints, times: int = 1) -> tuple[list[str], Ints]:
+    def _read(self, rows: Ints, times: int = 1) -> tuple[list[Text], Ints]:
         """Some of the texts, and which share a document or all of their words."""
         passages = self._texts.passages
         length = np.minimum(passages.stops[rows] - passages.starts[rows], _OPENING).mean()
@@ -140,7 +142,8 @@ class Namer:
         firsts: dict[str, int] = {}
         texts = [text[:_OPENING].partition(ASIDES_FOLLOW)[0] for text in self._texts.of(rows)]
         owners = map(firsts.setdefault, texts, passages.documents_of(rows).tolist())
-        return texts, np.unique(list(owners), return_inverse=True)[1]
+        spoken = list(zip(texts, self._languages[rows].tolist(), strict=True))
+        return spoken, np.unique(list(owners), return_inverse=True)[1]
 
     def _holders(self, rows: Ints, most: int) -> Columns:
         return self._salience.counts[rows[spread(len(rows), most)]].own.tocsc()
@@ -165,7 +168,7 @@ def names_from(descriptions: Sequence[Description], hidden: Collection[str]) -> 
 
 
 def offered(description: Description, hidden: Collection[str]) -> list[str]:
-    return [c for c in description.candidates if set(c.lower().split()).isdisjoint(hidden)]
+    return [c for c in description.candidates if set(_words_of(c)).isdisjoint(hidden)]
 
 
 def _is_one_voice(phrase: Phrase, sources: Ints) -> bool:
@@ -186,12 +189,17 @@ def _wording(phrase: Phrase, words: int) -> float:
 
 def _echoes(candidate: str, name: str) -> bool:
     """As 'artistic' does 'art'."""
-    pairs = product(candidate.lower().split(), name.lower().split())
+    pairs = product(_words_of(candidate), _words_of(name))
     return any(
         one == other
         or (min(len(one), len(other)) > 2 and (one.startswith(other) or other.startswith(one)))
         for one, other in pairs
     )
+
+
+def _words_of(name: str) -> list[str]:
+    spaced = name.lower().split()
+    return spaced if name.isascii() else [*spaced, *map(str.lower, split_words(name))]
 
 
 def _share(holders: Columns, terms: Collection[int]) -> float:

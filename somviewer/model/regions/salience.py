@@ -1,5 +1,7 @@
 """The words that tell one set of rows from the rest."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from somviewer.text.languages import light_words
@@ -23,11 +25,17 @@ class Salience:
     """Finds the words that are prominent in a group of rows and less so elsewhere."""
 
     def __init__(
-        self, counts: Lookup[Counts], rows: Ints, terms: Ints, words: list[str], language: str
+        self,
+        counts: Lookup[Counts],
+        rows: Ints,
+        terms: Ints,
+        words: list[str],
+        languages: Sequence[str],
     ) -> None:
         """`rows` are the whole collection's. Scores come in the order of `terms`."""
         self.counts, self.rows, self.terms = counts, rows, terms
-        self._words, light = [words[term] for term in terms.tolist()], light_words(language)
+        self._words = [words[term] for term in terms.tolist()]
+        light = frozenset[str]().union(*map(light_words, languages))
         self._legibility = np.fromiter(
             (_LIGHT if word in light else legibility(word) for word in self._words), np.float32
         )
@@ -55,7 +63,7 @@ class Salience:
 def legibility(word: str) -> float:
     """Abbreviations and codes make poor names. The factors were set by reading names."""
     if not word.isascii():
-        return 1
+        return 0.4 if len(word) == 1 or word.endswith(("っ", "ん")) else 1  # half a word
     factor = {1: 0.15, 2: 0.15, 3: 0.7}.get(len(word), 1)
     if not word.isalpha():
         factor *= 0.3

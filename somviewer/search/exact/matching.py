@@ -44,7 +44,8 @@ class Facts:
 class Search:
     def __init__(self, text: str, index: Index, facts: Facts) -> None:
         self._index, self._facts = index, facts
-        self.expression = parse(text, index.collection.columns, facts.tags)
+        columns = [*index.collection.columns, *filter(None, [index.language_field])]
+        self.expression = parse(text, columns, facts.tags)
         self._patterns = {
             words: pattern_for(words, index.encoder.vocabulary)
             for words in _words_in(self.expression)
@@ -61,7 +62,7 @@ class Search:
         """By BM25 over the words that are wanted."""
         index, wanted = self._index, self._wanted(self.expression)
         own = (self._patterns[words] for part in wanted for words in _words_in(part))
-        terms = sorted({term for each in own for needed in each.needs for term in needed})
+        terms = sorted({term for each in own for term in each.telling})
         terms = terms[:_MOST_RANKED]
         scores = index.bm25(np.array(terms, int), np.ones(len(terms), np.float32))
         return documents[np.argsort(-index.rows.passages.best(scores)[documents], kind="stable")]
@@ -199,6 +200,8 @@ class Search:
         def column(place: str) -> Iterator[str]:
             if place == "label":
                 return map(APART.join, documents.column("labels"))
+            if place == self._index.language_field:
+                return (self._index.languages[at] for at in positions.tolist())
             if place in ATTRIBUTES:
                 return documents.column(place)
             return (cells.get(place, "") for cells in documents.column("fields"))

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -12,10 +12,11 @@ import regex
 from somviewer.errors import SomviewerError
 from somviewer.search.exact.expression import Words
 from somviewer.text import folding
+from somviewer.text.analyser import Analyser, stem_of
 from somviewer.text.folding import folded
-from somviewer.text.languages import stop_words
+from somviewer.text.segmenting import simplified
 from somviewer.text.vocabulary import Vocabulary
-from somviewer.text.words import ADDRESS_OR_MARKUP, ELIDED, LETTER, LONGEST_WORD, split_words
+from somviewer.text.words import ADDRESS_OR_MARKUP, ELIDED, LETTER, LONGEST_WORD, TAG
 from somviewer.util.arrays import Ints
 from somviewer.util.strings import UNSPACED
 
@@ -24,7 +25,7 @@ Span = tuple[int, int]
 APART = "\0"  # between a title and its text; no phrase reaches across it
 
 _ADDRESS = regex.compile(ADDRESS_OR_MARKUP, regex.V1)
-_IS_UNSPACED = regex.compile(f"[{UNSPACED}]").match
+_TAG, _HAN = regex.compile(TAG), regex.compile(r"\p{Han}")
 _JOINED = rf"{LETTER}+(?:(?:'(?=\p{{L}})|(?<=\d)[.,](?=\d)){LETTER}+)*"
 _ANY_WORD = regex.compile(rf"{_JOINED}|[{UNSPACED}]\p{{M}}*", regex.V1)
 # Words start and end where they do for the index.
@@ -42,12 +43,8 @@ _PART = regex.compile(
     regex.V1 | regex.DOTALL,
 )
 _WILDCARD = regex.compile(r"(\*|\$\d?|[?#])")
-_HANGUL = regex.compile(r"\p{Hangul}+")
-_PARTICLES = (
-    "은 는 이 가 을 를 의 에 에서 에게 에는 에서는 에도 로 으로 "
-    "와 과 도 만 부터 까지 보다 들 들은 들이 들을 들의"
-)
-_STRIPS_PREFIXES = "ar", "id", "ga", "yi"  # languages whose stems need not start their words
+_ENOUGH_SIGNS = 3  # to narrow a search down; each is looked for in all terms
+_STRIPS_PREFIXES = {"ar", "id", "ga", "yi"}  # languages whose stems need not start their words
 
 
 class Text:
@@ -58,8 +55,10 @@ class Text:
 
     @cached_property
     def prose(self) -> str:
-        """Without its addresses, whose parts are no words."""
+        """Without its tags and addresses, whose parts are no words."""
         whole = self.whole
+        if "<" in whole:
+            whole = _TAG.sub(self._without_tag, whole)
         if "@" in whole or "&" in whole or "://" in whole or "www." in whole or "</" in whole:
             return _ADDRESS.sub(lambda found: APART * len(found[0]), whole)
         return whole
@@ -76,6 +75,10 @@ class Text:
         found: Ints = np.searchsorted(self._word_starts, np.array(spans, int).reshape(-1, 2))
         return found
 
+    def _without_tag(self, found: regex.Match[str]) -> str:
+        is_tag = self.text[slice(*self.original(found.span()))].islower()
+        return " " * len(found[0]) if is_tag else found[0]
+
     @cached_property
     def _places(self) -> Ints | None:
         return None if self.text.isascii() else folding.places(self.text)
@@ -90,6 +93,7 @@ class Pattern:
     spans: Callable[[Text], Iterable[Span]]
     needs: list[set[int]]  # a text with a match has one of the terms of each
     forms: set[int]  # a text with one of these terms has a match
+    telling: set[int]  # the terms that rank the matches
     needle: str = ""  # that stands in its folded text
 
     @property
@@ -108,30 +112,35 @@ def pattern_for(words: Words, vocabulary: Vocabulary) -> Pattern:
         r"@[\w.-]+|[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}(?:/\S*)?", text
     ):
         address = _compiled(rf"(?<!\w(?=\w)){regex.escape(text)}(?![\w-]|\.\w)")
-        return Pattern(lambda own: _found(address, own.whole), [], set(), text)
+        return Pattern(lambda own: _found(address, own.whole), [], set(), set(), text)
     parts = [(match.lastgroup or "", match[0]) for match in _PART.finditer(text)]
     if any(kind != "gap" for kind, _ in parts):
         parts = parts[parts[0][0] == "gap" : len(parts) - (parts[-1][0] == "gap")]
     else:
         parts = [("symbol", text)]
-    needs = [own for kind, part in parts if kind != "symbol" for own in _needs(part, vocabulary)]
+    needs = [own for kind, part in parts if kind == "word" for own in _needs(part, vocabulary)]
+    telling = set().union(*needs)
+    for run in (unicodedata.normalize("NFC", part) for kind, part in parts if kind == "unspaced"):
+        needs += _needs_of_signs(run, vocabulary)
+        telling.update(vocabulary.count([run]).every.indices.tolist())
     literal = _compiled(_expression(parts))
     needle = max(
         (piece for kind, part in parts if kind != "gap" for piece in _WILDCARD.split(part)[::2]),
         key=len,
     )
-    typed = split_words(words.text)
+    typed = vocabulary.analyser.split(words.text)
     is_one_word = (
         len(parts) == len(typed) == 1 and folded(typed[0]) == parts[0][1] and parts[0][0] == "word"
     )
-    if words.quoted or not is_one_word or not vocabulary.analyser.terms(typed)[0]:
-        return Pattern(lambda own: _found(literal, own.prose), needs, set(), needle)
-    spellings = _with_particles(typed[0]) if _HANGUL.fullmatch(typed[0]) else typed
-    forms = set().union(*map(vocabulary.forms_of, spellings))
-    in_any_form = _forms(spellings, forms, vocabulary)
+    is_filed = any(term for own in vocabulary.analyser.readings(typed) for term in own)
+    if words.quoted or not is_one_word or not is_filed:
+        return Pattern(lambda own: _found(literal, own.prose), needs, set(), telling, needle)
+    forms = vocabulary.close_forms_of(typed[0])
+    in_any_form = _forms(forms, vocabulary)
     return Pattern(
         lambda own: sorted({*_found(literal, own.prose), *in_any_form(own)}),
-        [forms] * bool(needs),
+        [vocabulary.forms_of(typed[0])] * bool(needs),
+        forms,
         forms,
     )
 
@@ -164,39 +173,50 @@ def _needs(part: str, vocabulary: Vocabulary) -> Iterator[set[int]]:
     analyser, (start, *wild) = vocabulary.analyser, _WILDCARD.split(part)
     if analyser.added_stop_words and (wild or not part.isascii()):
         return
+    unfiled = _folded(analyser.function_words)
     if wild:
-        unfiled = any(word.startswith(start) for word in _stop_words(analyser.language))
         if (
             len(start) > 2
             and start.isalpha()
-            and not unfiled
+            and not any(word.startswith(start) for word in unfiled)
+            and _is_always_filed(unicodedata.normalize("NFC", start), analyser)
             and not analyser.porter_without_numbers
-            and analyser.language not in _STRIPS_PREFIXES
+            and _STRIPS_PREFIXES.isdisjoint(analyser.languages)
         ):
             yield vocabulary.starting_with(start)
         return
-    for word in split_words(unicodedata.normalize("NFC", part)):
-        is_lone_sign = len(word) == 1 and _IS_UNSPACED(word)
-        if (
-            analyser.terms([word])[0]
-            and not is_lone_sign
-            and folded(word) not in _stop_words(analyser.language)
-        ):
-            yield vocabulary.forms_of(word)
+    for word in analyser.split(unicodedata.normalize("NFC", part)):
+        if _is_always_filed(word, analyser) and folded(word) not in unfiled:
+            forms = vocabulary.forms_of(word)
+            if forms or not analyser.as_format_1:  # which had other stop words
+                yield forms
 
 
-def _forms(
-    spellings: list[str], terms: set[int], vocabulary: Vocabulary
-) -> Callable[[Text], Iterator[Span]]:
+def _needs_of_signs(run: str, vocabulary: Vocabulary) -> list[set[int]]:
+    """A match may start and end within words, but each Han sign of it is in some word."""
     analyser = vocabulary.analyser
-    stems = {*analyser.terms(spellings), *(vocabulary.terms[term] for term in terms)} - {""}
-    starts = {folded(stem)[: max(1, len(stem) - 2)] for stem in stems}
-    either = "" if analyser.language in _STRIPS_PREFIXES else "|".join(map(regex.escape, starts))
+    if analyser.added_stop_words or analyser.as_format_1:
+        return []
+    unfiled = simplified("".join(_HAN.findall("".join(analyser.function_words))))
+    signs = [sign for sign in _HAN.findall(run) if simplified(sign) not in unfiled]
+    return list(map(vocabulary.holding, signs[:_ENOUGH_SIGNS]))
+
+
+def _is_always_filed(word: str, analyser: Analyser) -> bool:
+    return all(term for (term,) in analyser.readings([word]))
+
+
+def _forms(terms: set[int], vocabulary: Vocabulary) -> Callable[[Text], Iterator[Span]]:
+    analyser, stems = vocabulary.analyser, {vocabulary.terms[term] for term in terms}
+    own = map(stem_of, [*stems, *(term for term, to in analyser.shared.items() if to in stems)])
+    starts = {folded(stem)[: max(1, len(stem) - 2)] for stem in own}
+    keeps_starts = _STRIPS_PREFIXES.isdisjoint(analyser.languages)
+    either = ("|".join(map(regex.escape, starts)) if keeps_starts else "") if stems else "(?!)"
     likely = _compiled(rf"(?={either}){_START}{_JOINED}")
 
     @lru_cache(1000)
     def is_a_form(word: str) -> bool:
-        return not stems.isdisjoint(analyser.terms(split_words(word)))
+        return not all(map(stems.isdisjoint, analyser.readings(analyser.split(word))))
 
     def spans(text: Text) -> Iterator[Span]:
         for start, end in _found(likely, text.prose):
@@ -204,13 +224,6 @@ def _forms(
                 yield start, end
 
     return spans
-
-
-def _with_particles(word: str) -> list[str]:
-    """A Korean noun, however it ends."""
-    particles = _PARTICLES.split()
-    bases = {word, *(word.removesuffix(p) for p in particles if len(word) > len(p) + 1)}
-    return [base + particle for base in sorted(bases) for particle in ("", *particles)]
 
 
 def _found(pattern: regex.Pattern[str], text: str) -> Iterator[Span]:
@@ -221,6 +234,6 @@ def _compiled(expression: str) -> regex.Pattern[str]:
     return regex.compile(expression, regex.V1 | regex.DOTALL)
 
 
-@cache
-def _stop_words(language: str) -> frozenset[str]:
-    return frozenset(map(folded, stop_words(language)))
+@lru_cache(8)
+def _folded(words: frozenset[str]) -> frozenset[str]:
+    return frozenset(map(folded, words))
