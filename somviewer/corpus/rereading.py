@@ -14,7 +14,7 @@ from somviewer.corpus.findings import Remark
 from somviewer.corpus.gather import checked, gather
 from somviewer.corpus.listing import Entry
 from somviewer.corpus.reading import read_entries
-from somviewer.corpus.revision import Revision, merged, without
+from somviewer.corpus.revision import Revision, merged
 from somviewer.corpus.tables.names import plain
 from somviewer.corpus.tables.roles import named
 from somviewer.corpus.walk import fingerprints, sources_at, walk
@@ -37,21 +37,33 @@ def refreshed(old: Collection, progress: Progress) -> Revision:
 def in_other_form(
     old: Collection, options: ReadOptions, worked_on: Container[int], progress: Progress
 ) -> Revision:
-    """Read again, and from now on, in that form. What it replaces goes, unless it bears work."""
+    """Read again, and from now on, in that form. What it replaces goes, unless it bears work.
+
+    The documents take their files' order, so they must be mapped afresh.
+    """
     if lost := [str(source.path) for source in old.sources if not source.path.exists()]:
         raise SomviewerError(f"{lost[0]} is out of reach, so it cannot be read in another way.")
     sources = [replace(each, options=each.options.with_forms_of(options)) for each in old.sources]
     again = refreshed(replace(old, sources=sources), progress)
-    documents = again.collection.documents
-    replaced = [
-        at
-        for at in np.setdiff1d(again.collection.missing, old.missing).tolist()
-        if int(documents.keys[at]) not in worked_on
-    ]
-    if not replaced or len(replaced) == len(documents):
+    new = again.collection
+    if new.documents is old.documents or not again.as_read:
         return again
-    rest = without(again.collection, np.array(replaced))
-    return replace(again, collection=rest.collection, kept=rest.kept[rest.kept < len(again.kept)])
+    replaced = {
+        at
+        for at in np.setdiff1d(new.missing, old.missing).tolist()
+        if int(new.documents.keys[at]) not in worked_on
+    }
+    order = [
+        at
+        for at in dict.fromkeys([*again.as_read, *range(len(new.documents))])
+        if at not in replaced
+    ]
+    missing = np.flatnonzero(np.isin(order, new.missing))
+    return replace(
+        again,
+        collection=replace(new, documents=new.documents.take(order), missing=missing),
+        kept=np.setdiff1d(again.kept, list(replaced)),
+    )
 
 
 def one_table(old: Collection, table: TableLayout, form: Form, progress: Progress) -> Collection:

@@ -28,6 +28,7 @@ class Revision:
     reworded: Ints  # the positions of those of them whose title or text has changed
     updated: int = 0  # how many say something else now, if only in a field
     moved: int = 0  # how many say the same, in another file or under another id
+    as_read: Sequence[int] = ()  # the positions of those that were just read, in their files' order
 
     @property
     def added(self) -> Ints:
@@ -96,8 +97,10 @@ def merged(
         skipped = list(dict.fromkeys([*old.skipped, *skipped, *repeated]))
         remarks = list(dict.fromkeys([*old.remarks, *remarks]))
     marks = [(before.marks[twin], after.marks[new]) for new, twin in changed.items()]
+    positions = pairs | dict(zip((n for n in wanted if n not in changed), itertools.count(count)))
     return replace(
         revision,
+        as_read=[positions[new] for new in sorted(positions)],
         collection=replace(revision.collection, skipped=skipped, remarks=remarks),
         updated=sum(one.hash != other.hash for one, other in marks),
         moved=sum(one.hash == other.hash and one != other for one, other in marks),

@@ -54,7 +54,7 @@ def test_the_preview_follows_the_encoding_delimiter_and_header_row(user, tmp_pat
     assert dialog.preview.item(1, 0).text() == f"Þ {LIKED[0]}, a, b"
     user.click(dialog.confirm)
     user.wait()
-    assert set(texts(user.view.collection)) == {f"Þ {text}, a, b" for text in LIKED}
+    assert texts(user.view.collection) == [f"Þ {text}, a, b" for text in LIKED]
 
 
 def test_the_report_sets_the_encoding_of_text_files(user, tmp_path):

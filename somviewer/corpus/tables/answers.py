@@ -28,13 +28,16 @@ def one_by_one(
     own_id = "".join(roles.get("id", ()))
     respondent = own_id or distinct.take("respondent")
 
+    short = [name.partition(": ")[0] for name in questions]  # such as 'Q2'
+    codes = dict(zip(questions, short if len(set(short)) == len(short) else questions, strict=True))
+
     def records() -> Iterator[dict[str, str]]:
         for number, cells in enumerate(respondents, 1):
             about = {name: cell for name, cell in cells.items() if name not in questions}
             about[respondent] = who = cells.get(own_id) or str(number)
             for asked in filter(cells.get, questions):
                 # Without ids of their own, answers are known by what they say, not by their row.
-                known_by = {id_: f"{who}/{asked}"} if own_id else {}
+                known_by = {id_: f"{who}/{codes[asked]}"} if own_id else {}
                 yield {**known_by, question: asked.replace(";", ","), answer: cells[asked], **about}
 
     label = "".join(roles.get("label", ()))

@@ -90,6 +90,7 @@ class Notices(QFrame):
         if (collection := view.collection) and collection.sources and not view.is_busy:
             if has_scans(collection):
                 yield _Notice(f"Some files are scans or pictures. {_RECOGNITION}", recognise)
+        if collection and collection.sources and not (view.is_busy or view.path):
             if surveys := [
                 t for t in collection.tables if t.source >= 0 and t.has_unmapped_answers
             ]:
@@ -124,7 +125,9 @@ class Notices(QFrame):
         if not (model := view.model) or view.is_busy or self._state.memory.meanings == "no":
             return False
         own, rows = model.encoder, len(model.row_map.cells)
-        helps = meanings_would_help(own.settings, own.language, own.smoothing.is_for_short, rows)
+        helps = meanings_would_help(
+            own.settings, own.languages[0], own.smoothing.is_for_short, rows
+        )
         return helps and sentence_model.is_installed()
 
     def _answer(self, answer: str) -> None:
