@@ -37,7 +37,7 @@ def test_scans_are_offered_recognition_alone_or_among_others(user, tmp_path):
     user.wait()
     user.click(user.window.notices.dismiss)  # of the first map, which has no file
     take_offer(user, "Recognise their text")
-    assert [d.id for d in user.view.collection.documents] == ["b.txt", "a.pdf"]
+    assert [d.id for d in user.view.collection.documents] == ["a.pdf", "b.txt"]
 
 
 def test_the_preview_follows_the_encoding_delimiter_and_header_row(user, tmp_path):

@@ -87,10 +87,10 @@ class Notices(QFrame):
                     "Remove": partial(self._commands.remove_documents, missing),
                 },
             )
-        if (collection := view.collection) and collection.sources and not view.is_busy:
-            if has_scans(collection):
-                yield _Notice(f"Some files are scans or pictures. {_RECOGNITION}", recognise)
-        if collection and collection.sources and not (view.is_busy or view.path):
+        collection = None if view.is_busy else view.collection
+        if collection and collection.sources and has_scans(collection):
+            yield _Notice(f"Some files are scans or pictures. {_RECOGNITION}", recognise)
+        if collection and collection.sources and not view.path:  # until the user has saved it
             if surveys := [
                 t for t in collection.tables if t.source >= 0 and t.has_unmapped_answers
             ]:
