@@ -159,3 +159,29 @@ def test_a_table_without_text_is_skipped(read_files):
 )
 def test_headers_as_programs_write_them(read_files, table):
     assert texts(read_files({"t.csv": table})) == ["Hot tea", "Cold milk", "Warm soup"]
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+@pytest.mark.parametrize("line", ["We go on.\n", "Chair\tWe go on.\n", "We go on " * 200 + "\n"])
+@pytest.mark.parametrize("count", [70, 200, 400])
+def test_cells_of_more_lines_than_are_sampled(tmp_path, read, delimiter, line, count):
+    rows = [[f"a{n}", line * count + "End", f"{n}"] for n in range(5)]
+    table = [["file", "transcript", "round"], *rows]
+    path = write_table(tmp_path / "t.csv", table, delimiter=delimiter)
+    assert texts(read(path)) == [row[1] for row in rows]
+
+
+@pytest.mark.parametrize(
+    "row", ["{}; {}; north", "{} | {}", '"{}", "{}"', '{},"{}",north;;;', "{},{},bus;train"]
+)
+def test_spaced_delimiters_and_semicolons_that_are_none(read_files, row):
+    said = [f"The ferry was late on {n} days of this week." for n in range(5)]
+    cells = [("Code", "Opinion"), *((f"R{n}", text) for n, text in enumerate(said))]
+    table = "".join(row.format(*each) + "\n" for each in cells).replace("north", "Place", 1)
+    assert texts(read_files({"t.csv": table}))[-5:] == said
+
+
+@pytest.mark.parametrize("line", ["bees; hive {}; honey", 'They said, "we are late on day {}"'])
+def test_lines_with_the_same_punctuation_stay_whole(read_files, line):
+    lines = list(map(line.format, range(5)))
+    assert texts(read_files({"t.csv": "\n".join(lines)})) == lines

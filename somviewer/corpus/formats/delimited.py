@@ -24,6 +24,7 @@ _AS_GOOD_AS_A_TABLE = 0.49  # one column wins unless half the rows split alike
 _SAMPLE_CHARACTERS = 100_000
 _SAMPLE_LINES = 300
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # as Excel reads and writes it
+_BARE_COMMA = re.compile(r",[^\s\d]")  # neither punctuation nor part of a number
 _FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from Markdown
 
 
@@ -101,8 +102,9 @@ def _split_loosely(line: str, dialect: _Dialect) -> list[str]:
 def _dialect(lines: list[str], delimiters: str, is_sure: bool) -> _Dialect:
     """The one that makes the best table of the first lines. Of equals, the plainest."""
     sizes = accumulate(map(len, lines), initial=0)
-    lines = [line for line, size in zip(lines, sizes, strict=False) if size < _SAMPLE_CHARACTERS]
-    text = "".join(lines)
+    head = [line for line, size in zip(lines, sizes, strict=False) if size < _SAMPLE_CHARACTERS]
+    text = "".join(head)
+    is_cut = (len(head) < len(lines) or len(lines) == _SAMPLE_LINES) and text.count('"') % 2 == 1
     candidates = [] if is_sure and delimiters else [_Dialect(_NO_DELIMITER)]
     candidates += [
         _Dialect(delimiter, quote, escape, spaced)
@@ -115,22 +117,28 @@ def _dialect(lines: list[str], delimiters: str, is_sure: bool) -> _Dialect:
         for spaced in (False, True)
         if not spaced or (f"{delimiter} " in text and delimiter != " ")
     ]
-    return max(candidates, key=lambda dialect: _merit(lines, dialect))
+    return max(candidates, key=lambda dialect: _merit(head, dialect, is_cut))
 
 
-def _merit(lines: list[str], dialect: _Dialect) -> tuple[int, float, int]:
+def _merit(lines: list[str], dialect: _Dialect, is_cut: bool) -> tuple[int, float, int]:
     """The known names in a header, the share of rows of one width, and the marks that it explains.
 
-    A delimiter with a space after it is punctuation, unless a header or row numbers show otherwise.
+    A delimiter with a space after it is punctuation, unless a header, row numbers or quoted
+    cells show otherwise. `is_cut` says that the lines end inside a quoted cell.
     """
     stray: list[int] = []
-    rows = [row for row in _split(lines, dialect, stray) if any(row)] or [[""]]
+    rows = [row for row in _split(lines + ['"'] * is_cut, dialect, stray) if any(row)]
+    rows = rows[: len(rows) - is_cut] or rows or [[""]]
     known = max(map(_known_names, rows[: header.WITHIN]))
     if dialect.delimiter == _NO_DELIMITER:
         return int(names.plain(rows[0][0]) in names.FULL_TEXT), _AS_GOOD_AS_A_TABLE, 0
     is_regular = len(set(map(len, rows))) == 1 and len(rows) > 2
     is_numbered = all(row[0].isdigit() for row in rows[1:])
-    if dialect.skipinitialspace and not (known or (is_regular and is_numbered)):
+    is_quoted = all(f'"{dialect.delimiter} "' in line for line in lines[:2])
+    spaces = [max(cell.count(" ") for cell in row) for row in rows]
+    is_headed = dialect.delimiter != "," and 2 * spaces[0] + 2 < max(spaces)
+    is_table = is_regular and (is_numbered or is_quoted or is_headed)
+    if dialect.skipinitialspace and not (known or is_table):
         return 0, 0, 0
     widths = Counter(
         len(row) - sum(cell.startswith(" ") for cell in row[1:] if dialect.delimiter != "\t")
@@ -138,6 +146,8 @@ def _merit(lines: list[str], dialect: _Dialect) -> tuple[int, float, int]:
     )
     usual = max((count for width, count in widths.items() if width > 1), default=0)
     left = sum(cell[:1] == cell[-1:] in ('"', "'") for row in rows for cell in row)
+    # Tags such as 'a;b', or a spreadsheet's closing ';;;', split evenly too, but leave commas over.
+    left += len(rows) * all(_BARE_COMMA.search(row[0]) for row in rows)
     return known, usual / len(rows), -left - len(stray)
 
 
