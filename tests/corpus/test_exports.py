@@ -179,3 +179,70 @@ def test_a_journal_is_not_the_text(read_files):
 def test_bibtex_keeps_the_words_inside_macros(read_files):
     entry = r"@misc{a, title={\texttt{numpy} \mbox{arrays} at \href{https://a.org}{home} {\"o}}}"
     assert read_files({"a.bib": entry}).documents[0].title == "numpy arrays at home ö"
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "2024년 3월 13일 오후 9:10 - ",
+        "13.03.24, 3:10 nachmittags - ",
+        "13/03/2024 9:10 da manhã - ",
+        "\u200f١٣\u200f/٣\u200f/٢٠٢٤، ٩:١٠ م - ",  # noqa: RUF001
+        "[09:10, 13/03/2024] ",
+    ],
+)
+@pytest.mark.parametrize("heading", ["", "The club's chat\n\n"])
+def test_a_chat_in_any_locale(read_files, stamp, heading):
+    documents = read_files({"a.txt": heading + f"{stamp}\u202aDesk\u202c: Tea\n" * 2}).documents
+    assert [(d.text, d.date, d.fields["sender"]) for d in documents] == [
+        ("Tea", "2024-03-13", "Desk")
+    ] * 2
+
+
+def test_only_what_the_app_wrote_is_dropped_from_a_chat(read_files):
+    messages = {
+        "Call \u200e+00 123 about the hall": "Call +00 123 about the hall",
+        "example.org (the new site)": "example.org (the new site)",
+        "The lake \u200eimage omitted": "The lake",
+        "plan.pdf \u200e3 pages \u200edocument omitted": "plan.pdf",
+        "Hallo <Diese Nachricht wurde bearbeitet.>": "Hallo",
+        "Diese Nachricht wurde gelöscht.": "",
+        "\u200eMissed voice call": "",
+    }
+    chat = "".join(f"[13/03/2024, 09:10:11] Desk: {message}\n" for message in messages)
+    assert texts(read_files({"a.txt": chat})) == list(filter(None, messages.values()))
+
+
+def test_a_chat_may_be_mostly_notices(read_files):
+    lines = ["Messages are end-to-end encrypted.", *["A member joined"] * 300, "Desk: Welcome"]
+    chat = "".join(f"13/03/2024, 09:10 - {line}\n" for line in lines)
+    assert texts(read_files({"a.txt": chat})) == ["Welcome"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2024-03-13 09:10:11,123 - INFO: started\n2024-03-13 09:10:12,123 - INFO: done",
+        "Field notes\n\nAt the mill.\n13/03/2024, 09:10 - Weather: rain\n\nA long day.",
+    ],
+)
+def test_logs_and_field_notes_are_not_chats(read_files, text):
+    assert texts(read_files({"a.txt": text})) == [text]
+
+
+def test_an_article_about_copyright_keeps_its_opening(read_files):
+    body = "The ferry has a logo.\n\nIt is under copyright, they said.\n\nNobody minds."
+    article = (
+        f"Ferry news\n20 words\n13 March 2024\nPost\n\n{body}\n\nDocument POST00002024031301\n"
+    )
+    assert texts(read_files({"a.txt": article})) == [body]
+
+
+def test_a_chapter_among_abstracts_from_pubmed(read_files):
+    chapter = (
+        "1. Wasp Stings.\n\nWriter A(1).\n\nIn: Handbook [Internet]. Town: Press; 2024 \nJan.\n"
+        "2023 Aug 8.\n\nAuthor information:\n(1)College\n\nWasps sting.\n\nPMID: 13\n"
+    )
+    (document,) = read_files({"a.txt": chapter}).documents
+    assert (document.title, document.text) == ("Wasp Stings.", "Wasps sting.")
+    assert document.date == "2024"

@@ -20,6 +20,7 @@ class Blocks(Layout):
     """The patterns see lines without their indents. A shape's named groups are the cells."""
 
     sign: re.Pattern[str]  # quick to look for, as every text is searched for it
+    proof: re.Pattern[str] | None = None  # opens a text that has the layout, whatever follows
     edge: re.Pattern[str]  # stands in each record
     opens: bool  # whether the edge is a record's start, and not its end
     shapes: tuple[re.Pattern[str], ...]  # the first that fits counts
@@ -38,7 +39,8 @@ class Blocks(Layout):
         if not self.opens and self._shaped(outside):  # a record that is cut short
             spans, outside = [*spans, (len(text) - len(outside), len(text))], ""
         tried = [self._shaped(text[start:stop]) for start, stop in spans[:_TRIED]]
-        if not spans or sum(bool(cells and "text" in cells) for cells in tried) < len(tried) / 2:
+        fitting = sum(bool(cells and "text" in cells) for cells in tried)
+        if not spans or (fitting < len(tried) / 2 and not (self.proof and self.proof.match(text))):
             return None
         return self._rows(text, spans, one_line(outside), file)
 

@@ -105,9 +105,26 @@ _NEXIS_BODY = (
 )
 _FACTIVA_WORDS = r"\d[\d,. ]* (?:words|mots|Wörter|palabras|parole|palavras|woorden)"
 _FACTIVA_ID = r"Do[ck]umento? (?P<id>(?=\w*\d)[A-Za-z0-9_]{12,30})\n"
-_WHATSAPP_TIME = (
-    r"\u200e?\[?(?P<date>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4})\.?,? \D{0,6}"
-    r"(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?[^\n\]]{0,8}?)(?:\] | [-–] )"
+_PUBMED_NOTES = rf"(?:(?!\d+\. ){_PARAGRAPH}\n\n+(?=\d+\. )){{0,3}}"  # on the record before
+_PUBMED_ABSTRACT = (
+    r"(?:(?:Collaborators|Author information|(?:Comment|Erratum|Update|Retraction) [a-z]+$)"
+    rf"{_ANY}{{0,20000}}?\n\n+)*(?P<text>{_ANY}*?)(?:^(?:©|Copyright){_PARAGRAPH}\n\n+)?"
+    r"(?:^DOI: (?P<doi>.+)\n)?(?:^PMCID: .+\n)?^PMID: (?P<pmid>\d+)"
+)
+_CHAT_DAY = r"(?P<date>\d{1,4}\u200f?[-/.년] ?\d\d?\u200f?[-/.월] ?\d{1,4})"
+_CHAT_TIME = r"(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?[^\d\n\]]{0,14}?)"
+_WHATSAPP_STAMPS = (
+    rf"[\u200e\u200f]?\[?{_CHAT_DAY}[.일]?[,،]? \D{{0,6}}{_CHAT_TIME}(?:\] | [-–] )",
+    rf"\[{_CHAT_TIME}, {_CHAT_DAY}\] ",  # copied from its window
+)
+_WHATSAPP_NOISE = (
+    # A mark of direction starts what the app itself wrote, but also a pasted name or number.
+    r"\A\u200e.*|\u200e(?:<.*>|\d+ \w+ (?=\u200e))|\u200e[^\W\d]+(?: [^\W\d]+){1,2}$"
+    r"|\A<[^<>\n]{1,40}>$|\A\S+\.(?!com|org|net)\w{3,4} \(.{1,30}\)$"
+    r"| ?<[^<>\n]{0,30}(?:edit[eaó]|bearbeitet|modifi|bewerkt)[^<>\n]{0,20}>$"
+    r"|\A(?:This message was deleted|You deleted this message|null|Diese Nachricht wurde gelöscht"
+    r"|Se eliminó este mensaje|Ce message a été supprimé|Mensagem apagada"
+    r"|Questo messaggio è stato eliminato|Dit bericht is verwijderd)\.?$"
 )
 BLOCKS = (
     Blocks(
@@ -149,7 +166,8 @@ BLOCKS = (
             rf"^AN\s+{_FACTIVA_ID}",
             rf"{_ANY}{{0,50000}}?^(?P<above>(?:.+\n+){{1,3}}){_FACTIVA_WORDS}\n+{_DATE}\n+"
             r"(?:\d\d?:\d\d.*\n+)?(?P<source>.+)\n+"
-            r"(?:(?:.{1,100}\n+){0,8}?.{0,200}(?i:©|\(c\)|copyright|rights reserved).*\n)?"
+            r"(?:(?:.{1,100}\n+){0,8}?(?i:\(?copyright|\(c\)|.{0,200}(?:©|rights reserved"
+            r"|(?:\(c\)|copyright),? \d{4})).*\n)?"
             rf"(?P<text>{_ANY}*?)(?:^{_FACTIVA_ID}|\Z)",
         ),
         label=_pattern(
@@ -168,31 +186,35 @@ BLOCKS = (
         edge=_pattern(r"^PMID: \d+.*\n"),
         opens=False,
         shapes=_patterns(
-            rf"(?:(?!\d+\. ){_PARAGRAPH}\n\n+(?=\d+\. )){{0,3}}"  # notes on the record before
-            r"(?:\d+\. )?(?P<journal>[^.\n]{1,200})\. "
+            rf"{_PUBMED_NOTES}(?:\d+\. )?(?P<title>{_PARAGRAPH})\n\n+"  # a book's chapter
+            rf"(?P<authors>{_PARAGRAPH})\n\n+In: (?P<journal>[^;]{{1,400}});\s(?P<date>\d{{4}})"
+            rf".*(?:\n.+){{0,9}}\n\n+{_PUBMED_ABSTRACT}",
+            rf"{_PUBMED_NOTES}(?:\d+\. )?(?P<journal>[^.\n]{{1,200}})\. "
             r"(?P<date>\d{4}(?: [A-Z][a-z]{2}\b(?: \d\d?\b)?)?)"
             rf"{_PARAGRAPH}\n\n+(?:RETRACTED ARTICLE\n\n+)?(?P<title>{_PARAGRAPH})\n\n+"
-            rf"(?:\[Article in {_PARAGRAPH}\n\n+)?(?P<authors>{_PARAGRAPH})\n\n+"
-            r"(?:(?:Collaborators|Author information|(?:Comment|Erratum|Update|Retraction) [a-z]+$)"
-            rf"{_ANY}{{0,20000}}?\n\n+)*(?P<text>{_ANY}*?)(?:^(?:©|Copyright){_PARAGRAPH}\n\n+)?"
-            r"(?:^DOI: (?P<doi>.+)\n)?(?:^PMCID: .+\n)?^PMID: (?P<pmid>\d+)"
+            rf"(?:\[Article in {_PARAGRAPH}\n\n+)?(?P<authors>{_PARAGRAPH})\n\n+{_PUBMED_ABSTRACT}",
         ),
         finish=spellings.completed,
     ),
-    Blocks(
-        kind="a WhatsApp chat",
-        sign=re.compile(rf"\A(?:.{{0,200}}\n){{0,4}}\s*{_WHATSAPP_TIME}"),
-        edge=_pattern(f"^{_WHATSAPP_TIME}"),
-        opens=True,
-        shapes=_patterns(
-            rf"{_WHATSAPP_TIME}(?P<sender>[^:\n]{{1,80}}):\s(?P<text>{_ANY}*)", _WHATSAPP_TIME
-        ),
-        # A mark of direction starts what the app itself wrote.
-        noise=_pattern(
-            r"\A<[^<>\n]{1,40}>$|\u200e.*| ?<This message was edited>|\A\S+\.\w{3,4} \(.{1,30}\)$"
-            r"|\A(?:This message was deleted|You deleted this message|null)\.?$"
-        ),
-        is_chat=True,
+    *(
+        Blocks(
+            kind="a WhatsApp chat",
+            # Below a heading, one stamp is not enough: field notes have them too.
+            sign=re.compile(
+                rf"\A(?P<heading>(?:.{{0,200}}\n){{1,4}})??\s*{stamp}"
+                rf"(?(heading){_ANY}{{0,5000}}?\n{re.sub(r'P<[a-z]+>', ':', stamp)})"
+            ),
+            proof=re.compile(
+                rf"{stamp}[^:\n]*(?:end-to-end|Ende-zu-Ende|a extremo|bout en bout|ponta a ponta)"
+            ),
+            edge=_pattern(f"^{stamp}"),
+            opens=True,
+            shapes=_patterns(rf"{stamp}(?P<sender>[^:\n]{{1,80}}):\s(?P<text>{_ANY}*)", stamp),
+            noise=_pattern(_WHATSAPP_NOISE),
+            finish=spellings.unmarked,
+            is_chat=True,
+        )
+        for stamp in _WHATSAPP_STAMPS
     ),
 )
 

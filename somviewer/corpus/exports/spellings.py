@@ -10,6 +10,7 @@ from somviewer.corpus.file import File
 from somviewer.corpus.tables.records import Record
 
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]+)(?:\|([^<>]*))?>")
+_DIRECTION = re.compile(r"[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _BYLINE = re.compile(r"(?:By|Von|Par|Por|Di|Door) ")
 
 
@@ -42,6 +43,11 @@ def headlined(record: Record) -> Record:
         )
         record = {"title": lines[place], "author": "; ".join(lines[place + 1 :])} | record
     return record
+
+
+def unmarked(record: Record) -> Record:
+    """Without the unseen marks of direction around names, numbers and the parts of a date."""
+    return {name: _DIRECTION.sub("", cell) for name, cell in record.items()}
 
 
 def parts(*paths: str, between: str = ", ") -> Spelling:
