@@ -237,3 +237,18 @@ def test_names_in_a_zip_file_without_the_flag_and_clutter_in_any_case(read_files
     collection = read_files({"a.zip": archive, "Desktop.ini": "x", "$RECYCLE.BIN/a.txt": "Old"})
     assert [d.id for d in collection.documents] == ["a.zip/Отчёт за год.txt"]
     assert not collection.skipped
+
+
+def test_rtf_loses_its_hidden_and_deleted_text(read_files):
+    source = r"{\rtf1 The {\deleted\revauthdel1 old \'e9}{\revised new }\v unseen \v0 path C:\\v 1}"
+    assert texts(read_files({"a.rtf": source})) == [r"The new path C:\v 1"]
+
+
+def test_a_less_than_sign_in_subtitles_opens_no_tag(read_files):
+    cue = "1\n00:00:01,000 --> 00:00:02,000\n<i>It is 3 < 4, and I <3 it</i>\n"
+    assert texts(read_files({"a.srt": cue})) == ["[00:00:01] It is 3 < 4, and I <3 it"]
+
+
+def test_a_note_loses_its_pictures_and_addresses_with_brackets(read_files):
+    note = "See ![[Pasted image 1.png|300]]the [ferry](https://example.org/Ferry_(boat))."
+    assert texts(read_files({"a.md": note})) == ["See the ferry."]

@@ -15,7 +15,8 @@ from somviewer.documents import Document
 _FRONT_MATTER = re.compile(r"--- *\n(.{0,100000}?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
 _HEADING = re.compile(r"# +(.+)|(.+)\n=+(?:\n|$)")
 _SUBHEADING = re.compile(r"#{2,6} +(.+)")
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\[\n]*\)")
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:[^()\[\n]|\([^()\[\n]*\))*+\)")
+_PICTURE = re.compile(r"!\[\[[^\[\]|\n]*\.(?i:png|jpe?g|gif|svg|webp|bmp)(?:\|[^\[\]\n]*)?\]\]")
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
 _WORDS = re.compile(r"[^\W\d_]+|.*[^\W\d_].* .*")  # and not a code such as 'sport_017'
 _DATES = names.DATE + names.LAST_RESORT_DATE
@@ -30,7 +31,7 @@ def read(file: File) -> Iterator[Finding]:
             yield Remark(file.name, "front matter that is not valid YAML is read as text")
     name = PurePosixPath(file.name).stem
     is_note = bool(fields or _WIKI_LINK.search(text) or _WORDS.fullmatch(name))
-    text = _WIKI_LINK.sub(r"\1", _LINK.sub(r"\1", text))
+    text = _WIKI_LINK.sub(r"\1", _LINK.sub(r"\1", _PICTURE.sub("", text)))
     title = fields.pop(next((key for key in fields if names.plain(key) == "title"), ""), "")
     if not title and (heading := _HEADING.match(text) or (not is_note and _SUBHEADING.match(text))):
         title = heading[heading.lastindex or 0].strip(" #")

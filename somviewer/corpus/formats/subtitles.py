@@ -15,6 +15,7 @@ SIGNATURE = re.compile(rf"(?:.*\n){{0,4}}WEBVTT\b|\d+\s*\n{_TIMES}")
 
 _CUE = re.compile(rf"^(?:\d+\n)? *(?={_TIMES})(.*)", re.MULTILINE)
 _NAMED = re.compile(r"(?:>> ?|- ?)?(?:\[?([^\W\d_][^:\n\[\]]{0,40})\]?: +)?")  # as Zoom writes it
+_LESS_THAN = re.compile(r"<(?![/a-zA-Z]|\d+:\d)")  # which the library would take for a tag
 _POSITION = re.compile(r"\{\\an?\d+\}")
 _TURN_SECONDS = 30  # that one time stands for, at most
 
@@ -46,7 +47,7 @@ def read(file: File) -> Iterator[Finding]:
     source, cues = _CUE.subn(
         lambda cue: "\n" + cue[1].replace(",", "."), file.text().replace("\xa0", " ")
     )
-    captions = webvtt.from_string(f"WEBVTT\n\n{source}").captions
+    captions = webvtt.from_string(f"WEBVTT\n\n{_LESS_THAN.sub('&lt;', source)}").captions
     if not (turns := _turns(captions)):
         raise Unreadable("it holds no subtitles")
     if cues > len(captions):
