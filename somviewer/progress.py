@@ -1,9 +1,12 @@
 """How a long job reports what it is doing, and how it is cancelled."""
 
 import threading
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from somviewer.errors import Cancelled
+
+Step = TypeVar("Step")
 
 
 class Status(NamedTuple):
@@ -35,6 +38,11 @@ class Progress:
         self.check()
         self.done += steps
         self.changed()
+
+    def counting(self, steps: Iterable[Step]) -> Iterator[Step]:
+        for step in steps:
+            yield step
+            self.advance()
 
     def check(self) -> None:
         """Raise `Cancelled` if someone has asked the job to stop."""

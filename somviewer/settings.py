@@ -76,7 +76,8 @@ _PRESET_OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 MAP_SUFFIX = ".somv"
-MAX_CELLS = 250_000
+MAX_CELLS = 1_100_000  # WEBSOM had 1,002,240
+MAX_CELLS_IN_TURN = 250_000  # for the rules that search the whole map for one row at a time
 MAX_REGIONS = 1000
 
 Size = tuple[int, int]
@@ -235,7 +236,11 @@ class Settings(Recipe, TrainingOptions):
             )
         for name in ("size", "word_size"):
             if (size := getattr(self, name)) is not None:
-                object.__setattr__(self, name, parse_size(size))
+                object.__setattr__(self, name, size := parse_size(size))
+                if math.prod(size) > MAX_CELLS_IN_TURN and self.algorithm != "batch":
+                    raise SomviewerError(
+                        f"Only the batch SOM trains more than {MAX_CELLS_IN_TURN:,} cells."
+                    )
 
     @property
     def feature_kind(self) -> str:

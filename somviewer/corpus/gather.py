@@ -1,9 +1,12 @@
 """Findings to a collection: distinct ids, few remarks, and a plain message if there is nothing."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
+
+import numpy as np
 
 from somviewer.corpus.collection import Collection, TableLayout
 from somviewer.corpus.findings import NEEDS_OCR, FileStart, Finding, Remark
@@ -20,13 +23,14 @@ _MOST_REMARKS = 40
 
 def gather(name: str, findings: Iterable[Finding]) -> Collection:
     """The documents go to disk as they come."""
-    shelf, ids = Shelf(), DistinctNames()
+    shelf, hashes = Shelf(), array("q")
     skipped, remarks = [], []
     layouts: list[TableLayout] = []
     file, layout = FileStart(-1, "", ""), -1
     for finding in findings:
         if isinstance(finding, Document):
-            id_ = ids.take(finding.id or str(len(shelf) + 1))
+            id_ = finding.id or str(len(hashes) + 1)
+            hashes.append(hash(id_))
             if file.label and not finding.labels:
                 fields = {"label": file.label, **finding.fields}
                 finding = replace(finding, labels=(file.label,), fields=fields)
@@ -40,7 +44,20 @@ def gather(name: str, findings: Iterable[Finding]) -> Collection:
             remarks.append(finding)
         elif isinstance(finding, Skipped):
             skipped.append(finding)
-    return Collection(name, shelf.documents(), skipped, _merged(remarks), layouts=layouts)
+    documents = shelf.documents()
+    ordered = np.sort(np.frombuffer(hashes, np.int64))
+    if repeated := set(ordered[1:][ordered[1:] == ordered[:-1]].tolist()):
+        shelf.rename(_distinct_ids(documents.column("id"), repeated))
+    return Collection(name, documents, skipped, _merged(remarks), layouts=layouts)
+
+
+def _distinct_ids(ids: Iterable[str], repeated: set[int]) -> dict[int, str]:
+    """Only those that could clash are remembered, as all of them would fill the memory."""
+    names = DistinctNames()
+    clashing = (
+        (at, id_) for at, id_ in enumerate(ids) if hash(id_) in repeated or id_.endswith(")")
+    )
+    return {at: new for at, id_ in clashing if (new := names.take(id_)) != id_}
 
 
 def checked(collection: Collection, options: ReadOptions) -> Collection:

@@ -28,6 +28,7 @@ from somviewer.documents import Document, Skipped
 from somviewer.errors import Cancelled, SomviewerError
 from somviewer.progress import Progress
 from somviewer.settings import ReadOptions
+from somviewer.util.files import check_room
 
 READERS = (*formats.BY_SUFFIX, *ARCHIVES)
 
@@ -43,6 +44,7 @@ def read_entries(
     listed: Sequence[Entry | Remark], wishes: Wishes, progress: Progress
 ) -> Iterator[Finding]:
     """`wishes` gives the roles that are settled for a file's tables, and layouts to go by."""
+    check_room(2 * sum(item.size for item in listed if isinstance(item, Entry)))
     progress.begin("Reading", _steps(listed))
     with closing(Subprocesses()) as subprocesses:
         waiting: deque[Iterable[Finding]] = deque()

@@ -39,7 +39,7 @@ class Subprocesses:
 
     def submit(self, reader: Reader, file: File) -> Future[list[Finding]]:
         if cluster := runner().executor:
-            return cluster.submit(_read_in_turn, reader, file)
+            return cluster.submit(_read_in_turn, reader, replace(file, content=file.data()))
         return self._threads.submit(self._read, reader, file)
 
     def close(self) -> None:

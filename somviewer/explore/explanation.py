@@ -33,7 +33,7 @@ class Explanation:
 
 def explain(model: Model, text: str) -> Explanation:
     vocabulary, trained = model.encoder.vocabulary, model.word_map
-    counts = vocabulary.count([text]).own
+    counts = vocabulary.count([text])[:].own
     uses = counts[:, model.mapped_terms].toarray()[0]
     frequencies = -np.sort(-counts.data) / max(1, counts.data.sum())
     word_cells = sums_by(trained.cells, uses, trained.lattice.cells).astype(int)

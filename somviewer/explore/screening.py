@@ -158,7 +158,7 @@ class Screening:
         if self._weights is not None:
             terms = self._learner.reasons(self._weights, row, 8)
         elif self.query.strip():
-            asked = self.model.encoder.vocabulary.count([self.query]).every.indices
+            asked = self.model.encoder.vocabulary.count([self.query])[:].every.indices
             terms = np.intersect1d(asked, self.model.index.rows.counts[rows].every.indices)[:8]
         return Suggestion(int(self.model.documents_of(rows)[0]), row, terms, is_detour)
 

@@ -14,10 +14,11 @@ from somviewer.model.encoder import Encoder
 from somviewer.model.model import Model
 from somviewer.model.rows import Rows
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import FIXED_POINT, Floats, Ints, Sparse, grouped
-from somviewer.util.parallel import chunks, in_order
+from somviewer.store.rows import SparseRows
+from somviewer.util.arrays import FIXED_POINT, Floats, Ints, Lookup, Sparse, chosen_from
+from somviewer.util.parallel import chunks
 
-Arrays = dict[str, NDArray[Any]]
+Arrays = dict[str, Lookup[NDArray[Any]]]
 
 
 @dataclass(frozen=True)
@@ -91,11 +92,6 @@ def all_documents(collection: Collection) -> Documents:
     return collection.documents
 
 
-def stored_order(buckets: Ints, count: int) -> Ints:
-    """Rows that are alike lie together in the file, so that a query reads few pieces."""
-    return grouped(buckets, count)[0]
-
-
 def _about(collection: Collection, folder: Path) -> dict[str, Any]:
     return {
         "name": collection.name,
@@ -137,45 +133,64 @@ def _encoder_arrays(encoder: Encoder) -> Arrays:
 
 
 def _row_arrays(rows: Rows) -> Arrays:
-    neighbours, counts, postings = rows.neighbours, rows.counts[:], rows.postings.weights[:]
-    order = stored_order(neighbours.buckets, len(neighbours.centres))
+    neighbours, counts, postings = rows.neighbours, rows.counts, rows.postings.weights
+    order = neighbours.order
     return {
-        "passages.first_rows": rows.passages.first_rows.astype(np.int32),
-        "passages.starts": rows.passages.starts.astype(np.int32),
-        "passages.stops": rows.passages.stops.astype(np.int32),
-        "passages.headings": rows.passages.headings.astype(np.int32),
+        "passages.first_rows": rows.passages.first_rows.astype(np.int32, copy=False),
+        "passages.starts": rows.passages.starts.astype(np.int32, copy=False),
+        "passages.stops": rows.passages.stops.astype(np.int32, copy=False),
+        "passages.headings": rows.passages.headings.astype(np.int32, copy=False),
         "passages.are_lists": rows.passages.are_lists.astype(np.uint8),
         "passages.languages": rows.languages.astype(np.int8),
-        **sparse_arrays("counts", counts.every, _narrow(counts.every.data)),
-        **sparse_arrays("repeated", counts.repeated, _narrow(counts.repeated.data)),
-        **sparse_arrays("postings", postings, fixed_point(postings.data)),
-        "embeddings": fixed_point(rows.embeddings[:], order),
+        **sparse_arrays("counts", counts.every),
+        **sparse_arrays("repeated", counts.repeated),
+        **sparse_arrays("postings", postings, FIXED_POINT),
+        "embeddings": fixed_point(chosen_from(rows.embeddings, order)),
         "neighbours.centres": neighbours.centres,
-        "neighbours.buckets": neighbours.buckets.astype(np.int32),
+        "neighbours.buckets": neighbours.buckets.astype(np.int32, copy=False),
         "neighbours.crowding": neighbours.crowding,
-        "neighbours.links": _narrow(neighbours.links[:][order]),
-        "neighbours.similarities": neighbours.similarities[:][order],
+        "neighbours.links": _narrow(chosen_from(neighbours.links, order), len(rows)),
+        "neighbours.similarities": chosen_from(neighbours.similarities, order),
     }
 
 
-def sparse_arrays(name: str, matrix: Sparse, values: NDArray[Any]) -> Arrays:
+def sparse_arrays(name: str, matrix: "Sparse | SparseRows", scale: int = 1) -> Arrays:
+    """Its values, so many times as large, are whole numbers."""
+    if isinstance(matrix, SparseRows):
+        columns, values, factor = matrix.columns, matrix.values, matrix.unit * scale
+    else:
+        columns, values, factor = matrix.indices, matrix.data, scale
+    most = (
+        scale
+        if scale > 1
+        else max((values[p].max() for p in chunks(matrix.nnz, 1 << 22)), default=0)
+    )
     return {
         f"{name}.starts": matrix.indptr,
-        f"{name}.columns": _narrow(matrix.indices),
-        f"{name}.values": values,
+        f"{name}.columns": _narrow(columns, matrix.shape[1]),
+        f"{name}.values": _narrow(values, int(most), factor),
     }
 
 
-def _narrow(whole_numbers: NDArray[Any]) -> NDArray[Any]:
-    narrowest = np.min_scalar_type(int(whole_numbers.max(initial=0)))
-    return whole_numbers.astype(narrowest if narrowest.itemsize < 4 else np.int32, copy=False)
+def fixed_point(values: Lookup[Floats]) -> Lookup[NDArray[Any]]:
+    return _Converted(values, np.dtype(np.int16), FIXED_POINT)
 
 
-def fixed_point(values: Floats, order: Ints | None = None) -> Ints:
-    packed = np.empty(values.shape, np.int16)
+def _narrow(numbers: Lookup[NDArray[Any]], most: int, factor: float = 1) -> Lookup[NDArray[Any]]:
+    narrowest = np.min_scalar_type(most)
+    return _Converted(numbers, narrowest if narrowest.itemsize < 4 else np.dtype(np.int32), factor)
 
-    def convert(part: slice) -> None:
-        packed[part] = values[part if order is None else order[part]] * FIXED_POINT
 
-    list(in_order(convert, chunks(len(values), max(1, (1 << 20) // max(1, values[:1].size)))))
-    return packed
+@dataclass(frozen=True)
+class _Converted:
+    source: Lookup[NDArray[Any]]
+    kind: np.dtype[Any]
+    factor: float
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.source.shape
+
+    def __getitem__(self, rows: slice | Ints, /) -> NDArray[Any]:
+        values = self.source[rows]
+        return (values if self.factor == 1 else values * self.factor).astype(self.kind, copy=False)

@@ -3,18 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from somviewer.errors import SomviewerError
 from somviewer.store.arrays import StoredArray
-from somviewer.util.arrays import Floats, Ints, Lookup, Sparse, offsets
-
-Block = TypeVar("Block", bound=Lookup[Any])
+from somviewer.store.rows import SparseRows
+from somviewer.util.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -64,57 +61,14 @@ class Parts:
         require(length in (None, len(values)) and set(map(type, values)) <= {str}, name)
         return values
 
-    def sparse(
-        self, name: str, shape: tuple[int, int], unit: float = 1
-    ) -> tuple[Lookup[Sparse], Ints]:
-        """The matrix, whose values count in `unit`s, and how many each row has."""
+    def sparse(self, name: str, shape: tuple[int, int], unit: float = 1) -> SparseRows:
+        """Its values count in `unit`s."""
         columns = self.unread(f"{name}.columns", "iu", None)
         values = self.unread(f"{name}.values", "iu", *columns.shape)
         starts = self.starts(f"{name}.starts", shape[0], columns.shape[0])
-
-        def matrix(data: NDArray[Any], indices: Ints, bounds: Ints) -> Sparse:
-            scaled = np.multiply(data, np.float32(unit), dtype=np.float32)
-            return csr_array(
-                (scaled, self.within(indices, shape[1]), bounds), (len(bounds) - 1, shape[1])
-            )
-
-        def some(rows: Ints) -> Sparse:
-            firsts, stops = starts[rows], starts[rows + 1]
-            bounds = offsets(stops - firsts).astype(starts.dtype)
-            return matrix(_runs(values, firsts, stops), _runs(columns, firsts, stops), bounds)
-
-        return OnDisk(shape[0], some, lambda: matrix(values[:], columns[:], starts)), np.diff(
-            starts
-        )
-
-
-@dataclass(frozen=True)
-class OnDisk(Generic[Block]):
-    """Rows that are read as they are asked for, until all of them are."""
-
-    length: int
-    read: Callable[[Ints], Block]
-    read_all: Callable[[], Block]
-
-    def __getitem__(self, rows: slice | Ints, /) -> Block:
-        if isinstance(rows, slice) and rows == slice(None):
-            return self._whole
-        if "_whole" in vars(self):
-            block: Block = self._whole[rows]
-            return block
-        return self.read(np.arange(*rows.indices(self.length)) if isinstance(rows, slice) else rows)
-
-    @cached_property
-    def _whole(self) -> Block:
-        return self.read_all()
+        return SparseRows(starts, columns, values, shape[1], unit, self.within)
 
 
 def require(condition: bool, name: str) -> None:
     if not condition:
         raise ValueError(f"{name} does not fit the rest of the map")
-
-
-def _runs(array: StoredArray | NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
-    values = array.fetch(starts, stops) if isinstance(array, StoredArray) else array
-    runs = (values[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True))
-    return np.concatenate([values[:0], *runs])

@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 from somviewer.corpus.collection import Collection, Source, TableLayout
 from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.documents import Skipped
-from somviewer.mapfile.packing import stored_order
-from somviewer.mapfile.parts import OnDisk, Parts, require
+from somviewer.mapfile.parts import Parts, require
 from somviewer.model.copies import Copies
 from somviewer.model.encoder import Encoder
 from somviewer.model.index import Index
 from somviewer.model.measurements import Measurements
 from somviewer.model.model import Model
-from somviewer.model.neighbours import Neighbours
+from somviewer.model.neighbours import Neighbours, places_of
 from somviewer.model.passages import Passages
 from somviewer.model.regions import Description, Regions
 from somviewer.model.rows import Postings, Rows
@@ -31,11 +30,12 @@ from somviewer.store.database import Database
 from somviewer.store.documents import Documents
 from somviewer.text.analyser import Analyser
 from somviewer.text.boilerplate import Boilerplate
+from somviewer.text.counts import StoredCounts
 from somviewer.text.histograms import Histogram
 from somviewer.text.latent import Latent
 from somviewer.text.semantic import Semantic
-from somviewer.text.vocabulary import Counts, Vocabulary
-from somviewer.util.arrays import FIXED_POINT, Lookup
+from somviewer.text.vocabulary import Vocabulary
+from somviewer.util.arrays import FIXED_POINT, Lazy, Lookup
 
 READ_AT_ONCE = 60_000  # rows; up to here a query looks at every one
 
@@ -203,8 +203,7 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], encoder: Encoder
     (rows, terms), width = shape, encoder.width
     centres = parts.floats("neighbours.centres", None, width)
     buckets = parts.indices("neighbours.buckets", rows, len(centres), -1)
-    places = np.empty(rows, int)
-    places[stored_order(buckets, len(centres))] = np.arange(rows)
+    places = places_of(buckets, len(centres))
 
     def kept(lookup: Lookup[Any]) -> Any:
         return lookup[:] if rows <= READ_AT_ONCE else lookup
@@ -213,13 +212,10 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], encoder: Encoder
         name: str, kinds: str, columns: int | None, decode: Callable[[NDArray[Any]], NDArray[Any]]
     ) -> Any:
         stored = parts.unread(name, kinds, rows, columns)
-        return kept(
-            OnDisk(rows, lambda some: decode(stored[places[some]]), lambda: decode(stored[places]))
-        )
+        return kept(Lazy(stored.shape, lambda some: decode(stored[places[some]])))
 
-    every, distinct_terms = parts.sparse("counts", shape)
-    repeated, _ = parts.sparse("repeated", shape)
-    weights, frequencies = parts.sparse("postings", (terms, rows), 1 / FIXED_POINT)
+    counts = StoredCounts(parts.sparse("counts", shape), parts.sparse("repeated", shape))
+    weights = parts.sparse("postings", (terms, rows), 1 / FIXED_POINT)
     links = parts.unread("neighbours.links", "iu", rows, None).shape[1]
     first_rows = parts.starts("passages.first_rows", documents, rows)
     require(bool(np.diff(first_rows).all()), "passages")
@@ -232,14 +228,7 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], encoder: Encoder
             are_lists=parts.array("passages.are_lists", "u", rows) > 0,
         ),
         languages=parts.indices("passages.languages", rows, len(encoder.languages)),
-        counts=kept(
-            OnDisk(
-                rows,
-                lambda some: Counts(every[some], repeated[some]),
-                lambda: Counts(every[:], repeated[:]),
-            )
-        ),
-        distinct_terms=distinct_terms,
+        counts=kept(counts),
         embeddings=by_row(
             "embeddings", "i", width, lambda fixed: fixed * np.float32(1 / FIXED_POINT)
         ),
@@ -250,7 +239,7 @@ def _rows(parts: Parts, documents: int, shape: tuple[int, int], encoder: Encoder
             by_row("neighbours.similarities", "f", links, lambda own: own),
             parts.array("neighbours.crowding", "f", rows),
         ),
-        stored_postings=Postings(kept(weights), frequencies),
+        stored_postings=Postings(kept(weights)),
     )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.mapfile.layout import Head, read_properties
-from somviewer.mapfile.packing import Arrays, fixed_point, sparse_arrays, stored_order
+from somviewer.mapfile.packing import fixed_point, sparse_arrays
 from somviewer.mapfile.parts import Parts, require
 from somviewer.model.model import Model
 from somviewer.model.regions import Description
@@ -21,9 +21,10 @@ from somviewer.settings import LANGUAGES
 from somviewer.store.database import Database
 from somviewer.store.documents import content_hash, digest, document_from
 from somviewer.text.analyser import Analyser
+from somviewer.text.counts import Counts
 from somviewer.text.languages import stop_words
-from somviewer.text.vocabulary import Counts, accented_among
-from somviewer.util.arrays import round_to_fixed_point
+from somviewer.text.vocabulary import accented_among
+from somviewer.util.arrays import FIXED_POINT, grouped, round_to_fixed_point
 from somviewer.work.region_edits import Editor
 from somviewer.work.work import Work
 
@@ -151,17 +152,18 @@ def _add_functions(database: Database) -> None:
         connection.create_function("python_length", 1, len)  # SQLite's own stops at a NUL
 
 
-def _by_row(parts: Parts, count: int) -> Arrays:
+def _by_row(parts: Parts, count: int) -> dict[str, NDArray[Any]]:
     buckets = len(parts.floats("neighbours.centres", None, None))
-    order = stored_order(parts.indices("neighbours.buckets", count, buckets, -1), buckets)
-    every = parts.sparse("counts", (count, len(parts.properties["terms"])))[0][:]
+    order = grouped(parts.indices("neighbours.buckets", count, buckets, -1), buckets)[0]
+    every = parts.sparse("counts", (count, len(parts.properties["terms"])))[:]
     postings = Postings.of(Counts(every, every), np.zeros(count, bool)).weights[:]
-    return {
-        "embeddings": fixed_point(round_to_fixed_point(parts.floats("topics", count, None)), order),
+    arrays = {
+        "embeddings": fixed_point(round_to_fixed_point(parts.floats("topics", count, None))[order]),
         "neighbours.links": parts.array("neighbours.links", "i", count, None)[order],
         "neighbours.similarities": parts.array("neighbours.similarities", "f", count, None)[order],
-        **sparse_arrays("postings", postings, fixed_point(postings.data)),
+        **sparse_arrays("postings", postings, FIXED_POINT),
     }
+    return {name: array[:] for name, array in arrays.items()}
 
 
 def _array(database: Database, name: str, kind: str, shape: str) -> NDArray[Any]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from somviewer.corpus.collection import Collection
 from somviewer.corpus.groups import by_label
@@ -35,8 +36,17 @@ from somviewer.text.contexts import context_distributions
 from somviewer.text.features import KINDS
 from somviewer.text.term_stats import TermStats
 from somviewer.text.vocabulary import TokenStream
-from somviewer.util.arrays import Ints, Matrix, every_nth, members_of, squared_norms
-from somviewer.util.parallel import serial_blas
+from somviewer.util.arrays import (
+    Ints,
+    Lookup,
+    Matrix,
+    chosen_from,
+    every_nth,
+    members_of,
+    squared_norms,
+)
+from somviewer.util.files import check_room
+from somviewer.util.parallel import by_block, serial_blas
 
 _MOST_REGIONS = 16  # unless more are asked for
 _CELLS_PER_REGION = 8  # at least; fewer would often hold two themes
@@ -51,6 +61,7 @@ _FOR_NUMBERS: dict[str, Any] = {
     "find_boilerplate": False,
     "meanings_if_short": False,
 }
+_WORKING_BYTES = 3, 2500  # on disk, for each character and each row; see the `scale` benchmark
 _TRIES = 4  # sizes of the map, until enough of its cells are in use
 
 
@@ -137,6 +148,7 @@ def prepare(
         sentence_model.load(settings.model, download=progress)
     if passages is None or collection.grouped:
         passages = Passages.of(documents, settings.unit, progress)
+    check_room(_WORKING_BYTES[0] * int(documents.lengths.sum()) + _WORKING_BYTES[1] * len(passages))
     texts = RowTexts(documents, passages, mapped_in(documents, settings, table), bool(table))
     if settings.split == "train" and "train" not in documents.column("split"):
         raise SomviewerError(
@@ -159,21 +171,14 @@ def prepare(
         ) and sentence_model.is_at_hand(settings.model):
             settings = replace(settings, features="semantic")
         stats = replace(stats, settings=settings)
-    encoder, embeddings = Encoder.fit(texts, stats, progress)
-    embeddings[~stats.counts.has_words | texts.passages.are_lists] = 0
-    rows = Rows(
-        passages=texts.passages,
-        languages=stats.tokens.languages,
-        counts=stats.counts,
-        distinct_terms=np.diff(stats.counts.every.indptr),
-        embeddings=embeddings,
-        neighbours=Neighbours.find(
-            encoder.vectors(stats.counts, embeddings),
-            passages.documents,
-            copies.upheld(collection).counted(passages),
-            progress,
-        ),
+    encoder, embeddings = Encoder.fit(texts, stats, passages.are_lists, progress)
+    neighbours, arranged = Neighbours.find(
+        encoder.vectors(stats.counts, embeddings),
+        passages.documents,
+        copies.upheld(collection).counted(passages),
+        progress,
     )
+    rows = Rows(passages, stats.tokens.languages, stats.counts, arranged, neighbours)
     return Prepared(
         Index(collection, replace(encoder, measurements=table), lambda: rows, copies), stats
     )
@@ -209,6 +214,7 @@ def train_maps(
     index = replace(prepared.index, encoder=replace(encoder, histogram=histogram))
     lattice = _lattice(settings, len(stats.rows))
     count = settings.regions or min(_MOST_REGIONS, round(0.7 * lattice.cells**0.5))
+    index.prepare_points(progress)
     centres = regions.find_themes(
         index.points, stats.rows, count, progress.check, not encoder.measurements
     )
@@ -291,11 +297,13 @@ def _counted(
     usable = np.flatnonzero(counts.has_words & ~passages.are_lists & counted)
     if not len(usable):
         return None
-    return TermStats(tokens.sampled(), counts, passages.balanced(usable), settings), copies
+    return TermStats(
+        tokens.sampled(), counts, passages.balanced(usable).astype(np.int32), settings
+    ), copies
 
 
 def _fit(
-    points: Matrix,
+    points: Lookup[Matrix],
     items: Ints,
     teachers: Ints,
     lattice: Lattice,
@@ -304,24 +312,33 @@ def _fit(
     watch: Callable[[Snapshot], None],
 ) -> tuple[TrainedMap, Snapshot]:
     """Train on `teachers`, but those too rare in their words for a vector, and place `items`."""
-    training = teachers[squared_norms(points)[teachers] > 0]
-    shown = points if len(training) == points.shape[0] else points[training]
+    training = teachers[by_block(squared_norms, points)[teachers] > 0]
+    shown = points if len(training) == points.shape[0] else _some(points, training)
     frames, seconds, stride = [], 0.0, -(-settings.epochs // _MOST_FRAMES)
     resumed = time.perf_counter()
-    for epoch, snapshot in enumerate(train(shown, lattice, settings, progress.check)):
+    snapshots = train(shown, lattice, settings, progress.check)
+    for epoch in range(settings.epochs + 1):
+        snapshot = next(snapshots)
         seconds += time.perf_counter() - resumed
         if epoch % stride == 0 or epoch == settings.epochs:
             is_small = lattice.cells * shown.shape[1] <= _MOST_REPLAYED
             frames.append(snapshot.frame if is_small else replace(snapshot.frame, codebook=None))
         watch(snapshot)
         progress.advance(min(epoch, 1))
+        if epoch < settings.epochs:
+            del snapshot  # its codebook may be large
         resumed = time.perf_counter()
     trained = _placed(snapshot, points, items, training)
     return replace(trained, seconds=seconds, replay=tuple(frames)), snapshot
 
 
+def _some(points: Lookup[Matrix], rows: Ints) -> Lookup[Matrix]:
+    """Rules read them many times, so those in memory are copied once."""
+    return points[rows] if isinstance(points, np.ndarray | csr_array) else chosen_from(points, rows)
+
+
 def _placed(
-    snapshot: Snapshot, points: Matrix, items: Ints, matched: Ints | None = None
+    snapshot: Snapshot, points: Lookup[Matrix], items: Ints, matched: Ints | None = None
 ) -> TrainedMap:
     """`matched` names the rows that the snapshot has matched already."""
     cells = np.full(points.shape[0], -1, np.int32)
@@ -329,7 +346,7 @@ def _placed(
     if matched is not None:
         cells[matched], errors[matched] = snapshot.matches.winners, snapshot.matches.errors
     rest = items[cells[items] < 0]
-    matches = best_matches(points[rest], snapshot.codebook)
+    matches = best_matches(chosen_from(points, rest), snapshot.codebook)
     cells[rest], errors[rest] = matches.winners, matches.errors
     return TrainedMap(
         snapshot.lattice,

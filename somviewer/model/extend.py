@@ -16,11 +16,14 @@ from somviewer.model.rows import Rows
 from somviewer.progress import Progress
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
-from somviewer.som.matching import best_matches
+from somviewer.som.matching import Matches, best_matches
 from somviewer.store.documents import Documents
-from somviewer.text.vocabulary import Counts
-from somviewer.util.arrays import Flags, Ints
-from somviewer.util.parallel import serial_blas
+from somviewer.store.scratch import copied
+from somviewer.text.counts import collected, parts_of
+from somviewer.util.arrays import Flags, Ints, chosen_from, even_parts, offsets, stacked
+from somviewer.util.parallel import chunks, serial_blas
+
+_AT_ONCE, _PLACED_AT_ONCE = 1_000_000, 20_000  # pairs of a row and a term; rows
 
 
 @serial_blas()
@@ -39,18 +42,16 @@ def revised(model: Model, revision: Revision, progress: Progress) -> Model:
     chosen = old.passages.rows_of(order)
     if not old.distinct_terms[chosen].any():
         raise SomviewerError("That would leave no document on the map.")
-    if len(chosen) == len(old) and not len(revision.reworded):
-        rows = old
-    else:
-        progress.begin("Updating the map")
-        rows = Rows(
-            passages=old.passages.take(order),
-            languages=old.languages[chosen],
-            counts=old.counts[:][chosen],
-            distinct_terms=old.distinct_terms[chosen],
-            embeddings=old.embeddings[:][chosen],
-            neighbours=old.neighbours.take(chosen),
-        )
+    progress.begin("Updating the map")
+    neighbours = old.neighbours.take(chosen)
+    sizes = offsets(old.distinct_terms[chosen])
+    rows = Rows(
+        passages=old.passages.take(order),
+        languages=old.languages[chosen],
+        counts=collected(old.counts[chosen[part]] for part in even_parts(sizes, _AT_ONCE)),
+        embeddings=copied(chosen_from(old.embeddings, chosen), neighbours.places, neighbours.order),
+        neighbours=neighbours,
+    )
     places = np.full(len(old), -1)
     places[chosen] = np.arange(len(chosen))
     descriptions = [
@@ -95,7 +96,7 @@ def mapped_in(documents: Documents, settings: Settings, table: Measurements | No
 
 def _recounted(model: Model, index: Index, progress: Progress) -> Model:
     if model.settings.find_copies:
-        found = Copies.find(index.collection, index.rows.passages, index.rows.counts[:], progress)
+        found = Copies.find(index.collection, index.rows.passages, index.rows.counts, progress)
         index = replace(index, found_copies=found)
     return replace(model, index=index, row_map=with_copies(model.row_map, index))
 
@@ -109,22 +110,34 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
         documents, Passages.of(documents, model.settings.unit, progress), mapped, bool(table)
     )
     encoder, languages = model.encoder.knowing(texts, progress)
-    counts, embeddings = encoder.encode(texts, progress, languages)
+    counts, embeddings = encoder.encode(texts, progress, languages, texts.passages.are_lists)
     usable = counts.has_words & ~texts.passages.are_lists
-    embeddings[~usable] = 0
     index = replace(model.index, encoder=encoder)
-    points = table.encode(documents) if table else index.points_of(counts, embeddings)
-    matches = best_matches(points, model.row_map.codebook, check=progress.check)
+    matches = Matches.joined(
+        [
+            best_matches(
+                table.encode(documents.take(part))
+                if table
+                else index.points_of(counts[part], embeddings[part]),
+                model.row_map.codebook,
+                progress.check,
+            )
+            for part in chunks(len(texts), _PLACED_AT_ONCE)
+        ]
+    )
     progress.begin("Linking similar documents", len(texts))
     passages = old.passages.followed_by(texts.passages)
-    all_embeddings = np.vstack([old.embeddings[:], embeddings])
-    all_counts = Counts.joined([old.counts[:].widened(len(encoder.vocabulary.terms)), counts])
+    all_embeddings = stacked(old.embeddings, embeddings)
+    all_counts = collected(
+        own[part].widened(len(encoder.vocabulary.terms))
+        for own in (old.counts, counts)
+        for part in parts_of(own)
+    )
     counted = np.append(model.index.counted, np.ones(len(texts), bool))
     rows = Rows(
         passages=passages,
         languages=np.concatenate([old.languages, languages]),
         counts=all_counts,
-        distinct_terms=np.concatenate([old.distinct_terms, np.diff(counts.every.indptr)]),
         embeddings=all_embeddings,
         neighbours=old.neighbours.extended(
             encoder.vectors(all_counts, all_embeddings), passages.documents, counted, progress
@@ -150,5 +163,5 @@ def _novel(model: Model, added: Ints, newest: Ints, progress: Progress) -> Ints:
     if index.encoder.measurements:  # a map fits its own rows more closely than it does new ones
         odd = distances[judged] > 1.5 * distances[trained_on].max(initial=0)
     else:
-        odd = fit_nowhere(rows.counts[:], trained_on, judged, progress)
+        odd = fit_nowhere(rows.counts, trained_on, judged, progress)
     return np.setdiff1d(passages.documents[judged[odd]], passages.documents[judged[~odd]])

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from somviewer.corpus.collection import Collection
 from somviewer.errors import SomviewerError
@@ -19,11 +20,13 @@ from somviewer.model.smoothing import averaging
 from somviewer.progress import Progress
 from somviewer.settings import LANGUAGES
 from somviewer.som.spaces import space_for
-from somviewer.text.vocabulary import Counts
+from somviewer.store.scratch import shelved
+from somviewer.text.counts import Counts, parts_of
 from somviewer.util.arrays import (
     Flags,
     Floats,
     Ints,
+    Lookup,
     Matrix,
     Sparse,
     dense,
@@ -31,6 +34,7 @@ from somviewer.util.arrays import (
     squared_norms,
     with_values,
 )
+from somviewer.util.parallel import by_block
 
 Derived = TypeVar("Derived")
 
@@ -115,15 +119,21 @@ class Index:
     # The document map's space
 
     @cached_property
-    def points(self) -> Matrix:
-        rows = self.rows
-        if self.encoder.measurements:
-            return self.encoder.measurements.encode(self.collection.documents)
-        if self.encoder.histogram:
-            return self.points_of(rows.counts[:], rows.embeddings[:])
-        return self.encoder.gathered(
-            self.encoder.smoothing.of_rows(rows.embeddings[:], rows.neighbours)
-        )
+    def points(self) -> Lookup[Matrix]:
+        return self._points(lambda: None)
+
+    def prepare_points(self, progress: Progress) -> None:
+        """In a way that can be cancelled."""
+        if "points" not in vars(self):
+            vars(self)["points"] = self._points(progress.check)
+
+    def _points(self, check: Callable[[], None]) -> Lookup[Matrix]:
+        rows, encoder = self.rows, self.encoder
+        if encoder.measurements:
+            return encoder.measurements.encode(self.collection.documents)
+        if encoder.histogram:
+            return shelved(self._histograms(rows.counts[part]) for part in parts_of(rows.counts))
+        return encoder.gathered(encoder.smoothing.of_rows(rows.embeddings, rows.neighbours, check))
 
     def with_themes(self, centres: Floats) -> "Index":
         """It takes over this one's points, which are large."""
@@ -133,12 +143,17 @@ class Index:
 
     @cached_property
     def squared_lengths(self) -> Floats:
-        return squared_norms(self.points)
+        return by_block(squared_norms, self.points)
+
+    def _histograms(self, counts: Counts) -> Sparse:
+        assert self.encoder.histogram
+        space = space_for(self.encoder.settings.algorithm)
+        return csr_array(space.points(self.encoder.histogram.encode(counts.own)))
 
     def points_of(self, counts: Counts, embeddings: Floats) -> Matrix:
         """Of other texts."""
-        if histogram := self.encoder.histogram:
-            return space_for(self.encoder.settings.algorithm).points(histogram.encode(counts.own))
+        if self.encoder.histogram:
+            return self._histograms(counts)
         rows, vectors = self.rows, self.encoder.vectors
         links = rows.neighbours.of_others(
             vectors(counts, embeddings), vectors(rows.counts, rows.embeddings), self.counted
@@ -152,7 +167,8 @@ class Index:
         if not texts:
             return []
         self.require_words()
-        counts, embeddings = self.encoder.encode(texts, Progress())
+        encoded = self.encoder.encode(texts, Progress())
+        counts, embeddings = encoded[0][:], encoded[1][:]
         points = dense(self.points_of(counts, embeddings))
         cuts = counts.every.indptr[1:-1]
         terms, uses = np.split(counts.every.indices, cuts), np.split(counts.every.data, cuts)
@@ -180,7 +196,7 @@ class Index:
     @cached_property
     def namer(self) -> Namer | Profiler:
         if table := self.encoder.measurements:
-            return Profiler(table.columns, dense(self.points))
+            return Profiler(table.columns, dense(self.points[:]))
         rows, vocabulary = self.rows, self.encoder.vocabulary
         return Namer(self.texts, rows.languages, rows.embeddings, self.salience, vocabulary)
 

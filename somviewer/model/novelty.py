@@ -5,8 +5,8 @@ import numpy as np
 from somviewer.model.index import COPY
 from somviewer.model.smoothing import averaging
 from somviewer.progress import Progress
+from somviewer.text.counts import AllCounts
 from somviewer.text.tf_idf import inverse_frequencies, tf_idf
-from somviewer.text.vocabulary import Counts
 from somviewer.util.arrays import Flags, Floats, Ints, spread
 from somviewer.util.parallel import chunks, in_order
 
@@ -17,7 +17,7 @@ _CROWDED = 0.3  # of the way from the new rows' share by chance to all of a row'
 _LONELY = 0.005  # of the map's own rows are as far from all others
 
 
-def fit_nowhere(counts: Counts, old: Ints, new: Ints, progress: Progress) -> Flags:
+def fit_nowhere(counts: AllCounts, old: Ints, new: Ints, progress: Progress) -> Flags:
     """A new subject shows as a group of new rows that are nearer each other than the old ones.
 
     A single row is new if it is further from all old ones than almost any of those is. Both go by

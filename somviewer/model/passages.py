@@ -13,7 +13,7 @@ from somviewer.progress import Progress
 from somviewer.store.documents import Documents
 from somviewer.text.cutting import SHORTEST, Cuts, cut
 from somviewer.text.outline import heading_at
-from somviewer.util.arrays import Flags, Floats, Ints, offsets, ranges
+from somviewer.util.arrays import Flags, Floats, Ints, even_parts, offsets, ranges
 from somviewer.util.parallel import in_order
 
 _LONG_WORDS = 1000
@@ -50,9 +50,9 @@ class Passages:
         sizes[list(cuts)] = [len(own.starts) for own in cuts.values()]
         first_rows, rows = offsets(sizes), int(sizes.sum())
         whole = (
-            np.zeros(rows, int),
-            documents.lengths.repeat(sizes),
-            np.full(rows, -1),
+            np.zeros(rows, np.int32),
+            documents.lengths.repeat(sizes).astype(np.int32),
+            np.full(rows, -1, np.int32),
             np.zeros(rows, bool),
         )
         for at, own in cuts.items():
@@ -177,12 +177,14 @@ class RowTexts:
         return len(self.passages)
 
     def __iter__(self) -> Iterator[str]:
-        texts = self.of(np.arange(len(self)))
+        parts = even_parts(self.passages.first_rows, 100_000)
+        bounds = (self.passages.first_rows[[part.start, part.stop]] for part in parts)
+        texts: Iterator[str] = (text for own in bounds for text in self.of(np.arange(*own)))
         if self.of_numbers:  # only a row with a word gets a place, so each is given one
             texts = (f"rowofnumbers {text}" for text in texts)
         if self.mapped is None:
             return texts
-        wanted = self.mapped[self.passages.documents].tolist()
+        wanted = self.mapped[self.passages.documents].tobytes()
         return (text if is_wanted else "" for text, is_wanted in zip(texts, wanted, strict=True))
 
     def of(self, rows: Ints) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """The document map's points: each row's vector, drawn towards those of its neighbours."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from somviewer.model.neighbours import Links, Neighbours
+from somviewer.store.scratch import Scratch, allocate, copied
 from somviewer.util.arrays import Floats, Ints, Lookup, Sparse, unit_rows
 from somviewer.util.parallel import chunks, in_order
 
@@ -27,11 +29,27 @@ class Smoothing:
             return cls(2, 1, 0.5, 0)
         return cls(3, 3, 0.5, 0, True) if has_meanings else cls(3, 3, 0, 0.9, True)
 
-    def of_rows(self, embeddings: Floats, neighbours: Neighbours) -> Floats:
-        links = neighbours.of(slice(None))
+    def of_rows(
+        self, embeddings: Lookup[Floats], neighbours: Neighbours, check: Callable[[], None]
+    ) -> Scratch:
+        def stepped(vectors: Lookup[Floats]) -> Scratch:
+            result = allocate(vectors.shape, np.float32, neighbours.places)
+
+            def smooth(part: slice) -> None:
+                check()
+                rows = neighbours.order[part]
+                links, linked = neighbours.of(rows), vectors
+                if not isinstance(linked, np.ndarray):  # only what they link to is read
+                    known, places = np.unique(links.rows, return_inverse=True)
+                    links, linked = links._replace(rows=places), vectors[known]
+                result[rows] = self._step(vectors[rows], links, linked)
+
+            list(in_order(smooth, chunks(vectors.shape[0], 4096)))
+            return result
+
         for _ in range(self.steps):
-            embeddings = self._step(embeddings, links, embeddings)
-        return embeddings
+            embeddings = stepped(embeddings)
+        return copied(embeddings)
 
     def of_others(
         self, vectors: Floats, links: Links, embeddings: Lookup[Floats], neighbours: Neighbours
@@ -53,16 +71,10 @@ class Smoothing:
         return self._step(vectors, placed(links), values)
 
     def _step(self, vectors: Floats, links: Links, linked: Floats) -> Floats:
-        result = np.empty_like(vectors)
-
-        def smooth(part: slice) -> None:
-            weights = links.similarities[part].astype(np.float32) ** self.sharpness
-            means = averaging(links.rows[part], weights, len(linked)) @ linked
-            inertia = np.where(weights.any(1), self.inertia, 1).astype(np.float32)
-            result[part] = unit_rows(inertia[:, None] * vectors[part] + means)
-
-        list(in_order(smooth, chunks(len(vectors), 4096)))
-        return result
+        weights = links.similarities.astype(np.float32) ** self.sharpness
+        means = averaging(links.rows, weights, len(linked)) @ linked
+        inertia = np.where(weights.any(1), self.inertia, 1).astype(np.float32)
+        return unit_rows(inertia[:, None] * vectors + means)
 
 
 def averaging(links: Ints, weights: Floats, rows: int) -> Sparse:

@@ -40,11 +40,11 @@ class Learner:
         if any(document.title for document in index.collection.sample):
             languages = rows.languages[rows.passages.first_rows[:-1]]
             titles = vocabulary.count(list(index.collection.documents.column("title")), languages)
-            parts.append(_TITLE**0.5 * tf_idf(titles.every, idf)[rows.passages.documents])
+            parts.append(_TITLE**0.5 * tf_idf(titles[:].every, idf)[rows.passages.documents])
         scale = np.float32((1 + _TITLE + _TOPICS) ** -0.5)
         self._terms = counts.shape[1]
         self._words: Sparse = hstack(parts, format="csr", dtype=np.float32) * scale
-        points = rows.embeddings[:] if index.encoder.histogram else index.points
+        points = rows.embeddings[:] if index.encoder.histogram else index.points[:]
         self._topics = np.column_stack(
             [points * (scale * _TOPICS**0.5), np.ones(len(rows), np.float32)]
         )

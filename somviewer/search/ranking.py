@@ -8,6 +8,7 @@ from somviewer.model.index import Index, Query
 from somviewer.search.blend import blend
 from somviewer.som import TrainedMap, significance
 from somviewer.util.arrays import Floats, Ints, squared_norms
+from somviewer.util.parallel import by_block
 
 
 def neuron_by_neuron(index: Index, trained: TrainedMap, query: Query) -> Floats:
@@ -18,7 +19,7 @@ def neuron_by_neuron(index: Index, trained: TrainedMap, query: Query) -> Floats:
     places = _places(trained, query)
     if index.encoder.settings.on_distributions:
         places[significance.ZipfTest.of(trained, query.point).passing] = 0
-    gaps = index.squared_lengths - 2 * (index.points @ query.point)
+    gaps = index.squared_lengths - 2 * by_block(lambda points: points @ query.point, index.points)
     gaps -= gaps.min()
     scores: Floats = -places[trained.cells] - gaps / (gaps.max() + 1)
     return scores

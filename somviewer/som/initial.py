@@ -3,17 +3,19 @@
 import numpy as np
 
 from somviewer.som.lattice import Lattice
-from somviewer.util.arrays import Floats, Matrix, dense
+from somviewer.util.arrays import Floats, Lookup, Matrix, dense, every_nth
 from somviewer.util.linalg import main_axes
 
-_ENOUGH_ROWS = 2048
+_ENOUGH_ROWS, _ENOUGH_FOR_A_MEAN = 2048, 50_000
 
 
-def linear(x: Matrix, lattice: Lattice, rng: np.random.Generator) -> Floats:
+def linear(points: Lookup[Matrix], lattice: Lattice, rng: np.random.Generator) -> Floats:
     """A regular sheet around the mean, one standard deviation each way along the two main axes."""
+    total = points.shape[0]
+    x = points[every_nth(total, _ENOUGH_FOR_A_MEAN)]
     centre = np.asarray(x.mean(0, dtype=np.float64), np.float32)
-    if x.shape[0] > _ENOUGH_ROWS:
-        x = x[np.sort(rng.choice(x.shape[0], _ENOUGH_ROWS, replace=False))]
+    if total > _ENOUGH_ROWS:
+        x = points[np.sort(rng.choice(total, _ENOUGH_ROWS, replace=False))]
     if isinstance(x, np.ndarray):
         axes, values = main_axes(x - centre, 2, rng)
     else:
@@ -25,7 +27,7 @@ def linear(x: Matrix, lattice: Lattice, rng: np.random.Generator) -> Floats:
     return np.asarray(centre + sheet[:, : len(values)] @ spans.T, np.float32)
 
 
-def sample(x: Matrix, lattice: Lattice, rng: np.random.Generator) -> Floats:
+def sample(x: Lookup[Matrix], lattice: Lattice, rng: np.random.Generator) -> Floats:
     """Input rows drawn at random."""
     return dense(x[rng.choice(x.shape[0], lattice.cells, replace=x.shape[0] < lattice.cells)])
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from somviewer.util.arrays import Flags, Floats, Ints
+from somviewer.util.parallel import chunks
 
 _NEGLIGIBLE = 1e-9
 
@@ -73,8 +74,15 @@ class Lattice:
     def neighbours(self) -> Ints:
         """The cell beyond each side of each cell, in turn from the x axis; -1 past the edge."""
         angles = np.arange(self.tile.sides) * 2 * np.pi / self.tile.sides
-        x, y = self.positions.T
-        return self.cell_at(x[:, None] + np.cos(angles), y[:, None] + np.sin(angles))
+        row, column = np.ogrid[: self.rows, : self.columns]
+        found = np.empty((self.rows, self.columns, len(angles)), np.int32)
+        for side, angle in enumerate(angles):
+            rows = row + round(math.sin(angle) / self.tile.row_height)
+            shifts = np.round(math.cos(angle) + (row % 2 - rows % 2) * self.tile.shift)
+            columns = column + shifts.astype(np.int32)
+            inside = (rows >= 0) & (rows < self.rows) & (columns >= 0) & (columns < self.columns)
+            found[..., side] = np.where(inside, rows * self.columns + columns, -1)
+        return found.reshape(self.cells, -1)
 
     def cell_at(self, x: ArrayLike, y: ArrayLike) -> Ints:
         """The cell that holds each point, or -1."""
@@ -147,7 +155,9 @@ class Lattice:
         for row, row_share in _either_side(y):
             for column, share in _either_side(np.clip(x - row % 2 * shift, 0, self.columns - 1)):
                 weights = (row_share * share).astype(np.float32)
-                result += weights[:, None] * codebook[row * self.columns + column]
+                cells = row * self.columns + column
+                for part in chunks(onto.cells, 4096):
+                    result[part] += weights[part, None] * codebook[cells[part]]
         return result
 
 

@@ -43,7 +43,7 @@ class PrintedExactMedian(Rule):
 class PrintedQuantisedMedian(PrintedExactMedian):
     def __init__(self, x: Matrix, lattice: Lattice) -> None:
         super().__init__(x, lattice)
-        values = dense(x)
+        values = dense(x[:])
         self._low = values.min(0)
         self._step = np.maximum(values.max(0) - self._low, np.float32(1e-30)) / 255
 

@@ -18,7 +18,7 @@ _THETAS = np.linspace(10, -3, 66)  # thresholds are interpolated between these
 class PrintedZipf(Rule):
     def __init__(self, x: Matrix, lattice: Lattice) -> None:
         super().__init__(x, lattice)
-        self._shares = csr_array(x).power(2)
+        self._shares = csr_array(x[:]).power(2)
         terms = x.shape[1]
         self._log_ranks = np.empty(terms)
         by_rank = np.argsort(-self._shares.sum(0), kind="stable")

@@ -11,7 +11,7 @@ from somviewer.algorithms import ALGORITHMS
 from somviewer.som.lattice import Lattice
 from somviewer.som.matching import Matches
 from somviewer.som.schedule import Step
-from somviewer.util.arrays import Floats, Ints, Matrix
+from somviewer.util.arrays import Floats, Ints, Lookup, Matrix
 from somviewer.util.parallel import chunks
 
 _WORK_BETWEEN_CHECKS = 50_000_000  # multiplications
@@ -39,7 +39,7 @@ class Rule(ABC):
     epoch_share = 0.33  # what an on-line rule learns from one sample, it keeps for the next
     final_radius = 0.52  # smaller fits the rows more closely; larger keeps the map in better order
 
-    def __init__(self, x: Matrix, lattice: Lattice) -> None:
+    def __init__(self, x: Lookup[Matrix], lattice: Lattice) -> None:
         self.x = x
 
     @abstractmethod

@@ -14,7 +14,8 @@ from somviewer.som.schedule import adjusted, plan
 from somviewer.som.shards import Shards
 from somviewer.som.spaces import space_for
 from somviewer.som.trained import Frame
-from somviewer.util.arrays import Floats, Ints, Matrix
+from somviewer.util.arrays import Floats, Ints, Lookup, Matrix
+from somviewer.util.parallel import chunks
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,15 @@ class Snapshot:
     @property
     def topographic_error(self) -> float:
         """The share of rows whose two best neurons are not neighbours. Last snapshot only."""
-        return float(np.mean(~self.lattice.adjacent(self.matches.winners, self.matches.runners_up)))
+        winners, others = self.matches.winners, self.matches.runners_up
+        parts = chunks(len(winners), 1 << 18)
+        return sum(int((~self.lattice.adjacent(winners[p], others[p])).sum()) for p in parts) / len(
+            winners
+        )
 
 
 def train(
-    points: Matrix,
+    points: Lookup[Matrix],
     lattice: Lattice,
     options: TrainingOptions,
     check: Callable[[], None],
@@ -54,7 +59,7 @@ def train(
     rng = np.random.default_rng(options.seed)
     space = space_for(options.algorithm)
     rule = rule_for(options.algorithm, options.as_printed)(points, lattice)
-    shards, total = Shards(points, check), points.shape[0]
+    shards, total = Shards(points, check, lattice.cells), points.shape[0]
     steps = plan(lattice, total, options.epochs, options.grows, rule.final_radius, rule.epoch_share)
     steps = [adjusted(step, options) for step in steps]
 
@@ -64,12 +69,13 @@ def train(
     radius = rate = None
     for step in steps:
         codebook, current = space.confine(current.resample(codebook, step.lattice)), step.lattice
-        order = rng.choice(total, step.rows, replace=False)
+        order = rng.choice(total, step.rows, replace=False).astype(np.int32)
         rows = np.sort(order)
         matches, sums = shards.search(codebook, rows, sums=rule.needs_sums)
         curve += (matches.mse,)
         yield Snapshot(current, codebook, matches, curve, radius, rate)
         codebook = rule.update(codebook, Epoch(step, rows, matches, sums, order, check))
+        del sums  # as large as the codebook
         radius = (
             step.radius * max(lattice.rows, lattice.columns) / max(current.rows, current.columns)
         )

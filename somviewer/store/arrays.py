@@ -3,9 +3,9 @@
 import json
 import math
 import sqlite3
-import threading
 import zlib
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from somviewer.progress import Progress
 from somviewer.store.database import PAGE_SIZE, Database, insert
-from somviewer.util.arrays import Ints, ranges
-from somviewer.util.parallel import chunks
+from somviewer.store.rows import DiskArray
+from somviewer.util.arrays import Ints, Lookup, ranges
+from somviewer.util.parallel import chunks, in_order
 
 SCHEMA = """
     CREATE TABLE arrays (
@@ -25,25 +26,32 @@ SCHEMA = """
 
 _PIECE_BYTES = PAGE_SIZE - 64  # SQLite needs the rest of the page
 _PIECES_AT_ONCE = 256
+_KEPT_PIECES = 6000  # of each array: 100 MB
 
 
 def write_arrays(
     connection: sqlite3.Connection,
-    arrays: Mapping[str, NDArray[Any]],
+    arrays: Mapping[str, Lookup[NDArray[Any]]],
     seed: int,
     progress: Progress,
 ) -> None:
     """The checksums start from `seed`, so that another map's pieces never pass for these."""
     first = 0
     for name, array in arrays.items():
-        insert(connection, "arrays", 4, [(name, array.dtype.str, json.dumps(array.shape), first)])
-        data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
-        pieces = [data[part] for part in chunks(len(data), _PIECE_BYTES)]
-        for part in chunks(len(pieces), _PIECES_AT_ONCE):
+        blank, shape = array[:0], json.dumps(list(map(int, array.shape)))
+        insert(connection, "arrays", 4, [(name, blank.dtype.str, shape, first)])
+        row_bytes = max(1, math.prod(blank.shape[1:]) * blank.itemsize)
+        # So many rows fill whole pieces.
+        parts = chunks(array.shape[0], _PIECE_BYTES * max(1, _PIECES_AT_ONCE // row_bytes))
+        for pieces in in_order(partial(_pieces_of, array, seed), parts):
             progress.check()
-            numbered = enumerate(pieces[part], first + part.start)
-            insert(connection, "pieces", 3, [(n, zlib.crc32(p, seed), p) for n, p in numbered])
-        first += len(pieces)
+            insert(connection, "pieces", 3, [(n, *own) for n, own in enumerate(pieces, first)])
+            first += len(pieces)
+
+
+def _pieces_of(array: Lookup[NDArray[Any]], seed: int, rows: slice) -> list[tuple[int, memoryview]]:
+    data = np.ascontiguousarray(array[rows]).reshape(-1).view(np.uint8).data
+    return [(zlib.crc32(data[part], seed), data[part]) for part in chunks(len(data), _PIECE_BYTES)]
 
 
 def stored_arrays(database: Database, seed: int) -> dict[str, "StoredArray"]:
@@ -53,8 +61,8 @@ def stored_arrays(database: Database, seed: int) -> dict[str, "StoredArray"]:
     }
 
 
-class StoredArray:
-    """Reads the pieces that it is asked for, and keeps them. The rest takes up no memory."""
+class StoredArray(DiskArray):
+    """Reads the pieces that it is asked for, and keeps the latest."""
 
     def __init__(
         self,
@@ -64,47 +72,36 @@ class StoredArray:
         first: int,
         seed: int,
     ) -> None:
-        size = math.prod(shape) * dtype.itemsize
-        if dtype.kind not in "fiu" or size > database.rows("PRAGMA page_count")[0][0] * PAGE_SIZE:
+        super().__init__(shape, dtype)
+        self._size = math.prod(shape) * dtype.itemsize
+        room = database.rows("PRAGMA page_count")[0][0] * PAGE_SIZE
+        if dtype.kind not in "fiu" or min(shape) < 0 or self._size > room:
             raise ValueError("an array has an impossible type or shape")
-        self.dtype, self.shape = dtype, shape
         self._database, self._first, self._seed = database, first, seed
-        self._row_bytes = math.prod(shape[1:]) * dtype.itemsize
-        self._values = np.empty(shape, dtype)
-        self._unread = np.ones(-(-size // _PIECE_BYTES), bool)
-        self._lock = threading.Lock()
+        self._kept: dict[int, bytes] = {}
 
-    def __getitem__(self, rows: slice | Ints) -> NDArray[Any]:
-        if isinstance(rows, slice):
-            start, stop, _ = rows.indices(self.shape[0])
-            self.fetch(np.array([start]), np.array([stop]))
-            return self._values[rows]
-        return self.fetch(rows, rows + 1).take(rows, 0)
+    def read_spans(self, starts: Ints, stops: Ints, into: memoryview) -> None:
+        wanted = np.unique(ranges(starts // _PIECE_BYTES, -(-stops // _PIECE_BYTES))).tolist()
+        kept = self._kept
+        pieces = self._read([piece for piece in wanted if piece not in kept])
+        done = 0
+        for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
+            while start < stop:
+                piece, place = divmod(start, _PIECE_BYTES)
+                data = memoryview(pieces.get(piece) or kept[piece])[place : place + stop - start]
+                into[done : done + len(data)] = data
+                start, done = start + len(data), done + len(data)
+        if len(starts) > 1:  # a long stretch is seldom wanted twice
+            self._kept = kept | pieces if len(kept) < _KEPT_PIECES else pieces
 
-    def fetch(self, starts: Ints, stops: Ints) -> NDArray[Any]:
-        """The whole array, in which only these ranges of rows are sure to be filled."""
-        if self._unread.any():
-            firsts = starts.astype(np.int64) * self._row_bytes // _PIECE_BYTES
-            ends = -(-stops.astype(np.int64) * self._row_bytes // _PIECE_BYTES)
-            wanted = np.zeros(len(self._unread), bool)
-            wanted[ranges(firsts, ends)] = True
-            with self._lock:
-                missing = np.flatnonzero(wanted & self._unread)
-                for part in chunks(len(missing), _PIECES_AT_ONCE):
-                    self._read(missing[part])
-        return self._values
-
-    def _read(self, pieces: Ints) -> None:
-        found = self._database.rows(
-            "SELECT crc32, data FROM json_each(?) CROSS JOIN pieces ON piece = value",
-            json.dumps((pieces + self._first).tolist()),
-        )
-        target = self._values.reshape(-1).view(np.uint8).data
+    def _read(self, pieces: list[int]) -> dict[int, bytes]:
+        query = "SELECT crc32, data FROM json_each(?) CROSS JOIN pieces ON piece = value + ?"
+        found = self._database.rows(query, json.dumps(pieces), self._first) if pieces else []
         try:
-            for piece, (checksum, data) in zip(pieces.tolist(), found, strict=True):
-                if zlib.crc32(data, self._seed) != checksum:
+            for piece, (checksum, data) in zip(pieces, found, strict=True):
+                length = min(_PIECE_BYTES, self._size - piece * _PIECE_BYTES)
+                if len(data) != length or zlib.crc32(data, self._seed) != checksum:
                     raise ValueError("a piece fails its checksum")
-                target[piece * _PIECE_BYTES : (piece + 1) * _PIECE_BYTES] = data
         except (TypeError, ValueError) as error:
             raise self._database.broken() from error
-        self._unread[pieces] = False
+        return {piece: data for piece, (_, data) in zip(pieces, found, strict=True)}

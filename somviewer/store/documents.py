@@ -5,7 +5,8 @@ A stored document never changes. A selection or a revision is another list of th
 
 import json
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -83,7 +84,13 @@ class Documents(Sequence[Document]):
 
     @classmethod
     def in_database(cls, database: Database, keys: Ints, lengths: Ints) -> "Documents":
-        return cls((database,), np.zeros(len(keys), np.int32), np.arange(len(keys)), keys, lengths)
+        return cls(
+            (database,),
+            np.zeros(len(keys), np.int32),
+            np.arange(len(keys), dtype=np.int32),
+            keys,
+            lengths,
+        )
 
     @property
     def are_private(self) -> bool:
@@ -259,8 +266,7 @@ class Shelf:
         with self._database.using() as connection:
             connection.executescript(SCHEMA)
         self._first_key = secrets.randbits(62)  # so that no two programs give out the same keys
-        self._keys: list[int] = []
-        self._lengths: list[int] = []
+        self._keys, self._lengths = array("q"), array("i")
         self._waiting: list[object] = []  # the values of some rows
         self._written: Callable[[], object] = lambda: None  # waits for the last rows
         self._characters = 0
@@ -310,6 +316,14 @@ class Shelf:
         self._characters += len(text)
         if len(self._keys) % _ROWS_AT_ONCE == 0 or self._characters >= _CHARACTERS_AT_ONCE:
             self._flush()
+
+    def rename(self, ids: Mapping[int, str]) -> None:
+        """Other ids, by position, for documents that `documents` has given out but nobody uses."""
+        with self._database.using() as connection:
+            connection.executemany(
+                "UPDATE documents SET given_id = coalesce(given_id, id), id = ? WHERE position = ?",
+                [(id_, at) for at, id_ in ids.items()],
+            )
 
     def documents(self) -> Documents:
         self._flush()

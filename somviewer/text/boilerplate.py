@@ -36,10 +36,8 @@ class Boilerplate:
     def find(cls, tokens: Tokens, documents: Ints) -> "Boilerplate":
         """`documents` gives each text's, ascending from 0."""
         many = max(10, round(math.sqrt(documents[-1] + 1) / 2))
-        firsts = offsets(np.array([block.size for block in tokens.blocks]))[:-1]
-        stride = min(
-            1 + sum(len(block.word) for block in tokens.blocks) // _ENOUGH_WORDS, many // 10
-        )
+        firsts = offsets(np.array(tokens.blocks.sizes))[:-1]
+        stride = min(1 + tokens.blocks.words // _ENOUGH_WORDS, many // 10)
 
         def once_per_document(numbered: tuple[int, TokenBlock]) -> Hashes:
             first, block = numbered

@@ -6,7 +6,7 @@ present, and then those of a mixed collection that the votes leave open.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +18,7 @@ from somviewer.text.tokens import TokenBlock, Tokens
 from somviewer.text.votes import CODES, votes_of
 from somviewer.text.words import split_words
 from somviewer.util.arrays import Flags, Floats, Ints, Sparse, spread
+from somviewer.util.parallel import in_order
 
 ENOUGH_TEXTS, _CHARACTERS, _WORDS = 100, 400, 80  # how much is looked at
 _PLAINLY_ENGLISH = 0.2  # the share of English stop words at which the classifier is not needed
@@ -78,7 +79,7 @@ class _Poll:
         """The other languages that some texts are surely in."""
         own, suspects = self._columns(known), defaultdict(list)
         gains = (self._table.max(1) - own.max(1))[:, None]
-        for block in self._tokens.blocks:
+        for number, block in enumerate(self._tokens.blocks):
             progress.check()
             ballots, lengths = self._ballots(block), np.diff(block.text_starts)
             texts = np.flatnonzero((ballots @ gains)[:, 0] >= np.maximum(_LEAD, _DENSITY * lengths))
@@ -86,11 +87,14 @@ class _Poll:
             clear = _beats(votes.max(1), (ballots[texts] @ own).max(1))
             clear &= votes.max(1) >= _DENSITY * lengths[texts]
             for text, best in zip(texts[clear], votes[clear].argmax(1), strict=True):
-                suspects[best].append((block, text))
+                suspects[best].append((number, text))
         found: set[str] = set()
         for group in suspects.values():
             progress.check()
-            found |= self._confirmed([_words(*group[n]) for n in spread(len(group), _WITNESSES)])
+            witnesses = (group[n] for n in spread(len(group), _WITNESSES))
+            found |= self._confirmed(
+                [_words(self._tokens.blocks[n], at).copy() for n, at in witnesses]
+            )
         return sorted(found.difference(known))
 
     def share_of(self, codes: Sequence[str]) -> float:
@@ -101,12 +105,15 @@ class _Poll:
 
     def choose(self, codes: Sequence[str], progress: Progress) -> Ints:
         blocks = self._tokens.blocks
-        polls = [self._ballots(block) @ self._columns(codes) for block in blocks]
-        leaders = (own == own.max(1, keepdims=True) for own in polls)
+
+        def polls() -> Iterator[Floats]:
+            return in_order(lambda block: self._ballots(block) @ self._columns(codes), blocks)
+
+        leaders = (own == own.max(1, keepdims=True) for own in polls())
         sizes = 1 + sum(own[own.sum(1) == 1].sum(0) for own in leaders)
         priors, main, chosen = np.log(sizes), np.argmax(sizes), []
         progress.begin("Telling the languages apart", self._tokens.size)
-        for block, votes in zip(blocks, polls, strict=True):
+        for block, votes in zip(blocks, polls(), strict=True):
             second, first = np.sort(votes)[:, -2:].T
             best = np.where(votes[:, main] == first, main, votes.argmax(1))
             is_settled = _beats(first, second) | ((best == main) & (first > second))
@@ -115,7 +122,7 @@ class _Poll:
                 scores = _ranking(self._text(_words(block, int(text))))
                 odds = [scores.get(code, -np.inf) for code in codes]
                 best[text] = np.argmax(priors + votes[text] + odds)
-            chosen.append(best)
+            chosen.append(best.astype(np.int8))
             progress.advance(block.size)
         return np.concatenate(chosen)
 

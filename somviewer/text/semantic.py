@@ -9,10 +9,11 @@ from somviewer.documents import ASIDES_FOLLOW
 from somviewer.progress import Progress
 from somviewer.text import sentence_model
 from somviewer.text.boundaries import sentences
+from somviewer.text.counts import Counts
 from somviewer.text.languages import stop_words
 from somviewer.text.latent import centred, common_part
 from somviewer.text.term_stats import TermStats
-from somviewer.text.vocabulary import Counts, Vocabulary
+from somviewer.text.vocabulary import Vocabulary
 from somviewer.util.arrays import Floats, unit_rows
 from somviewer.util.linalg import main_axes
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from somviewer.errors import SomviewerError
 from somviewer.settings import Settings
-from somviewer.text.vocabulary import Counts, TokenStream
+from somviewer.text.counts import AllCounts, parts_of
+from somviewer.text.vocabulary import TokenStream
 from somviewer.text.words import MARKED
 from somviewer.util.arrays import Floats, Ints, Sparse
 
@@ -21,7 +22,7 @@ _MOST_MAPPED_WORDS = 5000
 @dataclass(frozen=True)
 class TermStats:
     tokens: TokenStream
-    counts: Counts
+    counts: AllCounts
     rows: Ints  # those that the maps learn from
     settings: Settings
 
@@ -53,7 +54,8 @@ class TermStats:
     @cached_property
     def uses(self) -> Floats:
         """Of each term, in the whole collection."""
-        return np.asarray(self.counts.every.sum(0) - self.counts.repeated.sum(0), np.float32)
+        sums = (self.counts[part].own.sum(0) for part in parts_of(self.counts))
+        return np.asarray(sum(sums), np.float32)
 
     @cached_property
     def worded(self) -> Ints:

@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from somviewer.documents import ASIDES_FOLLOW
 from somviewer.progress import Progress
+from somviewer.store import scratch
+from somviewer.store.scratch import ScratchArray
 from somviewer.text import whitespace
 from somviewer.text.boundaries import SENTENCE_ENDS
 from somviewer.util.arrays import Flags, Ints, offsets
@@ -47,14 +49,46 @@ class TokenBlock:
         return flags[:-1]
 
 
+class Blocks:
+    """The first are kept in memory, and the rest on disk."""
+
+    def __init__(self, blocks: Iterable[TokenBlock]) -> None:
+        self.sizes: list[int] = []  # in texts
+        self.words = 0
+        self._held: list[TokenBlock] = []
+        self._bounds: list[Ints] = []  # of the arrays of each of the others, in the file
+        self._file: ScratchArray | None = None
+        for block in blocks:
+            self.sizes.append(block.size)
+            self.words += len(block.word)
+            if 4 * self.words <= scratch.HELD:
+                self._held.append(block)
+                continue
+            self._file, arrays = self._file or ScratchArray((0,), np.int32), vars(block).values()
+            self._bounds.append(self._file.shape[0] + offsets(np.array(list(map(len, arrays)))))
+            self._file.append(np.concatenate(list(arrays), dtype=np.int32))
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __iter__(self) -> Iterator[TokenBlock]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, number: int) -> TokenBlock:
+        if not self._file or number < len(self._held):
+            return self._held[number]
+        bounds = self._bounds[number - len(self._held)]
+        return TokenBlock(*np.split(self._file[bounds[0] : bounds[-1]], bounds[1:-1] - bounds[0]))
+
+
 @dataclass(frozen=True)
 class Tokens:
     words: list[str]
-    blocks: list[TokenBlock]
+    blocks: Blocks
 
     @property
     def size(self) -> int:
-        return sum(block.size for block in self.blocks)
+        return sum(self.blocks.sizes)
 
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:
@@ -79,10 +113,7 @@ class Tokens:
     def respelled(
         self, languages: Ints, spell: Callable[[list[str], int], list[str]]
     ) -> tuple["Tokens", list[slice]]:
-        """With a word for each spelling in each language, and where each language's words are.
-
-        It takes over the blocks, which are large.
-        """
+        """With a word for each spelling in each language, and where each language's words are."""
         used = self.words_by_language(languages)
         numbers = np.zeros((len(used), len(self.words)), np.int32)
         words: list[str] = []
@@ -93,9 +124,11 @@ class Tokens:
             numbers[language, own] = [distinct[word] for word in spelled]
             parts.append(slice(len(words), len(words) + len(distinct)))
             words += distinct
-        for block, spoken in self._with(languages):
-            block.word[:] = numbers[spoken, block.word]
-        return Tokens(words, self.blocks), parts
+        blocks = (
+            replace(block, word=numbers.take(block.word + spoken * np.int64(len(self.words))))
+            for block, spoken in self._with(languages)
+        )
+        return Tokens(words, Blocks(blocks)), parts
 
     def _with(self, languages: Ints) -> Iterator[tuple[TokenBlock, Ints | int]]:
         """Each block with the language of each of its words."""
@@ -106,11 +139,14 @@ class Tokens:
 
 
 def tokenise(texts: Iterable[str], split: Split, progress: Progress) -> Tokens:
-    lexicon, blocks = _Lexicon(split), []
-    for pieces in runner().map(whitespace.split, _batches(texts)):
-        blocks.append(lexicon.block(pieces))
-        progress.advance(blocks[-1].size)
-    return Tokens(list(lexicon.word_numbers), blocks)
+    def blocks() -> Iterator[TokenBlock]:
+        for pieces in runner().map(whitespace.split, _batches(texts)):
+            yield lexicon.block(pieces)
+            progress.advance(len(pieces.text_starts) - 1)
+
+    lexicon = _Lexicon(split)
+    kept = Blocks(blocks())
+    return Tokens(list(lexicon.word_numbers), kept)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

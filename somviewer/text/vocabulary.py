@@ -3,7 +3,7 @@
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,17 +12,17 @@ from operator import eq
 from typing import Protocol
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 
 from somviewer.progress import Progress
 from somviewer.text import korean
 from somviewer.text.analyser import Analyser, language_of, stem_of
 from somviewer.text.boilerplate import Boilerplate
+from somviewer.text.counts import AllCounts, Counts, collected
 from somviewer.text.detection import languages_of
 from somviewer.text.folding import folded
 from somviewer.text.segmenting import simplified
 from somviewer.text.strays import strays_among
-from somviewer.text.tokens import TokenBlock, Tokens, tokenise
+from somviewer.text.tokens import Blocks, TokenBlock, Tokens, tokenise
 from somviewer.text.words import MARKED
 from somviewer.util.arrays import Flags, Ints, Sparse, every_nth, tally
 from somviewer.util.parallel import chunks, in_order
@@ -35,39 +35,6 @@ class Texts(Protocol):
 
     def __iter__(self) -> Iterator[str]: ...
     def __len__(self) -> int: ...
-
-
-@dataclass(frozen=True)
-class Counts:
-    """Texts by terms."""
-
-    every: Sparse  # all terms: what the search sees
-    repeated: Sparse  # those of them that stand in boilerplate or asides
-
-    @cached_property
-    def own(self) -> Sparse:
-        """What shapes the maps."""
-        return self.every - self.repeated if self.repeated.nnz else self.every
-
-    @property
-    def has_words(self) -> Flags:
-        return np.diff(self.every.indptr) > 0
-
-    def __getitem__(self, rows: slice | Ints) -> "Counts":
-        if isinstance(rows, slice) and rows == slice(None):
-            return self
-        return Counts(self.every[rows], self.repeated[rows])
-
-    def widened(self, terms: int) -> "Counts":
-        parts = self.every, self.repeated
-        return Counts(
-            *(csr_array((m.data, m.indices, m.indptr), (m.shape[0], terms)) for m in parts)
-        )
-
-    @classmethod
-    def joined(cls, parts: Sequence["Counts"]) -> "Counts":
-        every, repeated = [part.every for part in parts], [part.repeated for part in parts]
-        return cls(vstack(every, format="csr"), vstack(repeated, format="csr"))
 
 
 @dataclass(frozen=True)
@@ -159,7 +126,7 @@ class Vocabulary:
         )
         return vocabulary, stream.languages
 
-    def count(self, texts: Texts, languages: Ints | None = None) -> Counts:
+    def count(self, texts: Texts, languages: Ints | None = None) -> AllCounts:
         """Count new texts as the collection was counted. Unknown terms are left out.
 
         Without their languages they are queries, which may be in any or in several.
@@ -238,24 +205,23 @@ class TokenStream:
             stream.strays = strays_among(dict(zip(analyser.languages, spoken, strict=False)))
         return stream
 
-    def counts(self, progress: Progress) -> Counts:
+    def counts(self, progress: Progress) -> AllCounts:
         def of_block(block: TokenBlock) -> Counts:
             shape, terms = (block.size, len(self.vocabulary.terms)), self._term_of_word[block.word]
             (known, own), texts = self._kept(block), block.texts()
             return Counts(*(tally(texts[at], terms[at], shape) for at in (known, known & ~own)))
 
         progress.begin("Counting words", len(self._tokens.blocks))
-        parts = []
-        for part in in_order(of_block, self._tokens.blocks):
-            parts.append(part)
-            progress.advance()
-        return Counts.joined(parts)
+        return collected(progress.counting(in_order(of_block, self._tokens.blocks)))
 
     def sampled(self) -> "TokenStream":
         """Of a large collection, only enough for `successions`."""
         blocks, sample = self._tokens.blocks, copy(self)
         sample._tokens = replace(
-            self._tokens, blocks=blocks[every_nth(len(blocks), _BLOCKS_FOR_CONTEXT)]
+            self._tokens,
+            blocks=Blocks(
+                blocks[n] for n in range(len(blocks))[every_nth(len(blocks), _BLOCKS_FOR_CONTEXT)]
+            ),
         )
         return sample
 

@@ -1,6 +1,9 @@
 """Names for the kinds of arrays that the packages pass around, and ragged-array helpers."""
 
-from typing import Any, Protocol, TypeAlias, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise, starmap
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +24,40 @@ FIXED_POINT = 2**15  # values within ±1 are kept to 1 / FIXED_POINT, and so fit
 class Lookup(Protocol[_Rows]):
     """Rows that may lie on disk. `[:]` gives all of them."""
 
+    @property
+    def shape(self) -> tuple[int, ...]: ...
     def __getitem__(self, rows: slice | Ints, /) -> _Rows: ...
+
+
+@dataclass(frozen=True)
+class Lazy(Generic[_Rows]):
+    """Rows that are made whenever they are asked for."""
+
+    shape: tuple[int, ...]
+    read: Callable[[Ints], _Rows]
+
+    def __getitem__(self, rows: slice | Ints, /) -> _Rows:
+        return self.read(
+            np.arange(*rows.indices(self.shape[0])) if isinstance(rows, slice) else rows
+        )
+
+
+def chosen_from(source: Lookup[_Rows], rows: Ints) -> Lookup[_Rows]:
+    """Some rows, which are not read until they are asked for."""
+    return Lazy((len(rows), *source.shape[1:]), lambda some: source[rows[some]])
+
+
+def stacked(first: Lookup[Any], second: Lookup[Any]) -> Lookup[Any]:
+    """The rows of one and then of the other, likewise."""
+    count = first.shape[0]
+
+    def read(rows: Ints) -> NDArray[Any]:
+        result = np.empty((len(rows), *second.shape[1:]), second[:0].dtype)
+        result[rows < count] = first[rows[rows < count]]
+        result[rows >= count] = second[rows[rows >= count] - count]
+        return result
+
+    return Lazy((count + second.shape[0], *second.shape[1:]), read) if count else second
 
 
 def round_to_fixed_point(values: Floats) -> Floats:
@@ -81,6 +117,12 @@ def ranges(starts: Ints, stops: Ints) -> Ints:
     """The numbers of all these ranges, end to end."""
     bounds = offsets(stops - starts)
     return np.repeat(starts - bounds[:-1], stops - starts) + np.arange(bounds[-1])
+
+
+def even_parts(starts: Ints, size: int) -> list[slice]:
+    """Of runs that start there and lie end to end: slices that hold about `size` items each."""
+    cuts = np.searchsorted(starts, np.arange(size, starts[-1], size))
+    return list(starmap(slice, pairwise(np.unique([0, *cuts, len(starts) - 1]).tolist())))
 
 
 def sizes_of(groups: Ints, count: int) -> Ints:

@@ -1,11 +1,13 @@
 """A Dask cluster as the runner. Part of the optional `cluster` extra."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from typing import Any, cast
 
 from somviewer.errors import SomviewerError
+from somviewer.util.arrays import Lookup
 from somviewer.util.parallel import Result, Runner, serial_blas, using
 
 _CONNECT_SECONDS = 15
@@ -15,26 +17,33 @@ class _Cluster(Runner):
     def __init__(self, client: Any) -> None:
         self._client = client
         self.executor: Executor = client.get_executor(pure=False)
+        self._ahead = 2 + 2 * sum(client.nthreads().values())
 
-    def place(self, shards: Sequence[Any]) -> Sequence[Any]:
+    def place(self, shards: Sequence[Lookup[Any]]) -> Sequence[Any]:
         """As the results of tasks, which Dask makes again when a worker dies."""
-        return [self._client.submit(_itself, shard, pure=False) for shard in shards]
+        import distributed
+
+        placed = []
+        for shard in shards:
+            placed.append(self._client.submit(_itself, shard[:], pure=False))
+            cast(Any, distributed).wait(placed[-self._ahead :][:1])
+        return placed
 
     def map(
         self, work: Callable[..., Result], *arguments: Iterable[Any], shared: Any = None
     ) -> Iterator[Result]:
-        common = [] if shared is None else self.place([shared])
-        futures = [
-            self.executor.submit(_alone, work, *own, *common)
-            for own in zip(*arguments, strict=True)
-        ]
-        futures.reverse()
+        """Only a few tasks are out at a time, so that their arguments are not all in memory."""
+        common = [] if shared is None else [self._client.submit(_itself, shared, pure=False)]
+        futures: deque[Any] = deque()
         try:
+            for own in zip(*arguments, strict=True):
+                futures.append(self._client.submit(_alone, work, *own, *common, pure=False))
+                if len(futures) > self._ahead:
+                    yield futures.popleft().result()
             while futures:
-                yield futures.pop().result()
+                yield futures.popleft().result()
         finally:
-            for future in futures:
-                future.cancel()
+            futures.clear()  # which cancels them
 
 
 @contextmanager
@@ -65,6 +74,16 @@ def connected(address: str | None) -> Iterator[None]:
         except (distributed.KilledWorker, TimeoutError, ModuleNotFoundError) as error:
             raise SomviewerError(
                 f"The cluster at {address} could not do the work: {error}"
+            ) from error
+        except (CancelledError, OSError, distributed.client.ClosedClientError) as error:
+            if (
+                client.status == "running"
+                and client.scheduler_comm
+                and not client.scheduler_comm.closed()
+            ):
+                raise
+            raise SomviewerError(
+                f"The connection to the Dask scheduler at {address} was lost. Nothing was saved."
             ) from error
 
 

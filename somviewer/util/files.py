@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import sys
+import tempfile
 import time
 import zlib
 from collections.abc import Iterator, Sequence
@@ -35,6 +36,23 @@ def read_plain_text(path: Path) -> str:
     if (encoding := encoding_of(data)) is None:
         raise SomviewerError(f"{path} is not a text file.")
     return data.decode(encoding, "replace")
+
+
+def scratch_folder() -> str:
+    """Where SQLite keeps its temporary files too. On many systems /tmp is memory."""
+    is_roomier = (
+        "TMPDIR" not in os.environ and os.name == "posix" and os.access("/var/tmp", os.W_OK)
+    )
+    return "/var/tmp" if is_roomier else tempfile.gettempdir()
+
+
+def check_room(size: int) -> None:
+    folder = scratch_folder()
+    if (free := shutil.disk_usage(folder).free) < size:
+        raise SomviewerError(
+            f"This needs about {size / 1e9:.1f} GB of working space in {folder}, which has "
+            f"{free / 1e9:.1f} GB free. Make room, or set TMPDIR to a folder on another disk."
+        )
 
 
 def own_folder(name: str) -> Path:

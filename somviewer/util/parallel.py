@@ -15,7 +15,11 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
+
+from somviewer.util.arrays import Lookup
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -77,6 +81,12 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
             yield pending.popleft().result()
 
 
+def by_block(work: Callable[[Any], NDArray[Any]], rows: Lookup[Any]) -> NDArray[Any]:
+    """Something for each row, without having all of them in memory."""
+    parts = chunks(rows.shape[0], 16_384) or [slice(0)]
+    return np.concatenate(list(in_order(lambda part: work(rows[part]), parts)))
+
+
 def in_background(work: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
     """Start it on a thread of its own. What is returned waits for the result."""
     thread = ThreadPoolExecutor(1, "somviewer-aside")
@@ -90,7 +100,7 @@ class Runner:
 
     executor: Executor | None = None  # the cluster's
 
-    def place(self, shards: Sequence[Any]) -> Sequence[Any]:
+    def place(self, shards: Sequence[Lookup[Any]]) -> Sequence[Any]:
         """Handles that `map` takes in place of the shards, which then need not travel again."""
         return shards
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from tempfile import TemporaryFile
 from typing import IO, Any, Generic, Self, TypeVar
 
+from somviewer.util.files import scratch_folder
+
 Item = TypeVar("Item")
 
-_HELD = 150_000_000  # bytes, roughly
+_HELD, _BATCH = 30_000_000, 500_000  # bytes, roughly; a small batch stays in the cache
 _OVERHEAD = 300  # of an item in memory
 _SAMPLE = 1000
 _QUICKEST = 2  # of marshal's versions; later ones look for values that repeat
@@ -39,8 +41,8 @@ class Spool(Generic[Item]):
         self._held.append(item)
         self._count += 1
         self._size += size + _OVERHEAD
-        if self._size > _HELD:
-            self._file = self._file or TemporaryFile()  # noqa: SIM115 (closed on leaving)
+        if self._size > (_BATCH if self._file else _HELD):
+            self._file = self._file or TemporaryFile(dir=scratch_folder())  # noqa: SIM115 (closed on leaving)
             self._batches.append(self._file.write(marshal.dumps(self._held, _QUICKEST)))
             self._held, self._size = [], 0
 

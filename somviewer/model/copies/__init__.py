@@ -9,8 +9,8 @@ from somviewer.corpus.collection import Collection
 from somviewer.model.copies import records, texts
 from somviewer.model.passages import Passages
 from somviewer.progress import Progress
-from somviewer.text.vocabulary import Counts
-from somviewer.util.arrays import Flags, Ints, row_sums, sums_by, tally
+from somviewer.text.counts import AllCounts, Counts
+from somviewer.util.arrays import Flags, Ints, Lazy, tally
 
 _FULL = 0.6  # of the longest one's length; a record without its abstract stands for none
 
@@ -28,20 +28,29 @@ class Copies:
 
     @classmethod
     def find(
-        cls, collection: Collection, passages: Passages, counts: Counts, progress: Progress
+        cls, collection: Collection, passages: Passages, counts: AllCounts, progress: Progress
     ) -> "Copies":
         progress.begin("Looking for copies")
-        documents, terms = collection.documents, counts.own
-        sizes = sums_by(passages.documents, row_sums(counts.every), len(documents))
-        if not passages.are_documents:
-            rows = np.arange(len(passages))
-            terms = tally(passages.documents, rows, (len(documents), len(rows))) @ terms
+        documents = collection.documents
+
+        def by_document(some: Ints) -> Counts:
+            rows = passages.rows_of(some)
+            if passages.are_documents:
+                return counts[rows]
+            owners = np.repeat(
+                np.arange(len(some)), passages.first_rows[some + 1] - passages.first_rows[some]
+            )
+            adding, own = tally(owners, np.arange(len(rows)), (len(some), len(rows))), counts[rows]
+            return Counts(adding @ own.every, adding @ own.repeated)
+
+        whole = Lazy((len(documents), counts.shape[1]), by_document)
+        terms = Lazy(whole.shape, lambda some: whole[some].own)
         usable = passages.any(counts.has_words)
         known = records.read(collection, usable, progress)
         groups = _Groups({at: record.doi for at, record in known.items() if record.doi})
         for one, other in records.pairs(known, terms, progress):
             groups.join(one, other)
-        for one, other in texts.pairs(documents, terms, row_sums(terms) / sizes.clip(1), progress):
+        for one, other in texts.pairs(documents, whole, progress):
             if not records.differ(known.get(one), known.get(other)):
                 groups.join(one, other)
         is_apart, pairs = np.isin(documents.keys, collection.apart), []

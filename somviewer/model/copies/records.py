@@ -16,7 +16,7 @@ from somviewer.corpus.tables.names import plain
 from somviewer.documents import Document
 from somviewer.model.copies.texts import overlap
 from somviewer.progress import Progress
-from somviewer.util.arrays import Flags, Sparse
+from somviewer.util.arrays import Flags, Lookup, Sparse
 from somviewer.util.strings import plain_words
 
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s]*[^\s.,;]")
@@ -61,7 +61,7 @@ def read(collection: Collection, usable: Flags, progress: Progress) -> dict[int,
 
 
 def pairs(
-    records: Mapping[int, Record], terms: Sparse, progress: Progress
+    records: Mapping[int, Record], terms: Lookup[Sparse], progress: Progress
 ) -> Iterator[tuple[int, int]]:
     by_doi, by_title = defaultdict(list), defaultdict(list)
     for at, record in records.items():

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from somviewer.som.matching import best_matches
-from somviewer.util.arrays import Floats, Ints, Matrix, dense, squared_norms, unit_rows
+from somviewer.som.matching import best_matches, means
+from somviewer.util.arrays import Floats, Ints, Matrix, squared_norms, unit_rows
 from somviewer.util.parallel import chunks
 
 _MOST_ROUNDS = 20
@@ -66,13 +65,6 @@ def k_means(
             break
         centres, before = scaled(means(points, clusters)), clusters
     return centres
-
-
-def means(points: Matrix, clusters: Ints) -> Floats:
-    """Of the clusters that have points, in their order."""
-    clusters = np.unique(clusters, return_inverse=True)[1]
-    shares = (1 / np.bincount(clusters)[clusters]).astype(np.float32)
-    return dense(csr_array((shares, (clusters, np.arange(len(clusters))))) @ points)
 
 
 def _nearest(centres: Floats, sizes: Floats, asked: Ints) -> tuple[Ints, Floats]:

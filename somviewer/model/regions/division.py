@@ -1,16 +1,19 @@
 """Cells to regions. The themes are found among the rows, so the map's layout barely sways them."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
 from somviewer.model.regions import clustering
 from somviewer.model.regions.hierarchy import Hierarchy
 from somviewer.som import TrainedMap
-from somviewer.som.matching import best_matches
+from somviewer.som.matching import best_matches, means
+from somviewer.store.scratch import Scratch
 from somviewer.util.arrays import (
     Floats,
     Ints,
+    Lookup,
     Matrix,
     Sparse,
     dense,
@@ -20,7 +23,9 @@ from somviewer.util.arrays import (
     tally,
     unit_rows,
 )
-from somviewer.util.parallel import chunks
+from somviewer.util.parallel import chunks, in_order
+
+Points = TypeVar("Points", bound=Scratch)
 
 _SEEDING = 1500, 4000  # rows at least and at most, between which a theme has 25
 _REFINING = 20_000  # rows
@@ -29,26 +34,37 @@ _COHESION = 0.04  # what each touching cell is worth, as a share of a cell's row
 
 
 def find_themes(
-    points: Matrix, rows: Ints, count: int, check: Callable[[], None], by_cosine: bool = True
+    points: Lookup[Matrix],
+    rows: Ints,
+    count: int,
+    check: Callable[[], None],
+    by_cosine: bool = True,
 ) -> Floats:
     """The centres of up to `count` clusters of these rows."""
     seeds = dense(points[rows[spread(len(rows), int(np.clip(25 * count, *_SEEDING)))]])
     merges = clustering.ward(seeds, np.ones(len(seeds)), check)[: max(0, len(seeds) - count)]
-    centres = clustering.means(seeds, clustering.after(merges, len(seeds)))
+    centres = means(seeds, clustering.after(merges, len(seeds)))
     return clustering.k_means(points[rows[spread(len(rows), _REFINING)]], centres, check, by_cosine)
 
 
-def gathered(points: Floats, centres: Floats) -> Floats:
+def gathered(points: Points, centres: Floats) -> Points:
     """Each point, in place, moved towards its theme, so that a theme seldom falls into patches."""
-    for part in chunks(len(points), 50_000):
+
+    def gather(part: slice) -> None:
         own = points[part]
         pulls = _PULL * squared_norms(own)[:, None] * centres[best_matches(own, centres).winners]
         points[part] = unit_rows(own + pulls)
+
+    list(in_order(gather, chunks(points.shape[0], 8192)))
     return points
 
 
 def divide(
-    trained: TrainedMap, points: Matrix, centres: Floats, count: int, check: Callable[[], None]
+    trained: TrainedMap,
+    points: Lookup[Matrix],
+    centres: Floats,
+    count: int,
+    check: Callable[[], None],
 ) -> Ints:
     """Each cell's region. There are `count`, unless fewer cells are in use."""
     count = min(count, int(np.count_nonzero(trained.counts)))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from somviewer.text.counts import Counts
 from somviewer.text.languages import light_words
-from somviewer.text.vocabulary import Counts
 from somviewer.util.arrays import (
     Floats,
     Ints,

@@ -122,7 +122,7 @@ def pattern_for(words: Words, vocabulary: Vocabulary) -> Pattern:
     telling = set().union(*needs)
     for run in (unicodedata.normalize("NFC", part) for kind, part in parts if kind == "unspaced"):
         needs += _needs_of_signs(run, vocabulary)
-        telling.update(vocabulary.count([run]).every.indices.tolist())
+        telling.update(vocabulary.count([run])[:].every.indices.tolist())
     literal = _compiled(_expression(parts))
     needle = max(
         (piece for kind, part in parts if kind != "gap" for piece in _WILDCARD.split(part)[::2]),
