@@ -35,7 +35,7 @@ def probe():
         seen or (seen.append(1), print(time.time()))
     def on_map(self, event, paint=hexmap.HexMap.paintEvent):
         paint(self, event)
-        if self.picture and self.picture.regions is not None:
+        if self.picture and self.picture.borders is not None:
             print(time.time(), flush=True), os._exit(0)
     widgets.Line.paintEvent, hexmap.HexMap.paintEvent = on_line, on_map
     share()

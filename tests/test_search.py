@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from somviewer import Atlas, Document, SomviewerError
-from somviewer.search import blend
+from somviewer.search import panel
 from tests.samples import answers, themed_documents
 
 
@@ -55,7 +55,7 @@ def test_a_large_collection_is_ranked_alike_through_its_coarse_map(monkeypatch):
     atlas = Atlas.build(themed_documents(600), epochs=5)
     queries = [document.text for document in themed_documents(3, seed=1)]
     exact = [{hit.id for hit in atlas.query(text)} for text in queries]
-    monkeypatch.setattr(blend, "_CLOSE_LOOK", 500)
+    monkeypatch.setattr(panel, "_CLOSE_LOOK", 500)
     shared = [
         len(ids & {hit.id for hit in atlas.query(text)})
         for text, ids in zip(queries, exact, strict=True)

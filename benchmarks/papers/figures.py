@@ -56,7 +56,7 @@ def groups(run: Run) -> None:
     for cell in np.flatnonzero(atlas.document_map.counts).tolist():
         topics = Counter(item.labels[0] for item in atlas.documents_in(cell)).most_common(3)
         labels.append(Label("\n".join(topic for topic, _ in topics), [cell], strong=True))
-    picture = replace(document_picture(atlas), labels=labels, regions=None, unit="group")
+    picture = replace(document_picture(atlas), labels=labels, borders=None, unit="group")
     _save(
         "map-groups",
         [_map_card("Document map of groups, with their topics", picture, {})],

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from somviewer.cli.arguments import parse
 from somviewer.errors import SomviewerError
@@ -22,9 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             return launch(arguments.paths)
         gc.set_threshold(200_000)  # a command makes many objects and hardly any cycles
         atexit.register(gc.freeze)  # nor need they be searched for any at the end
-        from somviewer.cli import commands
-
-        getattr(commands, arguments.command)(arguments)
+        home = "query" if arguments.command == "query" else "commands"
+        getattr(import_module(f"{__name__}.{home}"), arguments.command)(arguments)
         sys.stdout.flush()
     except SomviewerError as error:
         print(f"somviewer: {error}", file=sys.stderr)

@@ -1,7 +1,6 @@
-"""What each command does. Results go to standard output, everything else to standard error."""
+"""What each command but `query` does."""
 
 import json
-import sys
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,9 +8,9 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-from somviewer import corpus
 from somviewer.algorithms import ALGORITHMS
 from somviewer.atlas import Atlas
+from somviewer.cli.printing import printable, say
 from somviewer.cli.progress import TerminalProgress
 from somviewer.errors import Conflict, SomviewerError
 from somviewer.explore.annotated import TAG
@@ -20,8 +19,7 @@ from somviewer.mapfile.saving import check_replaceable, replace_with
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.project.project import Project
-from somviewer.search import Hit
-from somviewer.settings import LANGUAGES, READ_KEYWORDS, ReadOptions, Settings
+from somviewer.settings import LANGUAGES, READ_KEYWORDS, Settings
 from somviewer.util.files import read_plain_text
 from somviewer.util.strings import counted
 from somviewer.work.work import Work
@@ -76,7 +74,7 @@ def evaluate(arguments: Namespace) -> None:
         print(json.dumps(facts))
         return
     purity = "" if facts["purity"] is None else f", purity {facts['purity']:.3f}"
-    print(_printable(facts["method"]))
+    print(printable(facts["method"]))
     print(f"MSE {facts['mse']:.3f}, topographic error {facts['topographic_error']:.3f}{purity}\n")
     recalls = "".join(f"{recall:>6}" for recall in facts["recalls"][1::2])
     print(f"{'':26}precision at a recall of\n{'':10}{f'P@{evaluation.k}':>6}{'AP':>7}  {recalls}")
@@ -89,7 +87,7 @@ def evaluate(arguments: Namespace) -> None:
         for each in evaluation.topics[:_LISTED]:
             rows = [overall["topics"][each] for overall in facts["rankings"].values()]
             figures = "".join(f"{row['average_precision']:10.3f}" for row in rows)
-            print(_printable(f"{each:20.20}{rows[0]['queries']:7}{figures}"))
+            print(printable(f"{each:20.20}{rows[0]['queries']:7}{figures}"))
 
 
 def add(arguments: Namespace) -> None:
@@ -125,43 +123,14 @@ def export(arguments: Namespace) -> None:
         where[field].append(group)
     positions = atlas.find(arguments.find, where) if arguments.find or where else None
     if search := atlas.read_search(arguments.find):
-        _say(f"Read as: {search}")
+        say(f"Read as: {search}")
     options = _given(arguments, ["figure", "layer", "text", "force", "rows", "by", "themes"])
     if positions is not None:
         options["tags"] = tags = where.get(TAG, ())
         options["passages"] = atlas.rows_found(positions, arguments.find, tags)
     with TerminalProgress() as progress:
         written = atlas.export(arguments.output, progress, positions=positions, **options)
-    _say(written)
-
-
-def query(arguments: Namespace) -> None:
-    if sum(map(bool, (arguments.text, arguments.file, arguments.queries))) != 1:
-        raise SomviewerError("Give one of these: a text, --file FILE or --queries SOURCE.")
-    atlas = _open(arguments.map)
-    if arguments.queries:
-        source = corpus.read(arguments.queries, ReadOptions(), Progress())
-        for item in source.skipped:
-            _say(f"Skipped {item.source}: {item.reason}.")
-        queries = [(item.id, item.content) for item in source.documents]
-    elif arguments.file:
-        queries = [(str(arguments.file), corpus.read_text(arguments.file))]
-    else:
-        queries = [(" ".join(arguments.text),) * 2]
-    for name, text in queries:
-        hits = atlas.query(
-            text, arguments.k, passages=arguments.passages, ranking=arguments.ranking
-        )
-        if not hits:
-            _say(f"No hits for {name!r:.60}: the map knows none of its words.")
-        if arguments.json:
-            print(json.dumps({"query": name, "hits": list(map(_hit_fields, hits))}))
-            continue
-        if arguments.queries:
-            print(_printable(f"Query {name}"))
-        for rank, hit in enumerate(hits, 1):
-            where = ", ".join(filter(None, [hit.id, str(hit.place), f"cell {hit.cell}"]))
-            print(_printable(f"{rank:>3}  {hit.score:.3f}  {hit.title}  [{where}]"))
+    say(written)
 
 
 def _open(path: Path) -> Atlas:
@@ -180,7 +149,7 @@ def _change(arguments: Namespace, change: Callable[[Atlas, Progress], Atlas]) ->
                 if not tries_left:
                     raise
     _describe_import(atlas)
-    _say(f"{str(atlas.outcome) or 'Nothing has changed'}.")
+    say(f"{str(atlas.outcome) or 'Nothing has changed'}.")
     _describe(atlas, arguments.json, changes=asdict(atlas.outcome))
 
 
@@ -195,21 +164,7 @@ def _given(arguments: Namespace, names: list[str]) -> dict[str, Any]:
 
 def _describe_import(atlas: Atlas) -> None:
     for note in atlas.collection.remarks:
-        _say(note)
-
-
-def _hit_fields(hit: Hit) -> dict[str, object]:
-    return {
-        "id": hit.id,
-        "title": hit.title,
-        "score": hit.score,
-        "cell": hit.cell,
-        "words": hit.words,
-        "start": hit.start,
-        "end": hit.end,
-        **asdict(hit.place),
-        "snippet": hit.snippet,
-    }
+        say(note)
 
 
 def _describe(atlas: Atlas, as_json: bool, **more: Any) -> None:
@@ -255,13 +210,4 @@ def _describe(atlas: Atlas, as_json: bool, **more: Any) -> None:
     for kind in ("skipped", "missing"):
         if unlisted := len(facts[kind][_LISTED:]):
             lines.append(f"{kind.capitalize():14}{unlisted:,} more; --json lists them all")
-    print(*map(_printable, lines), sep="\n")
-
-
-def _say(message: str) -> None:
-    print(_printable(message), file=sys.stderr)
-
-
-def _printable(text: str) -> str:
-    """Users' text may not steer the terminal."""
-    return text.translate(dict.fromkeys([*range(32), *range(127, 160)], " "))
+    print(*map(printable, lines), sep="\n")

@@ -1,7 +1,18 @@
-"""Files to documents."""
+"""Files to documents. The readers load on first use, as a saved map needs none of them."""
 
-from somviewer.corpus.collect import Input, read, read_text
-from somviewer.corpus.reading import READERS
-from somviewer.corpus.sample import read_sample
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from somviewer.corpus.collect import Input, read, read_text
+    from somviewer.corpus.reading import READERS
+    from somviewer.corpus.sample import read_sample
 
 __all__ = ["READERS", "Input", "read", "read_sample", "read_text"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(name)
+    home = {"READERS": "reading", "read_sample": "sample"}.get(name, "collect")
+    return getattr(import_module(f"{__name__}.{home}"), name)

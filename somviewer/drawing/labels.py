@@ -19,9 +19,10 @@ _ROOMY_CELL = 130  # pixels across, from which a cell shows what it holds
 def place_labels(
     picture: Picture, overlay: Overlay, view: Viewport
 ) -> list[tuple[QRectF, str, bool]]:
-    visible = view.sees(picture.lattice.positions)
-    points = view.to_screen(picture.lattice.positions)
-    in_view = np.isin(np.arange(len(points)), visible)
+    positions, labels = picture.lattice.positions, _marked_first(picture, overlay, view)
+    places = np.array([cell for label in labels for cell in label.cells], int)
+    visible = places[view.sees(positions[places])]
+    points = dict(zip(visible.tolist(), view.to_screen(positions[visible]).tolist(), strict=True))
     marked = [
         *overlay.dots,
         *overlay.trail,
@@ -32,23 +33,16 @@ def place_labels(
         marked += np.flatnonzero(classes >= 0).tolist()
     reach = view.scale * 0.36
     avoided = [
-        QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in points[marked].tolist()
+        QRectF(x - reach, y - reach, 2 * reach, 2 * reach)
+        for x, y in view.to_screen(positions[marked]).tolist()
     ]
     metrics = {strong: QFontMetricsF(_font(strong, view)) for strong in (False, True)}
     placed: list[tuple[QRectF, str, bool]] = []
     taken = QRegion()
-    shown = (
-        label
-        for label in _marked_first(picture, overlay, view)
-        if any(in_view[c] for c in label.cells)
-    )
+    shown = (label for label in labels if any(c in points for c in label.cells))
     for label in islice(shown, _MOST_TRIES):
         box = _box(metrics[label.strong], label.text)
-        spots = (
-            _within(box.translated(*points[c].tolist()), view.area)
-            for c in label.cells
-            if in_view[c]
-        )
+        spots = (_within(box.translated(*points[c]), view.area) for c in label.cells if c in points)
         best = None
         for spot in spots:
             if not taken.intersects(spot.toRect()):
@@ -80,7 +74,8 @@ def paint_labels(painter: QPainter, picture: Picture, overlay: Overlay, view: Vi
 def _contents(picture: Picture, view: Viewport) -> Iterator[tuple[QRectF, str, bool]]:
     assert picture.contents
     metrics, cut = QFontMetricsF(_font(False, view)), Qt.TextElideMode.ElideRight
-    for cell in view.sees(picture.lattice.positions).tolist():
+    cells = view.cells(picture.lattice, picture.lattice.cells)
+    for cell in [] if cells is None else cells.tolist():
         lines = picture.contents(cell)[: int(view.scale * 0.5 / metrics.height())]
         if text := "\n".join(metrics.elidedText(line, cut, view.scale * 0.85) for line in lines):
             centre = view.to_screen(picture.lattice.positions[cell]).tolist()
@@ -96,6 +91,8 @@ def _marked_first(picture: Picture, overlay: Overlay, view: Viewport) -> Sequenc
     labels = (
         picture.finer_labels if view.zoom > _FINER_ZOOM and picture.finer_labels else picture.labels
     )
+    if all(label.strong for label in labels):
+        return labels
     glow = np.zeros(picture.lattice.cells) if overlay.glow is None else overlay.glow
     strength = np.where(glow > glow.max() / 4, glow, 0)
     strength[list(overlay.selected)] = np.inf

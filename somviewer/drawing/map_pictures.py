@@ -14,7 +14,7 @@ from somviewer.som import Lattice
 from somviewer.text.words import lowered
 from somviewer.util.arrays import Ints, every_nth, spread
 
-_SPOTS = 25  # where a region's name may stand
+_SPOTS, _TRIED = 25, 500  # where a region's name may stand, of so many cells
 
 
 def document_picture(annotated: AnnotatedModel) -> Picture:
@@ -24,7 +24,7 @@ def document_picture(annotated: AnnotatedModel) -> Picture:
         trained.lattice,
         trained.counts,
         model.unit,
-        regions,
+        annotated.division.borders,
         _region_labels(trained.lattice, regions, annotated.names),
         contents=cache(lambda cell: captions(model, trained.members(cell)[:4])),
     )
@@ -64,9 +64,10 @@ def _region_labels(lattice: Lattice, regions: Ints, names: Sequence[str]) -> lis
         if not len(cells := np.flatnonzero(regions == region)):
             continue
         # The middle of its largest patch: the cells with the most of the region around them.
+        area, cells = len(cells), cells[spread(len(cells), _TRIED)]
         places = lattice.positions[cells]
         gaps = ((places[:, None] - places[spread(len(cells), 200)]) ** 2).sum(2)
-        central = cells[np.argsort(-np.exp(-3 * gaps / len(cells)).sum(1), kind="stable")]
+        central = cells[np.argsort(-np.exp(-3 * gaps / area).sum(1), kind="stable")]
         spots = central[every_nth(len(central), (2 * _SPOTS))][:_SPOTS].tolist()
         lines = [
             line for part in names[region][:80].split(", ") for line in textwrap.wrap(part, 18)

@@ -12,9 +12,10 @@ from somviewer.drawing.colours import Colours, cell_colours, legend_height, pain
 from somviewer.drawing.labels import paint_labels
 from somviewer.drawing.picture import Overlay, Picture, Viewport
 from somviewer.som import Lattice
-from somviewer.util.arrays import Flags, Ints
+from somviewer.util.arrays import Ints
 
 _MOST_POLYGONS = 1500  # more cells than this are drawn as one image
+_MOST_LINES = 5000  # more borders than this are part of that image
 _IMAGE_PIXELS = 1_000_000
 
 
@@ -39,13 +40,21 @@ def paint_picture(
     )
     painter.setClipRect(view.area)
     lattice, colours = picture.lattice, theme.current()
-    _fill(painter, lattice, _colours(picture, overlay, colours), view, exact)
-    if picture.regions is not None:
-        others = lattice.neighbours
-        sides = (others >= 0) & (picture.regions[others] > picture.regions[:, None])
+    borders = picture.borders or (np.zeros(0, int),) * 2
+    cells = np.arange(lattice.cells) if exact else view.cells(lattice, _MOST_POLYGONS)
+    are_fine = not exact and len(view.sees(lattice.positions[borders[0]])) > _MOST_LINES
+    if cells is None or (len(cells) > _MOST_POLYGONS and not exact):
+        image, box = _image(picture, overlay, colours, are_fine)
+        painter.drawImage(
+            QRectF(view.origin + box.topLeft() * view.scale, box.size() * view.scale), image
+        )
+    else:
+        seen = cells[view.sees(lattice.positions[cells])]
+        _fill(painter, lattice, _colours(picture, overlay, colours), view, seen)
+    if not are_fine:
         gap = min(5, max(1.5, view.scale * 0.14))
         strokes = [(colours.card, gap)] * (gap > 2) + [(colours.structure, max(1, gap * 0.34))]
-        _outline(painter, lattice, sides, view, strokes)
+        _outline(painter, lattice, borders, view, strokes)
     if overlay.selected:
         paint_outline(painter, lattice, overlay.selected, view, colours.accent, 3)
     _paint_document(painter, lattice, overlay, view)
@@ -62,10 +71,16 @@ def paint_outline(
     colour: str,
     width: float,
 ) -> None:
-    inside = np.zeros(lattice.cells + 1, bool)
-    inside[list(cells)] = True
-    sides = inside[:-1, None] & ~inside[lattice.neighbours]
-    _outline(painter, lattice, sides, view, [(theme.current().card, width + 2), (colour, width)])
+    strokes = [(theme.current().card, width + 2), (colour, width)]
+    _outline(painter, lattice, _rim(lattice, cells), view, strokes)
+
+
+@lru_cache(maxsize=4)
+def _rim(lattice: Lattice, cells: frozenset[int]) -> tuple[Ints, ...]:
+    own, inside = np.sort(np.fromiter(cells, int, len(cells))), np.zeros(lattice.cells + 1, bool)
+    inside[own] = True
+    places, sides = np.nonzero(~inside[lattice.neighbours[own]])
+    return own[places], sides
 
 
 @lru_cache(maxsize=4)
@@ -73,17 +88,26 @@ def _colours(picture: Picture, overlay: Overlay, _: theme.Theme) -> Colours:
     return cell_colours(picture.colouring, overlay.glow, overlay.every_glow_counts)
 
 
-def _fill(painter: QPainter, lattice: Lattice, fills: Colours, view: Viewport, exact: bool) -> None:
-    visible = view.sees(lattice.positions)
-    if len(visible) > _MOST_POLYGONS and not exact:
-        cells, box = _cell_image(lattice)
-        pixels = np.append(fills, np.uint32(0))[cells]
-        height, width = pixels.shape
-        image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
-        painter.drawImage(
-            QRectF(view.origin + box.topLeft() * view.scale, box.size() * view.scale), image
-        )
-        return
+@lru_cache(maxsize=4)
+def _image(
+    picture: Picture, overlay: Overlay, colours: theme.Theme, with_borders: bool
+) -> tuple[QImage, QRectF]:
+    """With the box that it covers."""
+    cells, box = _cell_image(picture.lattice)
+    fills = np.append(_colours(picture, overlay, colours), np.uint32(0))
+    if with_borders and picture.borders:
+        own = picture.borders[0]
+        fills[own] = fills[picture.lattice.neighbours[picture.borders]] = QColor(
+            colours.structure
+        ).rgba()
+    pixels = fills[cells]
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy(), box
+
+
+def _fill(
+    painter: QPainter, lattice: Lattice, fills: Colours, view: Viewport, visible: Ints
+) -> None:
     size = view.scale - min(2.5, max(0.6, view.scale * 0.05))
     shape = QPolygonF([QPointF(x, y) for x, y in (lattice.corners * size).tolist()])
     centres = view.to_screen(lattice.positions[visible]).tolist()
@@ -115,11 +139,11 @@ def _cell_image(lattice: Lattice) -> tuple[Ints, QRectF]:
 def _outline(
     painter: QPainter,
     lattice: Lattice,
-    sides: Flags,
+    sides: tuple[Ints, ...],
     view: Viewport,
     strokes: list[tuple[str, float]],
 ) -> None:
-    cell, side = np.nonzero(sides)
+    cell, side = sides
     seen = view.sees(lattice.positions[cell])
     centres, side = lattice.positions[cell[seen]], side[seen]
     corners = (lattice.corners[(side + turn) % lattice.tile.sides] for turn in (0, 1))

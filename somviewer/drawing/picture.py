@@ -24,7 +24,7 @@ class Picture:
     lattice: Lattice
     counts: Ints
     unit: str  # what is counted, in the singular
-    regions: Ints | None = None
+    borders: tuple[Ints, ...] | None = None  # between regions: the cells, and their sides
     labels: Sequence[Label] = ()  # the most important first; those that would overlap are left out
     finer_labels: Sequence[Label] = ()  # in their place once the map is zoomed in
     contents: Callable[[int], list[str]] | None = None  # of a cell, once it is large enough
@@ -86,3 +86,16 @@ class Viewport:
         return np.flatnonzero(
             (x > box.left()) & (x < box.right()) & (y > box.top()) & (y < box.bottom())
         )
+
+    def cells(self, lattice: Lattice, most: int) -> Ints | None:
+        """Those within a cell of the area, unless there are far more than `most`."""
+        first, last = map(self.to_lattice, (self.area.topLeft(), self.area.bottomRight()))
+        pitch = lattice.tile.row_height
+        rows = np.arange(lattice.rows)[
+            max(0, int(first.y() / pitch) - 2) : max(0, int(last.y() / pitch) + 3)
+        ]
+        columns = np.arange(lattice.columns)[max(0, int(first.x()) - 2) : max(0, int(last.x()) + 3)]
+        if len(rows) * len(columns) > 2 * most:
+            return None
+        around = (rows[:, None] * lattice.columns + columns).ravel()
+        return around[self.sees(lattice.positions[around])]

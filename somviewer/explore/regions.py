@@ -40,7 +40,7 @@ def regions_of(model: Model, division: Division, hidden: frozenset[str]) -> list
         descriptions, colours = descriptions_of(model, division), _colours(model, division)
         for at, name in enumerate(names_from(descriptions, hidden)):
             rows, own = division.members[at], descriptions[at]
-            positions = np.unique(model.documents_of(rows))
+            positions = rows if model.unit == "document" else distinct(model.documents_of(rows))
             yield Region(
                 number=at,
                 name=division.names.get(at, name),
@@ -75,9 +75,9 @@ def descriptions_of(model: Model, division: Division) -> list[Description]:
 
 def _colours(model: Model, division: Division) -> list[str]:
     """The largest choose first, and take the rarest colour that no touching region has."""
-    others, count = model.row_map.lattice.neighbours, len(division)
-    cells, sides = np.nonzero(others >= 0)
-    borders = tally(division.of_cell[cells], division.of_cell[others[cells, sides]], (count, count))
+    count, others = len(division), model.row_map.lattice.neighbours
+    pairs = division.of_cell[division.borders[0]], division.of_cell[others[division.borders]]
+    borders = tally(np.append(*pairs), np.append(*pairs[::-1]), (count, count))
     colours = [own if (own := division.colour(at)) in COLOURS else "" for at in range(count)]
     for at in sorted(range(count), key=lambda at: -len(division.members[at])):
         around = [colours[other] for other in borders[[at]].indices]

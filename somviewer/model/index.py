@@ -185,7 +185,13 @@ class Index:
     @cached_property
     def typical_terms(self) -> float:
         """How many distinct ones a row has."""
-        return float(np.median(self.rows.distinct_terms[self.rows.placeable]))
+        return float(
+            np.median(
+                self.rows.distinct_terms[
+                    self.rows.placeable[every_nth(len(self.rows.placeable), 100_000)]
+                ]
+            )
+        )
 
     @cached_property
     def salience(self) -> Salience:

@@ -97,6 +97,14 @@ class Rows:
         return np.diff(self.counts.every.indptr)
 
     @cached_property
+    def wordless(self) -> Ints:
+        return np.flatnonzero(self.distinct_terms == 0)
+
+    @cached_property
+    def most_terms(self) -> int:
+        return int(self.distinct_terms.max())
+
+    @cached_property
     def placeable(self) -> Ints:
         """Those that belong on the map."""
         return np.flatnonzero((self.distinct_terms > 0) & ~self.passages.are_lists).astype(np.int32)

@@ -89,14 +89,15 @@ def answer(
     """
     ranking, passages = ranking or index.encoder.settings.ranking, index.rows.passages
     scores = RANKERS[ranking](index, trained, query)
-    eligible = np.where(index.rows.distinct_terms > 0, scores, -np.inf)
+    eligible = scores.copy()
+    eligible[index.rows.wordless] = -np.inf
     if copies := index.copies:  # an original ranks as the best of its copies does
         theirs, own = (
             passages.best_rows(eligible, each) for each in (copies.copies, copies.originals)
         )
         np.maximum.at(eligible, own, eligible[theirs])
-        scores = np.maximum(scores, eligible)
-        eligible[~index.counted] = -np.inf
+        scores[own] = np.maximum(scores[own], eligible[own])
+        eligible[passages.rows_of(copies.copies)] = -np.inf
     eligible[passages.rows_of(np.array(query.disliked, int))] = -np.inf
     if among is not None:
         eligible[sizes_of(passages.rows_of(among), len(eligible)) == 0] = -np.inf

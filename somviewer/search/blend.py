@@ -10,8 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from somviewer.model.index import COPY, Index, Query
+from somviewer.search.panel import Panel
 from somviewer.som import TrainedMap
-from somviewer.util.arrays import Flags, Floats, largest, squared_norms
+from somviewer.util.arrays import Flags, Floats, Ints, largest
 
 # Each part's weight beside BM25's 1, for the narrowest query and for the broadest. These and the
 # constants below were chosen on the collections of the `retrieval` benchmark.
@@ -28,61 +29,62 @@ _SPREADING_STEPS = 2
 _CONTEXT, _MOST_CONTEXT, _CONTEXT_STEPS = 0.8, 0.45, 3  # from the `passages` benchmark
 _MARKED_WEIGHT = 1.5  # the user's feedback counts as much as the most that the best hits' does
 _COPY_CANDIDATES = 20  # BM25's best, which a copy of the query is sure to be among
-# In a far larger collection, only these get exact cosines. The rest take their coarse cell's.
-_CLOSE_LOOK, _CLOSE_BY_WORDS = 15_000, 2000
+_MOST_COPIES = 15_000
+_MOST_POSTINGS = 3_000_000  # that a query reads; past those, its commonest words are left out
 
 
 def blend(index: Index, trained: TrainedMap, query: Query) -> Floats:
-    rows, words = index.rows, index.bm25(query.terms, query.uses)
+    rows, words = index.rows, index.bm25(*_telling(index, query))
     breadth = _breadth(index, query)
     weight = {part: low + breadth * (high - low) for part, (low, high) in WEIGHTS.items()}
-    close = None
-    if len(words) > 4 * _CLOSE_LOOK:
-        is_close = np.zeros(len(words), bool)
-        is_close[largest(words, _CLOSE_BY_WORDS)] = True
-        is_close[rows.neighbours.around(query.embedding, _CLOSE_LOOK)] = True
-        close = np.flatnonzero(is_close)
-    chosen = slice(None) if close is None else close
-    embeddings, terms = rows.embeddings[chosen], rows.distinct_terms.astype(np.float32)
-    trust = (terms / (terms + _TRUSTED)) ** np.float32(_DOUBT * (1 - breadth))
+    panel = Panel.for_query(index, query.embedding, words)
+    terms = np.arange(rows.most_terms + 1, dtype=np.float32)
+    trust_by_terms = (terms / (terms + _TRUSTED)) ** np.float32(_DOUBT * (1 - breadth))
+    trust = panel.of(trust_by_terms, rows.distinct_terms)
 
     def likeness(vector: Floats) -> Floats:
-        if close is None:
-            return _standardised(trust * (embeddings @ vector))
-        cosines = (rows.neighbours.centres @ vector).take(rows.neighbours.buckets)
-        cosines[close] = embeddings @ vector
-        return _standardised(trust * cosines)
+        return panel.standardised(trust * panel.cosines(vector))
 
     def mean_of(documents: Sequence[int], scores: Floats) -> Floats:
         own = rows.embeddings[rows.passages.best_rows(scores, np.array(documents, int))]
         return np.asarray(own.sum(0) / max(1, len(own)), np.float32)
 
-    own = _standardised(_standardised(words) + weight["topics"] * likeness(query.embedding))
-    best = largest(own, _FEEDBACK_HITS)
-    own += weight["feedback"] * likeness(np.maximum(own[best], 0) ** 2 @ rows.embeddings[best])
+    own = panel.standardised(panel.words(words))
+    own = panel.standardised(own + weight["topics"] * likeness(query.embedding))
+    best, embeddings = panel.best(own, _FEEDBACK_HITS)
+    own += weight["feedback"] * likeness(np.maximum(own[best], 0) ** 2 @ embeddings)
     if query.liked or query.disliked:
-        own += _MARKED_WEIGHT * likeness(
-            mean_of(query.liked, own) - mean_of(query.disliked, own) / 2
-        )
+        so_far = panel.for_all(own, words, trust_by_terms)
+        marked = mean_of(query.liked, so_far) - mean_of(query.disliked, so_far) / 2
+        own += _MARKED_WEIGHT * likeness(marked)
 
-    spreading = index.spreading_all if close is None else index.spreading(close)
-    scores = own.copy()
+    scores, close = own.copy(), slice(len(panel.embeddings))
     for _ in range(_SPREADING_STEPS):
-        scores[chosen] = own[chosen] + weight["neighbours"] * (spreading @ scores - own[chosen])
+        scores[close] = own[close] + weight["neighbours"] * (panel.spreading @ scores - own[close])
 
-    best_cells = trained.cells[largest(scores, _FEEDBACK_HITS)]
+    best_cells = trained.cells[panel.rows[panel.best(scores, _FEEDBACK_HITS)[0]]]
     target = query.point + trained.codebook[best_cells].mean(0)
-    nearness = trained.codebook @ target / np.sqrt(squared_norms(trained.codebook) + 1e-9)
-    scores += weight["map"] * _standardised(nearness.take(trained.cells))
+    nearness = trained.codebook @ target / trained.lengths
+    mean, spread = panel.moments(panel.of(nearness, trained.cells))
+    scores = panel.for_all(scores, words, trust_by_terms)
+    scores += (np.float32(weight["map"] / spread) * (nearness - mean)).take(trained.cells)
     if not rows.passages.are_documents:
         _lend_context(scores, rows.passages.run_on, min(_CONTEXT * index.flow, _MOST_CONTEXT))
 
     bar = max(words[largest(words, _COPY_CANDIDATES)[-1]], 1e-9)
-    candidates = np.flatnonzero(words >= bar)[:_CLOSE_LOOK]
+    candidates = np.flatnonzero(words >= bar)[:_MOST_COPIES]
     cosines = index.word_cosines(query, candidates)
     copies = cosines >= COPY  # they go above all others, the most exact first
     scores[candidates[copies]] = scores.max() + 1 + 10 * (cosines[copies] - COPY)
     return scores
+
+
+def _telling(index: Index, query: Query) -> tuple[Ints, Floats]:
+    """The terms that weigh most for what they cost, and their uses."""
+    sizes = index.rows.postings.frequencies[query.terms]
+    order = np.argsort(sizes / (query.uses * index.rarity[query.terms]) ** 2, kind="stable")
+    kept = np.sort(order[np.cumsum(sizes[order]) - sizes[order] < _MOST_POSTINGS])
+    return query.terms[kept], query.uses[kept]
 
 
 def _lend_context(scores: Floats, run_on: Flags, weight: float) -> None:
@@ -99,7 +101,8 @@ def _lend_context(scores: Floats, run_on: Flags, weight: float) -> None:
         earlier, totals = totals, own.copy()
         totals[:, 1:] += links * earlier[:, :-1]
         totals[:, :-1] += links * earlier[:, 1:]
-    scores[rows] = before.mean() + before.std() * _standardised(totals[0] / totals[1])
+    after = totals[0] / totals[1]
+    scores[rows] = before.mean() + (after - after.mean()) * (before.std() / max(after.std(), 1e-7))
 
 
 def _breadth(index: Index, query: Query) -> float:
@@ -107,10 +110,3 @@ def _breadth(index: Index, query: Query) -> float:
         return 0
     of_query = math.log(min(max(len(query.terms), 1), _BROAD), _BROAD) ** 2
     return of_query * min(1, index.typical_terms / _BROAD)
-
-
-def _standardised(scores: Floats) -> Floats:
-    standard: Floats = scores - scores.mean()
-    spread = np.sqrt(standard @ standard / len(scores))
-    standard /= spread if spread > 1e-7 else np.inf
-    return standard

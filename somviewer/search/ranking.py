@@ -64,7 +64,9 @@ def _places(trained: TrainedMap, query: Query) -> Floats:
 
 
 def _nearest_first(trained: TrainedMap, query: Query) -> Ints:
-    return np.argsort(squared_norms(trained.codebook - query.point), kind="stable")
+    return np.argsort(
+        by_block(lambda own: squared_norms(own - query.point), trained.codebook), kind="stable"
+    )
 
 
 def _best_rows(trained: TrainedMap, query: Query, count: int) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from somviewer.model.index import Index
 from somviewer.som import TrainedMap
 from somviewer.text import boundaries
-from somviewer.util.arrays import Ints, squared_norms
+from somviewer.util.arrays import Ints
 
 _SHORTEST, _MOST_STOPS = 150, 20
 _MOST_WAYPOINTS = 10
@@ -37,10 +37,9 @@ def trail(index: Index, trained: TrainedMap, text: str) -> list[Stop]:
         paragraphs[-1] = f"{paragraphs[-1]} {part}".strip()
     if len(paragraphs) < 2:
         return []
-    held = np.flatnonzero(trained.counts)
-    neurons = trained.codebook[held]
+    lengths = np.where(trained.counts > 0, trained.lengths**2, np.inf)
     return [
-        Stop(paragraph, int(held[np.argmin(squared_norms(neurons - query.point))]))
+        Stop(paragraph, int(np.argmin(lengths - 2 * (trained.codebook @ query.point))))
         for paragraph, query in zip(paragraphs, index.queries(paragraphs), strict=True)
         if query.point.any()
     ]

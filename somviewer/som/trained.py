@@ -7,7 +7,7 @@ import numpy as np
 
 from somviewer.errors import SomviewerError
 from somviewer.som.lattice import Lattice
-from somviewer.util.arrays import Floats, Ints, grouped, sizes_of
+from somviewer.util.arrays import Floats, Ints, grouped, sizes_of, squared_norms
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,11 @@ class TrainedMap:
     def counts(self) -> Ints:
         """How many items each cell holds."""
         return sizes_of(self.counted_cells, self.lattice.cells)
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """Of the neurons; never quite 0."""
+        return np.asarray(np.sqrt(squared_norms(self.codebook) + 1e-9), np.float32)
 
     def members(self, *cells: int) -> Ints:
         """The items in these cells, the most typical first."""

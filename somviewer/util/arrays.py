@@ -132,10 +132,14 @@ def sizes_of(groups: Ints, count: int) -> Ints:
 
 def grouped(groups: Ints, count: int) -> tuple[Ints, Ints]:
     """The items sorted by group, and where each group starts. Group -1 comes before them all."""
-    narrow = groups.astype(np.int16) if count < 2**15 else groups  # which numpy sorts in one pass
-    return np.argsort(narrow, kind="stable"), np.cumsum(
-        np.bincount(groups + 1, minlength=count + 1)
-    )
+    if count < 2**15:  # numpy sorts such numbers in one pass
+        order = np.argsort(groups.astype(np.int16), kind="stable")
+    else:  # a plain sort is several times as fast as argsort
+        order = groups.astype(np.int64) << 32
+        order |= np.arange(len(groups), dtype=np.int32)
+        order.sort()
+        order &= 2**32 - 1
+    return order, np.cumsum(np.bincount(groups + 1, minlength=count + 1))
 
 
 def members_of(groups: Ints, count: int) -> list[Ints]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from somviewer.model.model import Model
 from somviewer.model.regions import filled
+from somviewer.som import Lattice
 from somviewer.util.arrays import Ints, members_of, ranges, sizes_of, tally
 from somviewer.work.work import JOINER, RegionEdit, Work
 
@@ -22,6 +23,7 @@ class Division:
     edits: list[list[RegionEdit]]  # by region; two programs may have edited the same one
     members: list[Ints]  # by region: the rows that count
     lost: list[str]  # the names whose documents are gone
+    lattice: Lattice
 
     def __len__(self) -> int:
         return len(self.edits)
@@ -31,6 +33,12 @@ class Division:
         """Those that the user gave."""
         given = (dict.fromkeys(edit.name for edit in own if edit.name) for own in self.edits)
         return {region: JOINER.join(names) for region, names in enumerate(given) if names}
+
+    @cached_property
+    def borders(self) -> tuple[Ints, ...]:
+        """The cells, and their sides, that face a region with a higher number."""
+        others = self.lattice.neighbours
+        return np.nonzero((others >= 0) & (self.of_cell[others] > self.of_cell[:, None]))
 
     def colour(self, region: int) -> str:
         return max((edit.colour for edit in self.edits[region]), default="")
@@ -118,7 +126,7 @@ def _divided(model: Model, count: int, edits: list[RegionEdit], finer: bool) -> 
         of_cell, own_edits = numbers[of_cell], [own_edits[at] for at in used]
         of_row = numbers[of_row]
     members = members_of(np.where(trained.counted_cells >= 0, of_row, -1), len(own_edits))
-    return Division(of_cell, of_row, own_edits, members, lost)
+    return Division(of_cell, of_row, own_edits, members, lost, trained.lattice)
 
 
 def _pinned(

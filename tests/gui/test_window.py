@@ -51,7 +51,7 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     assert window.toolbar.job.stage.text() == "Training the word map"
     user.click(window.toolbar.job.cancel)
     user.wait()
-    assert user.view.shown is first and window.documents.map.picture.regions is not None
+    assert user.view.shown is first and window.documents.map.picture.borders is not None
 
     user.click(window.toolbar.more)
     user.type(window.training.epochs, "15")
@@ -119,7 +119,7 @@ def test_the_sample_offers_examples_and_a_way_to_ones_own_documents(user):
 def test_a_click_on_a_drawn_cell_selects_it(user, tmp_path, size):
     atlas = opened(user, tmp_path, themed_documents(), size=size, epochs=3)
     view, counts = user.window.documents.map, atlas.document_map.counts
-    view.present(replace(view.picture, labels=(), regions=None), view.overlay)
+    view.present(replace(view.picture, labels=(), borders=None), view.overlay)
     user.qtbot.wait(60)
     image = view.grab().toImage()
     drawn = np.array(

@@ -14,7 +14,7 @@ from somviewer import Atlas, Document, SomviewerError
 from somviewer.cli import main
 from somviewer.mapfile import locking, opening, saving, unpacking
 from somviewer.project.project import Project
-from somviewer.search import blend
+from somviewer.search import panel
 from somviewer.store.arrays import StoredArray
 from somviewer.work import feedback
 from tests.samples import themed_documents, write_folder
@@ -57,15 +57,15 @@ def large(monkeypatch):
 
 
 def test_a_query_reads_only_part_of_a_large_map(tmp_path, large, monkeypatch):
-    monkeypatch.setattr(blend, "_CLOSE_LOOK", 200)
-    monkeypatch.setattr(blend, "_CLOSE_BY_WORDS", 20)
+    monkeypatch.setattr(panel, "_CLOSE_LOOK", 200)
+    monkeypatch.setattr(panel, "_CLOSE_BY_WORDS", 20)
     built = Atlas.build(themed_documents(3000), epochs=2)
     built.save(path := tmp_path / "map.somv")
     read, count = [], StoredArray._read
     monkeypatch.setattr(
         StoredArray,
         "_read",
-        lambda self, pieces: (read.extend(pieces + self._first), count(self, pieces)),
+        lambda self, pieces: read.extend(pieces) or count(self, pieces),
     )
     opened = Atlas.open(path)
     assert opened.query("anchor and tide") == built.query("anchor and tide")
@@ -250,7 +250,7 @@ def test_files_that_cannot_be_opened_say_why(tmp_path, saved):
 )
 def test_arrays_that_do_not_fit_are_refused(tmp_path, atlas, name, spoil, monkeypatch):
     packed = saving.pack(atlas.model, tmp_path)
-    packed.arrays[name] = spoil(packed.arrays[name])
+    packed.arrays[name] = spoil(packed.arrays[name][:])
     monkeypatch.setattr(saving, "pack", lambda *_: packed)
     atlas.save(tmp_path / "map.somv")
     with pytest.raises(SomviewerError, match="damaged"):
