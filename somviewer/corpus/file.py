@@ -16,7 +16,7 @@ from somviewer.util import files
 
 BLOCK = 1 << 18  # bytes handled between two reports
 LINES_SHARE = 0.6  # of the work on a file; making documents of its lines is the rest
-_EVIDENCE = 1 << 23  # bytes that suffice to tell an encoding
+_EVIDENCE, _OPENING = 1 << 23, 1 << 14  # bytes that suffice to tell an encoding; of plain ones
 
 
 def _ignore(share: float) -> None:
@@ -93,8 +93,10 @@ class File:
         evidence = b""
         with self.open() as stream:
             while len(evidence) < _EVIDENCE and (block := stream.read(BLOCK) + stream.readline()):
-                if not evidence or not block.isascii():
+                if not block.isascii():
                     evidence += block
+                elif not evidence:
+                    evidence = block[:_OPENING]
                 self.report(0)
         return evidence
 

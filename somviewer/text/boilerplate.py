@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from somviewer.text.tokens import TokenBlock, Tokens
 from somviewer.text.whitespace import MIX
-from somviewer.util.arrays import Flags, Ints, offsets
+from somviewer.util.arrays import Flags, Ints, offsets, ranges
 from somviewer.util.parallel import in_order
 
 Hashes = NDArray[np.uint64]
@@ -82,8 +82,9 @@ class Boilerplate:
                 np.maximum.at(repeats, starts[whole] + step, counts[whole])
                 np.maximum.at(repeats, lines[found[reaching]] + step, line_counts[reaching])
         own: Flags = usable & (repeats == 0)
-        emptied = np.bincount(texts[own], minlength=block.size) == 0
-        rest = np.flatnonzero(usable & emptied[texts])
+        emptied = np.diff(offsets(own)[block.text_starts]) == 0
+        rest = ranges(block.text_starts[:-1][emptied], block.text_starts[1:][emptied])
+        rest = rest[usable[rest]]
         least = np.full(block.size, 2**30, np.int32)
         np.minimum.at(least, texts[rest], repeats[rest])
         own[rest] = repeats[rest] <= 1.25 * least[texts[rest]]
@@ -91,7 +92,7 @@ class Boilerplate:
 
     def _look_up(self, hashes: Hashes) -> tuple[Ints, Ints]:
         """Which of the hashes are of repeated stretches, and in how many documents those are."""
-        likely = np.flatnonzero(self._sieve[(hashes >> _SIEVE_SHIFT).view(np.int64)])
+        likely = np.flatnonzero(self._sieve.take((hashes >> _SIEVE_SHIFT).view(np.int64)))
         places = np.searchsorted(self.hashes, hashes[likely] >> _TEXT_BITS) % len(self.hashes)
         found = self.hashes[places] == hashes[likely] >> _TEXT_BITS
         return likely[found], self.documents[places[found]]
@@ -105,7 +106,8 @@ class Boilerplate:
 
 def _stretches(block: TokenBlock, word_hashes: Hashes) -> tuple[Hashes, Ints, Hashes, Ints]:
     """The hash of the run from each word on; and each short line's start, hash and length."""
-    words = (word_hashes * MIX)[block.word]
+    words = word_hashes.take(block.word)
+    words *= MIX
     lines = np.unique(block.line_starts[block.line_starts < len(words)])
     lengths = np.diff(lines, append=len(words))
     # The short last line of a wrapped sentence is no stretch of its own.
@@ -119,5 +121,7 @@ def _stretches(block: TokenBlock, word_hashes: Hashes) -> tuple[Hashes, Ints, Ha
         line_hashes[reaching] = line_hashes[reaching] * MIX + words[lines[reaching] + step]
 
     for span in (1, 2, 4):  # pairs, then fours, then eights
-        words[:-span] = words[:-span] * np.uint64(pow(int(MIX), span, 2**64)) + words[span:]
+        longer = words * np.uint64(pow(int(MIX), span, 2**64))
+        longer[:-span] += words[span:]
+        words = longer
     return words, lines, line_hashes, lengths

@@ -149,7 +149,11 @@ class _Poll:
 
     def _ballots(self, block: TokenBlock) -> Sparse:
         """Texts by the table's lines."""
-        parts = np.ones(len(block.word), np.float32), self._lines[block.word], block.text_starts
+        parts = (
+            np.ones(len(block.word), np.float32),
+            self._lines.take(block.word),
+            block.text_starts,
+        )
         return csr_array(parts, (block.size, len(self._table)))
 
     def _columns(self, codes: Sequence[str]) -> Floats:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -167,21 +167,23 @@ class _Lexicon:
     def __init__(self, split: Split) -> None:
         self._split = split
         self.word_numbers: dict[str, int] = defaultdict(count().__next__)
-        self._hashes, self._numbers = np.zeros(0, np.uint64), np.zeros(0, int)  # sorted by hash
+        self._hashes, self._numbers = (
+            np.full(1, 2**64 - 1, np.uint64),
+            np.zeros(1, np.int32),
+        )  # sorted by hash
         self._words = np.zeros(0, np.int32)  # of all pieces, end to end
         self._bounds, self._roles = np.zeros(1, int), np.zeros(0, np.int8)
 
     def block(self, split: whitespace.Pieces) -> TokenBlock:
         numbers, sequence = self._numbers_of(split), split.sequence
         sources = self._bounds[numbers]
-        sizes = (self._bounds[numbers + 1] - sources).astype(np.int32)[sequence]
+        sizes = (self._bounds[numbers + 1] - sources).astype(np.int32).take(sequence)
         first_word = offsets(sizes)
         total = int(first_word[-1])
-        words = self._words[
-            np.repeat(sources[sequence] - first_word[:-1], sizes) + np.arange(total)
-        ]
+        shifts = sources.astype(np.int32).take(sequence) - first_word[:-1]
+        words = self._words.take(np.repeat(shifts, sizes) + np.arange(total))
 
-        roles, breaks = self._roles[numbers][sequence], split.line_starts
+        roles, breaks = self._roles[numbers].take(sequence), split.line_starts
         marks = np.flatnonzero(roles == _MARKS_ASIDES)
         aside_starts = np.full(len(split.text_starts) - 1, total)
         aside_starts[np.searchsorted(split.text_starts, marks, "right") - 1] = first_word[marks]
@@ -200,20 +202,21 @@ class _Lexicon:
 
     def _numbers_of(self, split: whitespace.Pieces) -> Ints:
         places = np.searchsorted(self._hashes, split.hashes)
-        known = np.append(self._hashes, np.uint64(1))[places] == split.hashes
+        known = self._hashes.take(places, mode="clip") == split.hashes
         numbers, new = np.empty(len(known), int), np.flatnonzero(~known)
         numbers[known] = self._numbers[places[known]]
         numbers[new] = len(self._roles) + np.arange(len(new))
         kept = new[split.hashes[new] != 0]
         self._hashes = np.insert(self._hashes, places[kept], split.hashes[kept])
         self._numbers = np.insert(self._numbers, places[kept], numbers[kept])
-        spelled = split.distinct.decode().split(" ")
-        self._take_apart([spelled[at] for at in new.tolist()])
+        self._take_apart(split.spelled(new))
         return numbers
 
     def _take_apart(self, new: list[str]) -> None:
         found = list(map(self._split, new))
-        words = [self.word_numbers[word] for own in found for word in own]
+        words = np.fromiter(
+            map(self.word_numbers.__getitem__, chain.from_iterable(found)), np.int32
+        )
         roles = [
             _MARKS_ASIDES if piece == ASIDES_FOLLOW else piece.endswith(SENTENCE_ENDS)
             for piece in new
@@ -221,5 +224,5 @@ class _Lexicon:
         self._bounds = np.append(
             self._bounds, len(self._words) + np.cumsum(list(map(len, found)), dtype=int)
         )
-        self._words = np.append(self._words, np.array(words, np.int32))
+        self._words = np.append(self._words, words)
         self._roles = np.append(self._roles, np.array(roles, np.int8))

@@ -207,9 +207,13 @@ class TokenStream:
 
     def counts(self, progress: Progress) -> AllCounts:
         def of_block(block: TokenBlock) -> Counts:
-            shape, terms = (block.size, len(self.vocabulary.terms)), self._term_of_word[block.word]
+            shape, terms = (
+                (block.size, len(self.vocabulary.terms)),
+                self._term_of_word.take(block.word),
+            )
             (known, own), texts = self._kept(block), block.texts()
-            return Counts(*(tally(texts[at], terms[at], shape) for at in (known, known & ~own)))
+            places = map(np.flatnonzero, (known, known & ~own))
+            return Counts(*(tally(texts.take(at), terms.take(at), shape) for at in places))
 
         progress.begin("Counting words", len(self._tokens.blocks))
         return collected(progress.counting(in_order(of_block, self._tokens.blocks)))
@@ -243,7 +247,7 @@ class TokenStream:
 
     def _kept(self, block: TokenBlock) -> tuple[Flags, Flags]:
         """Which words are known terms, and which of those lie outside boilerplate."""
-        known = self._term_of_word[block.word] >= 0
+        known = self._term_of_word.take(block.word) >= 0
         own = self.vocabulary.boilerplate.own_words(block, self._tokens.hashes, known)
         return known, own
 

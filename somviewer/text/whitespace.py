@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from somviewer.util.arrays import Ints, offsets
+from somviewer.util.arrays import Ints, offsets, ranges
 
 MIX = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ ÷ the golden ratio, for multiplicative hashing
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
@@ -15,11 +15,18 @@ _LONGEST_HASHED = 32  # bytes; a longer piece counts as unlike any other
 
 @dataclass(frozen=True)
 class Pieces:
-    distinct: bytes  # in UTF-8, each followed by a space
+    data: NDArray[np.uint8]  # the texts, in UTF-8
+    spans: tuple[Ints, Ints]  # in those, of each distinct piece
     hashes: NDArray[np.uint64]  # of each of those; 0 for a long one
     sequence: Ints  # which of them each piece is
     text_starts: Ints  # the first piece of each text, then the total
     line_starts: Ints  # the piece after each line break, once for each break
+
+    def spelled(self, some: Ints) -> list[str]:
+        starts, stops = self.spans[0][some], self.spans[1][some] + 1
+        signs = self.data[ranges(starts, stops)]
+        signs[np.cumsum(stops - starts) - 1] = ord(" ")
+        return signs.tobytes().decode().split(" ")[:-1]
 
 
 def split(texts: Sequence[str]) -> Pieces:
@@ -47,13 +54,9 @@ def split(texts: Sequence[str]) -> Pieces:
     sequence, examples = np.empty(len(order), np.int32), order[is_new]
     sequence[order] = np.cumsum(is_new, dtype=np.int32) - 1
 
-    bounds = offsets(lengths[examples] + 1)
-    spelled = data[
-        np.repeat(starts[examples] - bounds[:-1], np.diff(bounds)) + np.arange(bounds[-1])
-    ]
-    spelled[bounds[1:] - 1] = ord(" ")
     return Pieces(
-        spelled.tobytes(),
+        data,
+        (starts[examples], ends[examples]),
         hashes[examples] * (lengths[examples] <= _LONGEST_HASHED),
         sequence,
         np.searchsorted(starts, offsets(np.fromiter(map(len, encoded), int) + 1)),

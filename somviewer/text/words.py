@@ -35,7 +35,10 @@ _WORD = regex.compile(
 ELIDED = r"(?:[cdjlmnst]|qu|[dn]ell|[ad]ll?|un)'(?=...)"  # l'école, dell'arte
 _ELIDED = regex.compile(f"^{ELIDED}")
 _WITHOUT_UNSEEN = dict.fromkeys(map(ord, UNSEEN))
-_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)+")
+_PLAIN_WORD = re.compile(r"[A-Za-z0-9]+(?:(?:'(?=[A-Za-z])|(?<=\d)[.,](?=\d))[A-Za-z0-9]+)*")
+_NOT_PLAIN = re.compile(
+    r'://|www\.|\w@|[.+-]@|<[a-z]|</|&[#\w]|="|\{[a-z]|[\[(][A-Za-z]{5,14}[\])]'
+)
 _THAI_AM = "\u0e4d\u0e32", "\u0e33"  # one letter, which NFKC takes apart
 LONGEST_WORD = 40
 
@@ -55,10 +58,12 @@ def find_words(text: str, in_pairs: bool = False) -> Iterator[tuple[int, int, st
 
 
 def split_words(text: str, in_pairs: bool = False) -> list[str]:
-    core = text.lstrip("\"',.:;!?").rstrip("\"'),.:;!?")
-    if core.isascii() and len(core) <= LONGEST_WORD and (core.isalnum() or _NUMBER.fullmatch(core)):
-        return [_lowered_but_i(core)]
-    return [word for _, _, word in find_words(text, in_pairs)]
+    """The words of `find_words`. Most texts are plain enough for a far quicker pattern."""
+    if not text.isascii() or _NOT_PLAIN.search(text):
+        return [word for _, _, word in find_words(text, in_pairs)]
+    if "I" in text or "'" in text or len(text) > LONGEST_WORD:
+        return [_normalised(w) for w in _PLAIN_WORD.findall(text) if len(w) <= LONGEST_WORD]
+    return _PLAIN_WORD.findall(text.lower())
 
 
 def lowered(text: str, language: str = "") -> str:

@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from somviewer import Progress
@@ -10,7 +10,7 @@ from somviewer.search.snippets import Highlighter
 from somviewer.text import tokens
 from somviewer.text.analyser import Analyser
 from somviewer.text.vocabulary import TokenStream
-from somviewer.text.words import split_words
+from somviewer.text.words import find_words, split_words
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,17 @@ from somviewer.text.words import split_words
 )
 def test_words(text, words):
     assert split_words(text) == words
+
+
+PIECES = (
+    "a I It's n't l' 1 , . - @ < > / & ; # = \" { } [ ] ( ) _ b br class href http: www pause amp"
+)
+
+
+@settings(max_examples=3000)
+@given(st.lists(st.sampled_from([*PIECES.split(), " ", "://", "x" * 39]), max_size=7).map("".join))
+def test_the_quick_way_finds_the_same_words(text):
+    assert split_words(text) == [word for _, _, word in find_words(text)]
 
 
 def test_stop_words_have_no_term_and_forms_share_one():

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations, product
-from typing import Any, NamedTuple, TypeAlias
+from operator import and_
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array
 from xxhash import xxh3_64_intdigest
 
 from somviewer.documents import ASIDES_FOLLOW
@@ -17,9 +17,7 @@ from somviewer.model.regions.phrases import Key, Phrase, Phrasebook, Text
 from somviewer.model.regions.salience import Salience, legibility
 from somviewer.text.vocabulary import Vocabulary
 from somviewer.text.words import split_words
-from somviewer.util.arrays import Floats, Ints, Lookup, largest, spread
-
-Columns: TypeAlias = "csc_array[Any]"
+from somviewer.util.arrays import Floats, Ints, Lookup, Sparse, largest, spread
 
 _CANDIDATES, _HEADS = 24, 20
 _READ, _OPENING, _BUDGET = (50, 300), 1200, 30_000  # texts; characters of each, and of all
@@ -48,6 +46,24 @@ class _Candidate(NamedTuple):
     is_phrase: bool
     coverage: float  # the share of the rows that use it
     score: float
+
+
+class _Holders:
+    """Which of some rows use each term, as the bits of a number."""
+
+    def __init__(self, counts: Sparse) -> None:
+        self._columns, self._bits = counts.tocsc(), dict[int, int]()
+
+    def share(self, terms: Collection[int]) -> float:
+        """Of the rows that have all of the terms."""
+        return int(reduce(and_, map(self._of, terms))).bit_count() / self._columns.shape[0]
+
+    def _of(self, term: int) -> int:
+        if term not in self._bits:
+            columns, flags = self._columns, np.zeros(self._columns.shape[0], bool)
+            flags[columns.indices[columns.indptr[term] : columns.indptr[term + 1]]] = True
+            self._bits[term] = int.from_bytes(np.packbits(flags).tobytes())
+        return self._bits[term]
 
 
 class Namer:
@@ -122,12 +138,12 @@ class Namer:
                 if stop - start < len(key):
                     longer[key[start:stop]] = max(longer[key[start:stop]], len(phrase.texts))
         for key, phrase in phrases.items():
-            own, together = phrase.terms & heads.keys(), _share(inside, phrase.terms)
+            own, together = phrase.terms & heads.keys(), inside.share(phrase.terms)
             if longer[key] >= _FRAGMENT * len(phrase.texts) or not together:
                 continue
-            shares = {term: _share(inside, [term]) for term in own}
+            shares = {term: inside.share([term]) for term in own}
             coverage = min(together, *(shares[t] * len(phrase.texts) / len(users[t]) for t in own))
-            everywhere = _share(self._all, phrase.terms) * len(self._salience.rows)
+            everywhere = self._all.share(phrase.terms) * len(self._salience.rows)
             precision = together * len(rows) / max(together * len(rows), everywhere)
             score = max(heads[t] * (coverage / shares[t]) ** _PHRASE_SHARE for t in own)
             score *= precision**0.5 * coverage**0.3 * _wording(phrase, len(key))
@@ -145,11 +161,11 @@ class Namer:
         spoken = list(zip(texts, self._languages[rows].tolist(), strict=True))
         return spoken, np.unique(list(owners), return_inverse=True)[1]
 
-    def _holders(self, rows: Ints, most: int) -> Columns:
-        return self._salience.counts[rows[spread(len(rows), most)]].own.tocsc()
+    def _holders(self, rows: Ints, most: int) -> _Holders:
+        return _Holders(self._salience.counts[rows[spread(len(rows), most)]].own)
 
     @cached_property
-    def _all(self) -> Columns:
+    def _all(self) -> _Holders:
         return self._holders(self._salience.rows, _COUNTED_IN_ALL)
 
 
@@ -200,9 +216,3 @@ def _echoes(candidate: str, name: str) -> bool:
 def _words_of(name: str) -> list[str]:
     spaced = name.lower().split()
     return spaced if name.isascii() else [*spaced, *map(str.lower, split_words(name))]
-
-
-def _share(holders: Columns, terms: Collection[int]) -> float:
-    """Of the rows that have all of the terms."""
-    own = (holders.indices[holders.indptr[term] : holders.indptr[term + 1]] for term in terms)
-    return len(reduce(np.intersect1d, own)) / holders.shape[0]

@@ -14,11 +14,17 @@ from somviewer.text.words import LETTER, MARKER, TAG, lowered
 from somviewer.util.arrays import Ints
 from somviewer.util.strings import UNSPACED
 
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _LONGEST = 4  # words
 # A speaker's label, markup, a word, a run without spaces, or what no phrase reaches across.
 _TOKEN = regex.compile(
-    rf"(?m:^(?:\p{{Lu}}[\w.]* ){{0,3}}\p{{Lu}}\w*: )|\S*(?:://|@)\S*|{TAG}|{MARKER}"
-    rf"|{LETTER}+(?:['’&_.-]{LETTER}+)*|[{UNSPACED}]+|\n(?=\s|\p{{Lu}})|\S",
+    r" *+([a-z]++(?= )"  # the commonest case, for speed alone
+    rf"|(?m:^(?:\p{{Lu}}[\w.]* ){{0,3}}\p{{Lu}}\w*: )|\S*(?:://|@)\S*|{TAG}|{MARKER}"
+    rf"|{LETTER}+(?:['’&_.-]{LETTER}+)*|[{UNSPACED}]+|\n(?=\s|\p{{Lu}})|\S)",
     regex.V1,
 )
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]").match
@@ -26,55 +32,10 @@ _IS_MARKUP = regex.compile(f"{TAG}|{MARKER}").fullmatch
 _NO_SPACE = regex.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _PARTICLES = {"en": ("up", "out", "off", "down", "it")}  # may end a phrase
 # Only these stand inside one: 'dividend was declared' names nothing.
-_JOINERS = {
-    "en": frozenset(
-        [
-            "of",
-            "to",
-            "for",
-            "in",
-            "on",
-            "up",
-            "out",
-            "off",
-            "my",
-            "the",
-            "a",
-            "an",
-            "and",
-            "with",
-            "at",
-            "by",
-        ]
-    )
-}
-_OF = frozenset(["de", "du", "des", "del", "della", "di", "da", "do", "van", "von"])  # elsewhere
-_BEFORE_VERBS = {
-    "en": frozenset(
-        [
-            "to",
-            "i",
-            "we",
-            "you",
-            "he",
-            "she",
-            "they",
-            "it",
-            "can",
-            "will",
-            "would",
-            "is",
-            "was",
-            "are",
-            "be",
-        ]
-    )
-}
-_AFTER_VERBS = {
-    "en": frozenset(
-        ["the", "a", "an", "my", "your", "our", "their", "his", "her", "it", "me", "us", "them"]
-    )
-}
+_JOINERS = {"en": _set("of to for in on up out off my the a an and with at by")}
+_OF = _set("de du des del della di da do van von")  # elsewhere
+_BEFORE_VERBS = {"en": _set("to i we you he she they it can will would is was are be")}
+_AFTER_VERBS = {"en": _set("the a an my your our their his her it me us them")}
 
 Key = tuple[str, ...]  # stems, and function words as they are
 Text = tuple[str, int]  # with its language
