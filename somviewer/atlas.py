@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -21,6 +22,7 @@ from somviewer.progress import Progress
 from somviewer.project import remapping
 from somviewer.project.project import Project
 from somviewer.project.remapping import Outcome, Remapping
+from somviewer.project.remote import build_on
 from somviewer.settings import ReadOptions, Settings
 from somviewer.util.cluster import connected
 from somviewer.work import tags
@@ -55,10 +57,11 @@ class Atlas(AnnotatedModel):
         """
         reading, progress = ReadOptions.taken_from(options), progress or Progress()
         settings = Settings.of(**options)
-        with connected(cluster):
+        with connected(cluster) as workers:
             if not isinstance(source, Collection):
                 source = corpus.read(source, reading, progress)
-            return cls(Project(build(source, settings, progress)))
+            mapping = partial(build_on, workers) if workers else build
+            return cls(Project(mapping(source, settings, progress)))
 
     @classmethod
     def sample(cls, *, progress: Progress | None = None, **options: Any) -> "Atlas":

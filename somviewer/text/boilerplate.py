@@ -82,7 +82,8 @@ class Boilerplate:
                 np.maximum.at(repeats, starts[whole] + step, counts[whole])
                 np.maximum.at(repeats, lines[found[reaching]] + step, line_counts[reaching])
         own: Flags = usable & (repeats == 0)
-        emptied = np.diff(offsets(own)[block.text_starts]) == 0
+        before = offsets(own)[block.text_starts]
+        emptied = before[1:] == before[:-1]
         rest = ranges(block.text_starts[:-1][emptied], block.text_starts[1:][emptied])
         rest = rest[usable[rest]]
         least = np.full(block.size, 2**30, np.int32)

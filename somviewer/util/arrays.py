@@ -108,7 +108,7 @@ def unit_rows(x: Floats) -> Floats:
     return scaled.astype(np.float32, copy=False)
 
 
-def offsets(lengths: Ints) -> Ints:
+def offsets(lengths: Ints | Flags) -> Ints:
     """Where each of several runs starts when they are laid end to end, then the total."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
