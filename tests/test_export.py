@@ -5,9 +5,12 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtGui import QImage
+from python_calamine import CalamineWorkbook
 
-from somviewer import Atlas, Document, SomviewerError
+from somviewer import Atlas, Document, Progress, SomviewerError
 from somviewer.cli import main
+from somviewer.export.table_rows import Table
+from somviewer.export.tables import write_sheets
 from tests.samples import dated_documents, read_table
 from tests.test_cli import spawn
 
@@ -47,6 +50,17 @@ def test_xlsx_holds_every_cell_exactly_as_text(export):
     ]
     assert cells["text"].data_type == "s" and len(rest) == 400
     assert cells["text"].value + book["Continued"]["C2"].value == LONG
+
+
+def test_xlsx_keeps_awkward_cells_in_any_column(tmp_path):
+    awkward = [" a ", "<b> &amp; ]]>", "a\r\nb\tc", "\0\x1b", "_x0041_x0042_", "=1", "", 3, 0.25]
+    rows = [[f"c{column}" for column in range(81 * len(awkward))], 81 * awkward]
+    write_sheets({"A & B": Table(rows[0], 1, iter(rows[1:]))}, tmp_path / "t.xlsx", Progress())
+    book = CalamineWorkbook.from_path(tmp_path / "t.xlsx")
+    assert book.get_sheet_by_name("A & B", load_merged_cells=False).to_python() == rows
+    book.close()
+    with pytest.raises(SomviewerError, match="16,384 columns"):
+        write_sheets({"A": Table(["c"] * 16_385, 0, iter([]))}, tmp_path / "t.xlsx", Progress())
 
 
 def test_a_selection(export):
