@@ -17,6 +17,8 @@ def baselines(index: Index) -> dict[str, Ranking]:
     counts = index.rows.counts[:].every
     frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
     shared = np.flatnonzero(frequencies >= min(2, frequencies.max()))
+    columns = np.full(counts.shape[1], -1)
+    columns[shared] = np.arange(len(shared))
     idf = inverse_frequencies(counts, len(index.rows.placeable))[shared]
     documents = tf_idf(counts[:, shared], idf)
     postings = documents.T.tocsr()
@@ -24,7 +26,8 @@ def baselines(index: Index) -> dict[str, Ranking]:
     reduced = unit_rows(documents @ axes)
 
     def weighted(query: Query) -> Sparse:
-        _, asked, terms = np.intersect1d(query.terms, shared, True, True)
+        asked = columns[query.terms] >= 0
+        terms = columns[query.terms[asked]]
         return tf_idf(csr_array((query.uses[asked], terms, [0, len(terms)]), (1, len(shared))), idf)
 
     def cosine(query: Query) -> Floats:

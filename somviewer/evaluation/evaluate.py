@@ -36,6 +36,8 @@ from somviewer.util.strings import counted
 _FEW = 20  # queries
 _HELD_OUT = 0.2
 _MOST_SCORES = 32_000_000  # queries × documents; past this, a sample of the queries is used
+# Test documents that serve as queries. A fixed number keeps the time linear in the collection.
+_MOST_HELD_OUT, _MOST_COMPARED = 500, 300  # a comparison ranks each one 18 times, not 5
 _CANNOT_JUDGE = (
     "There is nothing to score hits against. That takes documents that share labels, "
     "or queries with relevance judgements whose ids match the documents'."
@@ -134,8 +136,9 @@ def evaluate(
     if external or (settings.split == "train" and _has_tests(collection)):
         evaluation = assess([model], external, k, progress)
     else:
-        training = _with_queries_held_out(collection, settings)
-        evaluation = assess([build.build(*training, progress)], None, k, progress)
+        copy = build.build(*_with_queries_held_out(collection, settings), progress)
+        most = None if _has_tests(collection) else _MOST_HELD_OUT
+        evaluation = assess([copy], None, k, progress, most_tests=most)
         evaluation = replace(
             evaluation, method=f"{evaluation.method}, on a copy of the map trained without them"
         )
@@ -165,7 +168,15 @@ def compare(
         collection, settings = _with_queries_held_out(collection, settings)
     prepared = build.prepare(collection, settings, progress)
     models = (train_each(prepared, [algorithm], progress)[0] for algorithm in algorithms)
-    return assess(models, external, k, progress, rankings=list(RANKINGS), watch=watch)
+    return assess(
+        models,
+        external,
+        k,
+        progress,
+        rankings=list(RANKINGS),
+        watch=watch,
+        most_tests=_MOST_COMPARED,
+    )
 
 
 def train_each(
@@ -190,6 +201,7 @@ def assess(
     depth: int = measures.DEPTH,
     rankings: Sequence[str] = (),
     watch: Callable[[Evaluation], object] = lambda _: None,
+    most_tests: int | None = None,
 ) -> Evaluation:
     """Score maps of one collection. Without `external`, its test documents are the queries."""
     if k < 1:
@@ -198,7 +210,7 @@ def assess(
     first = next(models)
     rankings = rankings or list(dict.fromkeys(["blend", "neurons", first.settings.ranking]))
     progress.begin("Scoring the baselines")
-    query_set, method = query_set_for(first.index, external)
+    query_set, method = query_set_for(first.index, external, most_tests)
     query_set = replace(query_set, k=k, depth=depth)
     texts = [] if first.encoder.measurements else [case.text for case in query_set.cases]
     queries, others = first.index.queries(texts), baselines(first.index) if texts else {}
@@ -227,12 +239,16 @@ def assess(
     return evaluation
 
 
-def query_set_for(index: Index, external: ExternalQueries | None) -> tuple[QuerySet, str]:
+def query_set_for(
+    index: Index, external: ExternalQueries | None, most_tests: int | None = None
+) -> tuple[QuerySet, str]:
     judge, collection, seed = LabelJudge(index), index.collection, index.encoder.settings.seed
     most = max(100, _MOST_SCORES // len(index.rows.placeable))
     if external is None:
-        cases = judge.cases(sampled(judge.test_documents, most, seed))
-        return QuerySet(cases, judge.judged), "from the test documents"
+        tests = judge.test_documents
+        cases = judge.cases(sampled(tests, min(most, most_tests or most), seed))
+        pool = f"the {len(tests):,}" if len(cases) < len(tests) else "the"
+        return QuerySet(cases, judge.judged), f"from {pool} test documents"
     source, judged = external.queries, judge.judged
     if external.relevant is not None:
         pairs = judgements.cases(external.relevant, list(source.documents), collection.documents)

@@ -13,7 +13,7 @@ DEPTH = 1000  # hits that count towards average precision
 
 def ranks_of_relevant(scores: Floats, relevant: Flags) -> Floats:
     """Ascending, from 1. Among equal scores, the relevant documents are spread evenly."""
-    theirs, others = np.sort(-scores[relevant]), np.sort(-scores[~relevant])
+    theirs, others = np.sort(-scores.compress(relevant)), np.sort(-scores.compress(~relevant))
     above = np.searchsorted(others, theirs)
     level = np.searchsorted(others, theirs, "right") - above
     first, found = np.searchsorted(theirs, theirs), np.arange(1, len(theirs) + 1)
@@ -59,9 +59,13 @@ def epochs_to(curve: Sequence[float], level: float) -> float | None:
 
 def anova(groups: Sequence[Floats]) -> tuple[float, float] | None:
     """The one-way F value and its p value. None where no group has any spread."""
-    from scipy.stats import f_oneway
+    from scipy.special import fdtrc  # scipy.stats takes a second to load
 
     if len(groups) < 2 or all(np.ptp(group) < 1e-6 for group in groups):
         return None
-    test = f_oneway(*groups)
-    return float(test.statistic), float(test.pvalue)
+    values = np.concatenate(groups)
+    between = sum(len(group) * (group.mean() - values.mean()) ** 2 for group in groups)
+    within = sum(len(group) * group.var() for group in groups)
+    freedom = len(groups) - 1, len(values) - len(groups)
+    ratio = float(between / freedom[0] / (within / freedom[1]))
+    return ratio, float(fdtrc(*freedom, ratio))

@@ -60,7 +60,8 @@ class QuerySet:
         """Of its relevant documents, from 1."""
         judged = self.judged.copy()
         judged[list(case.itself)] = False
-        return measures.ranks_of_relevant(scores[judged], case.relevant()[judged])
+        rows = np.flatnonzero(judged)
+        return measures.ranks_of_relevant(scores.take(rows), case.relevant().take(rows))
 
     def run(
         self, name: str, ranking: Ranking, queries: Sequence[Query], tick: Callable[[], None]

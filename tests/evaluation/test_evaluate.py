@@ -95,3 +95,12 @@ def test_compared_algorithms_start_from_the_same_full_size_map(atlas):
         trained = run.model.document_map
         assert {frame.lattice for frame in trained.replay} == {trained.lattice}
         assert np.array_equal(trained.replay[-1].counts, trained.counts)
+
+
+def test_many_test_documents_are_sampled_unless_the_split_is_evaluated(atlas, monkeypatch):
+    monkeypatch.setattr("somviewer.evaluation.evaluate._MOST_HELD_OUT", 25)
+    monkeypatch.setattr("somviewer.evaluation.evaluate._MOST_COMPARED", 20)
+    assert atlas.evaluate().method.startswith("25 queries from the 32 test documents")
+    assert atlas.compare(["batch"]).method == "20 queries from the 32 test documents"
+    split = [replace(d, split="train" if n % 5 else "test") for n, d in enumerate(atlas.documents)]
+    assert Atlas.build(split).evaluate().method.startswith("32 queries from the test documents")

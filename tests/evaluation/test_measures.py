@@ -35,3 +35,5 @@ def test_epochs_to_a_level():
 def test_anova():
     groups = [np.array([1.0, 2, 3]), np.array([3.0, 4, 5])]
     assert measures.anova(groups) == pytest.approx((6, f_oneway(*groups).pvalue))
+    groups.append(np.array([0.5, 2, 2, 9]))
+    assert measures.anova(groups) == pytest.approx(tuple(f_oneway(*groups)))

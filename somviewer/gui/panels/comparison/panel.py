@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
 from somviewer.algorithms import ALGORITHMS
 from somviewer.drawing import theme
 from somviewer.drawing.figure import Figure, of_charts
+from somviewer.drawing.map_pictures import document_picture
 from somviewer.errors import SomviewerError
 from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, compare, evaluate
 from somviewer.explore.annotated import AnnotatedModel
@@ -137,7 +139,11 @@ class ComparisonPanel(QWidget):
     def _compare(self) -> None:
         chosen = [key for key, box in self.boxes.items() if box.isChecked() and box.isEnabled()]
         self._is_comparing = True
-        watch = partial(self._arrived.emit, self._state.view.opened)
+        arrived = partial(self._arrived.emit, self._state.view.opened)
+
+        def watch(evaluation: Evaluation) -> None:
+            arrived(_warmed(evaluation))
+
         self._run(
             lambda model, asked, progress: compare(
                 model.collection, model.settings, chosen, asked, _HITS, progress, watch
@@ -146,7 +152,7 @@ class ComparisonPanel(QWidget):
 
     def _evaluate(self) -> None:
         self._is_comparing = False
-        self._run(lambda model, asked, progress: evaluate(model, asked, _HITS, progress))
+        self._run(lambda model, asked, progress: _warmed(evaluate(model, asked, _HITS, progress)))
 
     def _run(self, work: Callable[[Model, ExternalQueries | None, Progress], Evaluation]) -> None:
         view = self._state.view
@@ -287,3 +293,10 @@ class ComparisonPanel(QWidget):
             box.setEnabled(not (view.measurements and ALGORITHMS[key].distributions))
         name = view.external.queries.name.replace("&", "&&") if view.external else ""
         self.queries.setText(f"Queries: {name}" if name else "Queries…")
+
+
+def _warmed(evaluation: Evaluation) -> Evaluation:
+    """On the worker, do what is slow the first time that the latest run is shown."""
+    import_module("scipy.special")  # for the ANOVA
+    document_picture(AnnotatedModel(evaluation.runs[-1].model))
+    return evaluation
