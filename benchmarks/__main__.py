@@ -8,6 +8,7 @@ NAMES = [
     "themes",
     "screening",
     "passages",
+    "comparing",
     "building",
     "scale",
     "window",
