@@ -44,7 +44,7 @@ class Neighbourhood(NamedTuple):
     weights: Ints
 
     @classmethod
-    def of(cls, step: Step) -> "Neighbourhood":
+    def of(cls, step: Step, least_weight: int = 1) -> "Neighbourhood":
         rows, columns, tile = step.lattice.rows, step.lattice.columns, step.lattice.tile
         reach = math.ceil(step.radius * math.sqrt(2 * math.log(2 * FULL_WEIGHT)) / tile.row_height)
         tall, wide = min(reach, rows - 1), 2 * min(reach, columns)
@@ -56,7 +56,7 @@ class Neighbourhood(NamedTuple):
             weights = np.round(FULL_WEIGHT * np.exp(squares / (-2 * step.radius**2))).astype(
                 np.int64
             )
-        kept = (weights > 0) & ((down * tile.shift + across / 2) % 1 == 0)
+        kept = (weights >= least_weight) & ((down * tile.shift + across / 2) % 1 == 0)
         return cls(rows, columns, down[kept], across[kept], weights[kept])
 
 

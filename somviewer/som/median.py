@@ -24,6 +24,7 @@ from somviewer.util.arrays import Floats, Matrix, dense, every_nth, grouped, squ
 from somviewer.util.parallel import chunks, in_order
 
 MAX_WORKING_BYTES = 6 * 10**9
+_LEAST_WEIGHT = 3  # of 64; lighter neighbours lower no error in the `training` benchmark
 _ENOUGH_ROWS = 20_000  # to place the axes and the levels
 
 
@@ -59,7 +60,7 @@ class _Median(Rule):
 
     def update(self, codebook: Floats, epoch: Epoch) -> Floats:
         cells, dimensions = codebook.shape
-        near = Neighbourhood.of(epoch.step)
+        near = Neighbourhood.of(epoch.step, _LEAST_WEIGHT)
         winners = np.full(len(self.rotated), cells, np.uint32)  # no cell: not in this epoch
         winners[epoch.rows] = epoch.matches.winners
         medians = Medians(

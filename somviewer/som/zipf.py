@@ -11,7 +11,7 @@ from somviewer.som import significance
 from somviewer.som.kernels import FULL_WEIGHT, Neighbourhood, kernel, neighbour
 from somviewer.som.lattice import Lattice
 from somviewer.som.rule import Epoch, Rule
-from somviewer.util.arrays import Floats, Ints, Matrix
+from somviewer.util.arrays import Floats, Ints, Matrix, every_nth
 
 
 class Zipf(Rule):
@@ -19,7 +19,8 @@ class Zipf(Rule):
 
     def __init__(self, x: Matrix, lattice: Lattice) -> None:
         super().__init__(x, lattice)
-        self._sparse = csr_array(x)
+        sample = csr_array(x[every_nth(x.shape[0], 1000)])
+        self._terms_per_row = 1 + sample.nnz // sample.shape[0]
 
     def update(self, codebook: Floats, epoch: Epoch) -> Floats:
         bar, most = 0.0, 1
@@ -30,16 +31,16 @@ class Zipf(Rule):
         # A neuron is its scale times its column. Shrinking it changes one number, so a vector
         # costs only as much as it has non-zero terms.
         columns, scales = np.array(codebook.T, order="C"), np.ones(len(codebook), np.float32)
-        x, near, rate = self._sparse, Neighbourhood.of(epoch.step), epoch.step.rate
-        for block in epoch.blocks(1 + 4 * x.nnz // x.shape[0]):
-            _present((x.indptr, x.indices, x.data), block, columns, scales, near, rate, bar, most)
+        near, rate = Neighbourhood.of(epoch.step), epoch.step.rate
+        for block in epoch.blocks(self._terms_per_row):
+            x = csr_array(self.x[block])
+            _present((x.indptr, x.indices, x.data), columns, scales, near, rate, bar, most)
         return np.ascontiguousarray((columns * scales).T)
 
 
 @kernel
 def _present(
     x: tuple[Ints, Ints, Floats],
-    rows: Ints,
     columns: Floats,
     scales: Floats,
     near: Neighbourhood,
@@ -52,7 +53,7 @@ def _present(
     similarity, contest = np.empty(cells, np.float32), np.empty(cells, np.float32)
     kept, gains = np.ones(cells), np.empty(cells, np.float32)
     moved = np.empty(cells, np.uint32)
-    for row in rows:
+    for row in range(len(starts) - 1):
         if starts[row] == starts[row + 1]:
             continue
         similarity.fill(0)

@@ -51,7 +51,7 @@ def median(x, codebook, step, order, values):
 
     def take_medians():
         for cell, near in enumerate(stepped_nearness(step)):
-            weights = near[list(winners.values())]
+            weights = np.where(near < 3 / 64, 0, near)[list(winners.values())]
             if weights.any():
                 codebook[cell] = weighted_median(values[list(winners)], weights)
 
