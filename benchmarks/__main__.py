@@ -11,6 +11,8 @@ NAMES = [
     "comparing",
     "building",
     "scale",
+    "websom",
+    "cluster",
     "window",
     "reading",
     "papers",

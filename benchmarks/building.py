@@ -1,6 +1,7 @@
 """`somviewer build`, as a whole process, beside the scikit-learn and XPySom script."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,10 +21,13 @@ def main(data: Path) -> None:
             if d.split == "train"
         ]
         (folder / "reuters.jsonl").write_text("\n".join(lines))
-        for title, path, side in [
+        sources = [
             ("Reuters ModApte, 7,775", folder / "reuters.jsonl", 20),
             ("Recombined, 50,000", large.write(folder / "large.jsonl", data, 50_000, 340), 32),
-        ]:
+        ]
+        if own := os.environ.get("SOMVIEWER_LONG_TEXTS"):
+            sources.append((Path(own).name, Path(own), 32))
+        for title, path, side in sources:
             build = [
                 *large.SOMVIEWER,
                 "build",
@@ -32,6 +36,8 @@ def main(data: Path) -> None:
                 folder / "m.somv",
                 "--size",
                 f"{side}x{side}",
+                "--unit",
+                "document",
             ]
             commands = [sys.executable, peers.__file__, path, side], build
             theirs, ours = np.median(

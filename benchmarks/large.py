@@ -40,11 +40,11 @@ def write(path: Path, data: Path, documents: int, words: int) -> Path:
     return path
 
 
-def process(*command: object) -> tuple[float, float]:
+def process(*command: object, cwd: Path | None = None) -> tuple[float, float]:
     """The seconds and the peak gigabytes of a whole process. Needs a Unix."""
     start = time.perf_counter()
     child = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=cwd
     )
     _, child.returncode, usage = os.wait4(child.pid, 0)
     if child.returncode:

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,34 +46,63 @@ somviewer.cli.main([])
 
 
 def main(data: Path) -> None:
-    with (
-        TemporaryDirectory() as home,
-        patch.dict(os.environ, SOMVIEWER_HOME=home, XDG_CONFIG_HOME=home),
-    ):
-        _measure(data)
-
-
-def _measure(data: Path) -> None:
-    shown, mapped = np.median([_start_up() for _ in range(5)], 0)
-    rows = [
-        ["On screen after the command", f"{shown:.2f} s"],
-        ["The sample's map finished", f"{mapped:.2f} s"],
-    ]
-    QApplication([])
-    with TemporaryDirectory() as folder:
-        window = Window(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
-        share_the_interpreter()
-        window.resize(1440, 900)
-        window.show()
-        _wait(300)
-        rows += _jobs(window, data / "reuters21578", Path(folder))
+    with _window() as (window, folder):
+        shown, mapped = np.median([_start_up() for _ in range(5)], 0)
+        rows = [
+            ["On screen after the command", f"{shown:.2f} s"],
+            ["The sample's map finished", f"{mapped:.2f} s"],
+        ]
+        rows += _jobs(window, data / "reuters21578", folder)
         for size in ((100, 100), (316, 316)):
             Atlas.sample(size=size, epochs=8).save(path := Path(folder, "large.somv"))
             _watched(window, partial(window.session.open, [path]))
             rows.append([f"Zoom and pan, {size[0]}×{size[1]}", _frames(window.documents.map)])
-        rows += _reading(window, data, Path(folder))
-        window.close()
+        rows += _reading(window, data, folder)
     print(table(["The window", "Measured"], rows))
+
+
+def with_map(path: Path) -> dict[str, str]:
+    """What a user does with a saved map: the time of each, and the longest stall."""
+    with _window() as (window, _):
+        state, selection = window.state, window.state.selection
+
+        def every_cell():
+            return frozenset(range(state.view.model.row_map.lattice.cells))
+
+        jobs = {
+            "opening": partial(window.session.open, [path]),
+            "a first query": partial(state.search.ask, "oil prices"),
+            "another": partial(state.search.ask, "general election"),
+            "opening a hit": partial(window.query.hits.setCurrentRow, 0),
+            "clicking a cell": lambda: selection.select(
+                "documents", frozenset({int(state.view.model.row_map.cells[0])})
+            ),
+            "selecting every cell": lambda: selection.select("documents", every_cell()),
+            "finding a word": partial(selection.update, words="museum"),
+            "colouring by region": partial(state.update, colour_by="regions"),
+        }
+        found = {}
+        for name, job in jobs.items():
+            seconds, stall = _watched(window, job)
+            found[f"Window: {name}"] = f"{seconds:.2f} s; stall {1000 * stall:.0f} ms"
+        return found | {"Window: zoom and pan": _frames(window.documents.map)}
+
+
+@contextmanager
+def _window():
+    """With a home of its own."""
+    with (
+        TemporaryDirectory() as home,
+        patch.dict(os.environ, SOMVIEWER_HOME=home, XDG_CONFIG_HOME=home),
+    ):
+        QApplication.instance() or QApplication([])
+        window = Window(QSettings(f"{home}/settings.ini", QSettings.Format.IniFormat))
+        share_the_interpreter()
+        window.resize(1440, 900)
+        window.show()
+        _wait(300)
+        yield window, Path(home)
+        window.close()
 
 
 def _start_up():

@@ -12,7 +12,7 @@ from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.documents import Document, Skipped
 from somviewer.settings import Form, ReadOptions
 from somviewer.store.documents import Documents, Origin, Shelf
-from somviewer.util.arrays import Ints, every_nth
+from somviewer.util.arrays import Ints, every_nth, excluding
 
 _SAMPLE, _FEW = 2000, 50
 
@@ -86,7 +86,7 @@ class Collection:
         some = list(self.documents.take(self.sampled).previews())
         for column in ("labels", "date"):
             if sum(bool(getattr(document, column)) for document in some) < _FEW:
-                rare = np.setdiff1d(self.documents.having(column), self.sampled)
+                rare = excluding(self.documents.having(column), self.sampled)
                 some += self.documents.take(rare[every_nth(len(rare), _FEW)]).previews()
         return some
 

@@ -21,6 +21,7 @@ from somviewer.corpus.walk import fingerprints, sources_at, walk
 from somviewer.errors import SomviewerError
 from somviewer.progress import Progress
 from somviewer.settings import ROLES, Form, ReadOptions
+from somviewer.util.arrays import excluding
 
 
 def have_changed(sources: Sequence[Source], progress: Progress) -> bool:
@@ -50,7 +51,7 @@ def in_other_form(
         return again
     replaced = {
         at
-        for at in np.setdiff1d(new.missing, old.missing).tolist()
+        for at in excluding(new.missing, old.missing).tolist()
         if int(new.documents.keys[at]) not in worked_on
     }
     order = [
@@ -62,7 +63,7 @@ def in_other_form(
     return replace(
         again,
         collection=replace(new, documents=new.documents.take(order), missing=missing),
-        kept=np.setdiff1d(again.kept, list(replaced)),
+        kept=excluding(again.kept, list(replaced)),
     )
 
 

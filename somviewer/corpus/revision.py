@@ -13,7 +13,7 @@ from somviewer.corpus.overlap import repeats
 from somviewer.documents import Document, Skipped
 from somviewer.progress import Progress
 from somviewer.store.documents import Documents, Origin, Shelf
-from somviewer.util.arrays import Ints
+from somviewer.util.arrays import Ints, ascending, excluding
 from somviewer.util.strings import DistinctNames
 
 Version = tuple[int, Document, Origin]  # a position, or -1 for a new document, and what goes there
@@ -36,8 +36,8 @@ class Revision:
 
 
 def without(collection: Collection, positions: Ints) -> Revision:
-    kept = np.setdiff1d(np.arange(len(collection.documents)), positions)
-    still_there = Side.of(collection.documents.take(np.setdiff1d(positions, collection.missing)))
+    kept = excluding(np.arange(len(collection.documents)), positions)
+    still_there = Side.of(collection.documents.take(excluding(positions, collection.missing)))
     graves = still_there.graves_for(
         at for at, mark in enumerate(still_there.marks) if mark.source >= 0
     )
@@ -70,7 +70,7 @@ def merged(
         known |= risen.keys()
         graves = np.vstack([graves, after.graves_for(risen)])
     layouts, numbers = _joined_layouts(old.layouts, read.layouts)
-    missing = np.setdiff1d(np.union1d(looked_for, old.missing), list(pairs.values()))
+    missing = excluding(ascending(looked_for, old.missing), list(pairs.values()))
     collection = replace(old, layouts=layouts, missing=missing.astype(np.int64), removed=graves)
 
     old_facts, new_facts = (

@@ -7,36 +7,42 @@ from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
 from somviewer.drawing import theme
 from somviewer.explore.layers import Layer
-from somviewer.util.arrays import Floats
+from somviewer.util.arrays import Floats, Ints
 
 Colours = NDArray[np.uint32]  # 0xAARRGGBB
 
 _CENTRED = Qt.AlignmentFlag.AlignVCenter
 _GLOW_FLOOR = 0.15
+_LEVELS = 256  # of each ramp
 _LONGEST_NAME = 150  # pixels
 
 
 def cell_colours(layer: Layer, glow: Floats | None, all_lit: bool) -> Colours:
     """Lit cells turn orange, and the others fade so that the two cannot be confused."""
-    shades = np.nan_to_num(layer.shades)[:, None]
+    steps, empty = np.linspace(0, 1, _LEVELS)[:, None], _channels("empty")
     if layer.classes is None:
         start, end = map(_channels, _ends(layer))
+        ramps = [start + steps * (end - start)]
     else:
-        start = _channels("empty")
-        end = np.array(list(map(_channels, _class_colours(layer))))[layer.classes]
-        shades = 0.25 + 0.75 * shades
-    mixed = np.where(
-        np.isnan(layer.shades)[:, None], _channels("empty"), start + shades * (end - start)
-    )
+        ends = map(_channels, _class_colours(layer))
+        ramps = [empty + (0.25 + 0.75 * steps) * (end - empty) for end in ends]
+    table = np.vstack([*ramps, empty])
+    places = _levels(layer.shades)
+    if layer.classes is not None:
+        places += layer.classes % len(ramps) * _LEVELS
+    places[np.isnan(layer.shades)] = len(table) - 1
     if glow is not None and glow.max() > 0:
-        strengths, empty = (glow / glow.max())[:, None], _channels("empty")
-        lit = empty + (0.2 + 0.8 * strengths) * (_channels("accent") - empty)
-        mixed = np.where(
-            strengths > (0 if all_lit else _GLOW_FLOOR), lit, 0.45 * mixed + 0.55 * empty
-        )
-    red, green, blue = np.round(mixed).astype(np.uint32).T
+        lit = np.flatnonzero(glow > glow.max() * (0 if all_lit else _GLOW_FLOOR))
+        places[lit] = len(table) + _levels(glow[lit] / glow.max())
+        glowing = empty + (0.2 + 0.8 * steps) * (_channels("accent") - empty)
+        table = np.vstack([0.45 * table + 0.55 * empty, glowing])
+    red, green, blue = np.round(table).astype(np.uint32).T
     packed: Colours = np.uint32(0xFF000000) | red << 16 | green << 8 | blue
-    return packed
+    return packed[places]
+
+
+def _levels(shares: Floats) -> Ints:
+    return np.asarray(np.fmax(shares, 0) * (_LEVELS - 1) + 0.5, np.int32)
 
 
 def legend_height(layer: Layer, width: float) -> float:

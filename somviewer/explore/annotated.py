@@ -30,7 +30,7 @@ from somviewer.search.snippets import Highlighter
 from somviewer.settings import RANKINGS, THEMES, Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Ints
+from somviewer.util.arrays import Ints, ascending, excluding
 from somviewer.util.parallel import serial_blas
 from somviewer.work import tags
 from somviewer.work.division import Division, division_of
@@ -245,12 +245,12 @@ class AnnotatedModel:
             }
         elif name == REGION:
             groups = {
-                t.name: np.unique(model.documents_of(t.rows)) for t in self.list_themes("regions")
+                t.name: ascending(model.documents_of(t.rows)) for t in self.list_themes("regions")
             }
         elif name == ADDED:
             groups = {
                 "new: fits nowhere": model.novel,
-                "placed": np.setdiff1d(model.added, model.novel),
+                "placed": excluding(model.added, model.novel),
             }
         else:
             groups = {"missing": self.collection.missing}
@@ -424,7 +424,7 @@ class AnnotatedModel:
                 rows.append(
                     np.arange(found.row, passages.row_at(found.position, found.end - 1) + 1)
                 )
-        return np.unique(np.concatenate(rows))
+        return ascending(*rows)
 
     @serial_blas()
     def trail(self, text: str) -> list[trail.Stop]:
@@ -463,7 +463,7 @@ class AnnotatedModel:
             positions = np.array(
                 [at.position if isinstance(at, Hit) else int(at) for at in given], int
             )
-        places = np.unique(positions)
+        places = ascending(positions)
         if len(places) and not 0 <= places[0] <= places[-1] < len(self.documents):
             raise SomviewerError(
                 f"Positions run from 0 to {len(self.documents) - 1}, "

@@ -9,7 +9,7 @@ from somviewer.errors import SomviewerError
 from somviewer.explore.chance import beyond_chance, compared
 from somviewer.explore.field import Field
 from somviewer.model.model import Model
-from somviewer.util.arrays import Flags, Floats, Ints, row_sums, scale_rows, tally
+from somviewer.util.arrays import Flags, Floats, Ints, ascending, row_sums, scale_rows, tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Difference:
         every = [model.passages.rows_of(np.flatnonzero(group)) for group in self.groups]
         ahead = int(len(own[1]) / len(every[1]) > len(own[0]) / len(every[0]))
         words = model.index.keywords(own[ahead], count, every[1 - ahead])
-        documents = len(np.unique(model.documents_of(own[ahead])))
+        documents = len(ascending(model.documents_of(own[ahead])))
         both = np.concatenate([own[ahead], own[1 - ahead]])
         return both, f"{self.names[ahead]} ({documents:,}): {' · '.join(words)}"
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from somviewer.errors import SomviewerError
 from somviewer.model.copies import Copies
-from somviewer.util.arrays import Flags, Floats, Ints
+from somviewer.util.arrays import Flags, Floats, Ints, ascending
 
 _PERIODS: list[Callable[[str], str]] = [
     lambda date: date,
@@ -48,7 +48,7 @@ class Field:
         if not len(copies):
             return self
         if self.values is None:
-            groups = {name: np.unique(copies.original_of(own)) for name, own in self.groups.items()}
+            groups = {name: ascending(copies.original_of(own)) for name, own in self.groups.items()}
             return replace(
                 self, groups=dict(sorted(groups.items(), key=lambda item: -len(item[1])))
             )

@@ -145,7 +145,7 @@ class Fields(Mapping[str, Field]):
                 name = f"{column} (source)" if column in (*builders, *_RESERVED) else column
                 builders[name] = _bound(build, name, column, documents)
         if spoken := self._index.language_field:
-            builders[spoken] = lambda: categories(spoken, map(values_in, self._index.languages))
+            builders[spoken] = lambda: _languages(spoken, self._index)
         if self._collection.files_tell:
             builders.setdefault(SOURCE_FILE, lambda: files(documents))
         return builders
@@ -167,6 +167,14 @@ def categories(name: str, values: Iterable[Sequence[str]]) -> Field:
             )
     order = sorted(members, key=lambda value: (-len(members[value]), value))
     return Field(name, "categories", count, {value: np.array(members[value]) for value in order})
+
+
+def _languages(name: str, index: Index) -> Field:
+    names = index.language_names[:-1]
+    members = dict(zip(names, members_of(index.languages, len(names)), strict=True))
+    order = sorted(names, key=lambda own: (-len(members[own]), own))
+    groups = {own: members[own] for own in order if len(members[own])}
+    return Field(name, "categories", len(index.languages), groups)
 
 
 def files(documents: Documents) -> Field:

@@ -11,7 +11,16 @@ from somviewer.explore.field import Field
 from somviewer.explore.fields import MOST_GROUPS
 from somviewer.explore.regions import Region
 from somviewer.model.model import Model
-from somviewer.util.arrays import Flags, Floats, Ints, Sparse, row_sums, scale_rows, tally
+from somviewer.util.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Sparse,
+    excluding,
+    row_sums,
+    scale_rows,
+    tally,
+)
 
 _MOST_PERIODS = 16
 
@@ -126,7 +135,7 @@ def _held(model: Model, themes: Sequence[Theme]) -> Sparse:
     own = [model.documents_of(theme.rows) for theme in themes]
     for at, theme in enumerate(themes):
         if theme.holders is not None:
-            own[at] = np.append(own[at], np.setdiff1d(theme.holders, own[at]))
+            own[at] = np.append(own[at], excluding(theme.holders, own[at]))
     columns = np.repeat(np.arange(len(own)), list(map(len, own)))
     return tally(np.concatenate([columns[:0], *own]), columns, (len(model.documents), len(own)))
 

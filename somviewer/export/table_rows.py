@@ -155,8 +155,8 @@ def _table(
             for each in annotated.collection.sample
         )
     }
-    if languages := annotated.model.index.languages:
-        extras["som_language"] = lambda _, at: languages[at]
+    if annotated.model.index.language_field:
+        extras["som_language"] = lambda _, at: annotated.model.index.language_of(at)
     if annotated.collection.files_tell:
         extras["som_source_file"] = lambda document, _: document.file
     if work.tag_names and of_documents:

@@ -20,7 +20,7 @@ from somviewer.som.matching import Matches, best_matches
 from somviewer.store.documents import Documents
 from somviewer.store.scratch import copied
 from somviewer.text.counts import collected, parts_of
-from somviewer.util.arrays import Flags, Ints, chosen_from, even_parts, offsets, stacked
+from somviewer.util.arrays import Flags, Ints, chosen_from, even_parts, excluding, offsets, stacked
 from somviewer.util.parallel import chunks, serial_blas
 
 _AT_ONCE, _PLACED_AT_ONCE = 1_000_000, 20_000  # pairs of a row and a term; rows
@@ -159,9 +159,9 @@ def _novel(model: Model, added: Ints, newest: Ints, progress: Progress) -> Ints:
     judged = np.intersect1d(passages.rows_of(newest), counted)
     if not len(judged):
         return judged
-    trained_on = np.setdiff1d(counted, passages.rows_of(added))
+    trained_on = excluding(counted, passages.rows_of(added))
     if index.encoder.measurements:  # a map fits its own rows more closely than it does new ones
         odd = distances[judged] > 1.5 * distances[trained_on].max(initial=0)
     else:
         odd = fit_nowhere(rows.counts, trained_on, judged, progress)
-    return np.setdiff1d(passages.documents[judged[odd]], passages.documents[judged[~odd]])
+    return excluding(passages.documents[judged[odd]], passages.documents[judged[~odd]])

@@ -96,22 +96,29 @@ class Index:
         """Those of them that belong on the map."""
         return self.rows.placeable[self.counted[self.rows.placeable]]
 
+    @property
+    def language_names(self) -> list[str]:
+        """The last, which is empty, is for the documents without a word."""
+        return [*(LANGUAGES[code] for code in self.encoder.languages), ""]
+
     @cached_property
-    def languages(self) -> list[str]:
-        """Of most of each document, by name; empty without a word. No list if all agree."""
-        if self.encoder.language:
-            return []
-        rows, names = self.rows, [LANGUAGES[code] for code in self.encoder.languages]
-        places = rows.passages.documents, rows.languages
-        sizes = np.zeros((len(self.has_words), len(names)), np.int32)
-        np.add.at(sizes, places, np.where(rows.passages.are_lists, 1, rows.distinct_terms))
-        own = np.where(self.has_words, sizes.argmax(1), -1)
-        return np.array([*names, ""], object)[own].tolist() if np.ptp(own[own >= 0]) else []
+    def languages(self) -> Ints:
+        """Of most of each document, as a place among those names."""
+        rows, own = self.rows, self.rows.languages
+        if not rows.passages.are_documents:
+            sizes = np.zeros((len(self.has_words), len(self.encoder.languages)), np.int32)
+            places = rows.passages.documents, rows.languages
+            np.add.at(sizes, places, np.where(rows.passages.are_lists, 1, rows.distinct_terms))
+            own = sizes.argmax(1)
+        return np.where(self.has_words, own, -1).astype(np.int8)
+
+    def language_of(self, position: int) -> str:
+        return self.language_names[int(self.languages[position])]
 
     @cached_property
     def language_field(self) -> str | None:
-        """The name of those languages as a field, beside any column of the source's."""
-        if not self.languages:
+        """The name of those languages as a field, beside any column; none if they all agree."""
+        if self.encoder.language or not np.ptp(self.languages[self.has_words]):
             return None
         is_taken = "language" in map(str.casefold, self.collection.columns)
         return "Detected language" if is_taken else "Language"

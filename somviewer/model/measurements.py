@@ -12,7 +12,7 @@ from somviewer.corpus.tables.names import plain
 from somviewer.errors import SomviewerError
 from somviewer.model.regions import Description
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Floats, Ints, largest, spread, squared_norms
+from somviewer.util.arrays import Floats, Ints, ascending, largest, spread, squared_norms
 from somviewer.util.parallel import chunks
 
 MOST_COLUMNS = 2000
@@ -43,7 +43,7 @@ class Measurements:
         table = cls(
             list(cells), list(map(numbers.has_decimal_comma, cells.values())), *[nothing] * 3
         )
-        some = np.union1d(spread(count, _FITTED_ON), collection.sampled)
+        some = ascending(spread(count, _FITTED_ON), collection.sampled)
         values = table.values(collection.documents.take(some))
         means, deviations = np.nanmean(values, 0), np.nanstd(values, 0)
         scores = np.nan_to_num((values - means) / deviations)

@@ -16,7 +16,7 @@ from somviewer.model.regions import Hierarchy, Regions
 from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Floats, Ints, distinct, sizes_of, sums_by
+from somviewer.util.arrays import Floats, Ints, ascending, distinct, sizes_of, sums_by
 from somviewer.util.strings import counted
 
 Made = TypeVar("Made")
@@ -91,7 +91,7 @@ class Model:
 
     def originals_of(self, keys: Iterable[int]) -> Ints:
         """Ascending: the positions of these documents, with a copy's original in its place."""
-        return np.unique(self.index.copies.original_of(self.documents.positions_of(keys)))
+        return ascending(self.index.copies.original_of(self.documents.positions_of(keys)))
 
     def remembered(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """What a higher layer works out from the model. The last few are kept."""

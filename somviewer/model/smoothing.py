@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from somviewer.model.neighbours import Links, Neighbours
 from somviewer.store.scratch import Scratch, allocate, copied
-from somviewer.util.arrays import Floats, Ints, Lookup, Sparse, unit_rows
+from somviewer.util.arrays import Floats, Ints, Lookup, Sparse, ascending, unit_rows
 from somviewer.util.parallel import chunks, in_order
 
 SHORT = 15  # distinct terms in a typical row
@@ -55,9 +55,9 @@ class Smoothing:
         self, vectors: Floats, links: Links, embeddings: Lookup[Floats], neighbours: Neighbours
     ) -> Floats:
         """The same for texts with these links. Only the rows within their reach are read."""
-        reach = [np.unique(links.rows)]
+        reach = [ascending(links.rows)]
         for _ in range(self.steps - 1):
-            reach.append(np.union1d(reach[-1], neighbours.links[reach[-1]]))
+            reach.append(ascending(reach[-1], neighbours.links[reach[-1]]))
 
         def placed(own: Links) -> Links:
             return Links(np.searchsorted(known, own.rows), own.similarities)

@@ -17,7 +17,7 @@ from somviewer.model.extend import overruled, revised
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.settings import ReadOptions, Settings
-from somviewer.util.arrays import Ints
+from somviewer.util.arrays import Ints, ascending
 from somviewer.util.strings import counted
 
 
@@ -91,8 +91,8 @@ def of_selection(
     )
     passages = None
     if rows is not None and len(rows) and now.model.unit == "passage":
-        passages, positions = now.model.passages.only(np.unique(rows)), now.model.documents_of(rows)
-    part = now.collection.part(np.unique(positions))
+        passages, positions = now.model.passages.only(ascending(rows)), now.model.documents_of(rows)
+    part = now.collection.part(ascending(positions))
     return build(part, settings, progress, watch, passages)
 
 
@@ -125,7 +125,7 @@ def refreshed(
         again = rereading.refreshed(change.collection, progress)
         change = replace(
             again,
-            reworded=np.union1d(change.reworded, again.reworded),
+            reworded=ascending(change.reworded, again.reworded),
             updated=max(change.updated, again.updated),
         )
     label = "reading again" if reformed else "changing the columns" if recast else "refreshing"

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from somviewer.model.index import Index
-from somviewer.util.arrays import Floats, Ints, Sparse, largest, spread
+from somviewer.util.arrays import Floats, Ints, Sparse, ascending, excluding, largest, spread
 from somviewer.util.parallel import chunks, in_order
 
 _CLOSE_LOOK = 15_000  # rows near the query get exact cosines, and the rest take their bucket's
@@ -34,10 +34,10 @@ class Panel:
         if total <= 4 * _CLOSE_LOOK:
             return cls(index, np.arange(total), index.rows.embeddings[:], index.spreading_all)
         around = neighbours.around(embedding, _CLOSE_LOOK)
-        close = _distinct(np.append(largest(words, _CLOSE_BY_WORDS), around))
+        close = ascending(largest(words, _CLOSE_BY_WORDS), around)
         links = index.spreading(close)
         sample = spread(total, _SAMPLE)
-        far = np.setdiff1d(_distinct(np.append(links.indices, sample)), close, True)
+        far = excluding(np.append(links.indices, sample), close)
         rows = np.append(close, far)
         places = np.empty(total, np.int32)
         places[rows] = np.arange(len(rows))
@@ -101,8 +101,3 @@ class Panel:
             return values
         counts = len(self.index.rows.neighbours.centres), 1, 1
         return np.append(values, np.repeat(np.array(made_up, np.float32), counts))
-
-
-def _distinct(rows: Ints) -> Ints:
-    rows = np.sort(rows)
-    return rows.compress(np.diff(rows, prepend=-1) != 0)

@@ -10,7 +10,7 @@ import numpy as np
 from somviewer.som.kernels import FULL_WEIGHT, Neighbourhood, kernel, nearest, neighbour
 from somviewer.som.lattice import Lattice
 from somviewer.som.rule import Epoch, Rule
-from somviewer.util.arrays import Floats, Ints, Matrix, dense, offsets
+from somviewer.util.arrays import Floats, Ints, Matrix, ascending, dense, offsets
 
 
 class PrintedExactMedian(Rule):
@@ -24,7 +24,7 @@ class PrintedExactMedian(Rule):
     def update(self, codebook: Floats, epoch: Epoch) -> Floats:
         total = self.x.shape[0]
         won = epoch.matches.winners.astype(np.int64) * total + epoch.rows
-        self._history = won[:0] if self._history is None else np.union1d(self._history, won)
+        self._history = won[:0] if self._history is None else ascending(self._history, won)
         cells, rows = np.divmod(self._history, total)
         starts = offsets(np.bincount(cells, minlength=len(codebook)))
         middles = np.empty((len(codebook), 4, codebook.shape[1]), np.float32)

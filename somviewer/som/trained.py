@@ -7,7 +7,7 @@ import numpy as np
 
 from somviewer.errors import SomviewerError
 from somviewer.som.lattice import Lattice
-from somviewer.util.arrays import Floats, Ints, grouped, sizes_of, squared_norms
+from somviewer.util.arrays import Floats, Ints, grouped, ranges, sizes_of, squared_norms
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +57,8 @@ class TrainedMap:
         if cells and not 0 <= min(cells) <= max(cells) < self.lattice.cells:
             raise SomviewerError(f"Cells are numbered from 0 to {self.lattice.cells - 1}.")
         order, starts = self._grouped
-        items = np.concatenate(
-            [order[:0], *(order[starts[cell] : starts[cell + 1]] for cell in sorted(cells))]
-        )
+        chosen = np.sort(np.array(cells, int))
+        items = order[ranges(starts[chosen], starts[chosen + 1])]
         return items[np.argsort(self.distances[items], kind="stable")]
 
     @cached_property

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from somviewer.progress import Progress
 from somviewer.store.database import PAGE_SIZE, Database, insert
 from somviewer.store.rows import DiskArray
-from somviewer.util.arrays import Ints, Lookup, ranges
+from somviewer.util.arrays import Ints, Lookup, ascending, ranges
 from somviewer.util.parallel import chunks, in_order
 
 SCHEMA = """
@@ -81,7 +81,7 @@ class StoredArray(DiskArray):
         self._kept: dict[int, bytes] = {}
 
     def read_spans(self, starts: Ints, stops: Ints, into: memoryview) -> None:
-        wanted = np.unique(ranges(starts // _PIECE_BYTES, -(-stops // _PIECE_BYTES))).tolist()
+        wanted = ascending(ranges(starts // _PIECE_BYTES, -(-stops // _PIECE_BYTES))).tolist()
         kept = self._kept
         pieces = self._read([piece for piece in wanted if piece not in kept])
         done = 0

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from somviewer.text.tokens import TokenBlock, Tokens
 from somviewer.text.whitespace import MIX
-from somviewer.util.arrays import Flags, Ints, offsets, ranges
+from somviewer.util.arrays import Flags, Ints, ascending, offsets, ranges
 from somviewer.util.parallel import in_order
 
 Hashes = NDArray[np.uint64]
@@ -59,7 +59,7 @@ class Boilerplate:
         )
         hashes.sort()
         later = hashes[many // stride - 1 :]
-        repeated = np.unique(later[later == hashes[: len(later)]])
+        repeated = ascending(later[later == hashes[: len(later)]]).astype(np.uint64)
         counts = np.searchsorted(hashes, repeated, "right") - np.searchsorted(hashes, repeated)
         return cls(repeated, counts.astype(np.int32) * stride)
 
@@ -109,7 +109,7 @@ def _stretches(block: TokenBlock, word_hashes: Hashes) -> tuple[Hashes, Ints, Ha
     """The hash of the run from each word on; and each short line's start, hash and length."""
     words = word_hashes.take(block.word)
     words *= MIX
-    lines = np.unique(block.line_starts[block.line_starts < len(words)])
+    lines = ascending(block.line_starts[block.line_starts < len(words)])
     lengths = np.diff(lines, append=len(words))
     # The short last line of a wrapped sentence is no stretch of its own.
     alone = (lengths < _RUN) & (

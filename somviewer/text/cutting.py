@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from somviewer.documents import Document, blanked
 from somviewer.text import outline
 from somviewer.text.boundaries import CLOSERS, STOPS
-from somviewer.util.arrays import Floats, Ints
+from somviewer.util.arrays import Floats, Ints, ascending
 from somviewer.util.parallel import chunks
 
 # In characters. These and the scores were set on meetings and on volumes of Cranfield's abstracts.
@@ -52,7 +52,7 @@ def cut(document: Document) -> Cuts:
     places, scores = _gaps(data, headings)
     scores += _CHANGE * _change_of_subject(data, places)
 
-    bounds = np.unique([0, *(bound for span in lists for bound in span), len(text)]).tolist()
+    bounds = ascending([0, *(bound for span in lists for bound in span), len(text)]).tolist()
     cuts, todo = set(bounds), list(pairwise(bounds))
     while todo:
         start, stop = todo.pop()

@@ -17,7 +17,7 @@ from somviewer.text.languages import OTHER, stop_words
 from somviewer.text.tokens import TokenBlock, Tokens
 from somviewer.text.votes import CODES, votes_of
 from somviewer.text.words import split_words
-from somviewer.util.arrays import Flags, Floats, Ints, Sparse, spread
+from somviewer.util.arrays import Flags, Floats, Ints, Sparse, ascending, spread
 from somviewer.util.parallel import in_order
 
 ENOUGH_TEXTS, _CHARACTERS, _WORDS = 100, 400, 80  # how much is looked at
@@ -144,7 +144,7 @@ class _Poll:
         }
 
     def _distinct_votes(self, texts: list[Ints]) -> Floats:
-        votes: Floats = self._table[self._lines[np.unique(np.concatenate(texts))]].sum(0)
+        votes: Floats = self._table[self._lines[ascending(np.concatenate(texts))]].sum(0)
         return votes
 
     def _ballots(self, block: TokenBlock) -> Sparse:

@@ -9,7 +9,7 @@ import numpy as np
 from somviewer.model.model import Model
 from somviewer.model.regions import filled
 from somviewer.som import Lattice
-from somviewer.util.arrays import Ints, members_of, ranges, sizes_of, tally
+from somviewer.util.arrays import Ints, ascending, members_of, ranges, sizes_of, tally
 from somviewer.work.work import JOINER, RegionEdit, Work
 
 _END = 2**31 - 1  # of a whole document, however it is edited
@@ -119,7 +119,7 @@ def _divided(model: Model, count: int, edits: list[RegionEdit], finer: bool) -> 
         shape = len(own_edits), count
         homes = tally(of_row[placed], automatic[trained.cells[placed]], shape).argmax(1)
         homes[:count] = np.arange(count)
-        used = np.union1d(of_cell, of_row[placed])
+        used = ascending(of_cell, of_row[placed])
         used = used[np.argsort(homes[used], kind="stable")]
         numbers = np.full(len(own_edits) + 1, -1)
         numbers[used] = np.arange(len(used))
@@ -160,7 +160,7 @@ def _claimed(model: Model, automatic: Ints, pinned: Ints, kept: list[list[Region
     of_cell = np.where(2 * held > sizes, count + votes.argmax(1), automatic)
     for own in members_of(automatic, count):
         used = own[sizes[own] > 0]
-        winners = np.unique(of_cell[used])
+        winners = ascending(of_cell[used])
         if len(winners) == 1:
             of_cell[own] = winners[0]
         elif len(winners):

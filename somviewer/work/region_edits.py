@@ -10,7 +10,7 @@ import numpy as np
 from somviewer.errors import SomviewerError, check_choice, check_integer
 from somviewer.model.model import Model
 from somviewer.model.regions import Hierarchy
-from somviewer.util.arrays import Ints, sizes_of
+from somviewer.util.arrays import Ints, ascending, sizes_of
 from somviewer.util.strings import one_line, storable
 from somviewer.work.division import Division, count_key, division_of, edits_key, rows_of, spans_of
 from somviewer.work.tags import COLOURS
@@ -78,7 +78,7 @@ class Editor:
             raise SomviewerError("None of these documents is on the map, so none can be moved.")
         if region is None:
             return self._assigned([(rows, _PLAIN._replace(**_checked(looks)))])
-        return self._assigned([(np.union1d(rows, self._rows([region])), self._looks(region))])
+        return self._assigned([(ascending(rows, self._rows([region])), self._looks(region))])
 
     def reset(self, regions: Sequence[int] | None = None) -> Work:
         """Without the edits of these regions, or of all."""
@@ -112,7 +112,7 @@ class Editor:
                 raise SomviewerError(
                     f"Regions are numbered from 0 to {len(members) - 1}, not {region}."
                 )
-        return np.unique(np.concatenate([members[0][:0], *(members[at] for at in regions)]))
+        return ascending(*(members[at] for at in regions))
 
     def _looks(self, region: int) -> RegionEdit:
         own = self._division

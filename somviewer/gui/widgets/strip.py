@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from somviewer.drawing import theme
 from somviewer.gui.widgets.basic import tooltip
-from somviewer.util.arrays import Floats, Ints
+from somviewer.util.arrays import Floats, Ints, ascending
 
 _WIDTH, _BAND = 22, 7  # pixels
 
@@ -47,7 +47,7 @@ class Strip(QWidget):
             for top, region in zip(tops.tolist(), regions.tolist(), strict=True):
                 painter.fillRect(2, top, _BAND, step, _colour_of(region))
             for places, colour in self.marks:
-                for top in np.unique((places * (height - 2)).astype(int)).tolist():
+                for top in ascending((places * (height - 2)).astype(int)).tolist():
                     painter.fillRect(_BAND + 4, top, _WIDTH - _BAND - 6, 2, theme.colour(colour))
             size = max(8, (self.in_view[1] - self.in_view[0]) * height)
             start = min(self.in_view[0] * height, height - size - 1)

@@ -10,7 +10,7 @@ from somviewer.model.copies import records, texts
 from somviewer.model.passages import Passages
 from somviewer.progress import Progress
 from somviewer.text.counts import AllCounts, Counts
-from somviewer.util.arrays import Flags, Ints, Lazy, tally
+from somviewer.util.arrays import Flags, Ints, Lazy, ascending, tally
 
 _FULL = 0.6  # of the longest one's length; a record without its abstract stands for none
 
@@ -86,7 +86,7 @@ class Copies:
     def with_twins(self, positions: Ints) -> Ints:
         """Ascending: these, their originals, and all copies of those."""
         originals = self.original_of(positions)
-        return np.union1d(originals, self.copies[np.isin(self.originals, originals)])
+        return ascending(originals, self.copies[np.isin(self.originals, originals)])
 
     def heirs(self, keys: Ints, staying: Flags) -> dict[int, int]:
         """For the key of each document that goes, that of a twin which stays, if there is one."""
@@ -98,7 +98,7 @@ class Copies:
 
     def original_rows(self, rows: Ints, passages: Passages) -> Ints:
         """Ascending, with an uncut copy's original in its place."""
-        return np.unique(self.followed(np.arange(len(passages)), passages)[rows] if self else rows)
+        return ascending(self.followed(np.arange(len(passages)), passages)[rows] if self else rows)
 
     def followed(self, values: Ints, passages: Passages) -> Ints:
         """Values by row, in which a copy has its original's, unless one of the two is cut."""

@@ -6,7 +6,7 @@ from somviewer.model.regions import clustering
 from somviewer.model.regions.clustering import Merge
 from somviewer.som import TrainedMap
 from somviewer.som.matching import best_matches
-from somviewer.util.arrays import Ints, spread
+from somviewer.util.arrays import Ints, ascending, spread
 
 _LEAVES = 300  # cells of a region; in a larger one, the others go with the nearest of those
 
@@ -20,7 +20,7 @@ class Hierarchy:
         self._leaf_of_cell = np.zeros(lattice.cells, int)
         within: list[Merge] = []
         roots, centres, sizes, leaves = [], [], [], 0
-        for region in np.unique(of_cell):
+        for region in ascending(of_cell):
             cells = np.flatnonzero(of_cell == region)
             used = cells[counts[cells] > 0] if counts[cells].any() else cells[:1]
             used = used[spread(len(used), max(_LEAVES, finest))]

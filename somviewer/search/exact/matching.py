@@ -201,7 +201,7 @@ class Search:
             if place == "label":
                 return map(APART.join, documents.column("labels"))
             if place == self._index.language_field:
-                return (self._index.languages[at] for at in positions.tolist())
+                return map(self._index.language_of, positions.tolist())
             if place in ATTRIBUTES:
                 return documents.column(place)
             return (cells.get(place, "") for cells in documents.column("fields"))

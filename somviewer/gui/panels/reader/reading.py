@@ -15,7 +15,7 @@ from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.search.excerpts import Excerpt, Place
 from somviewer.search.snippets import Highlighter
-from somviewer.util.arrays import Ints
+from somviewer.util.arrays import Ints, ascending
 from somviewer.work import tags
 from somviewer.work.quotations import quotation_of, span_in
 
@@ -80,7 +80,7 @@ class Reading:
         near = np.arange(self.row_at(max(0, place - 30_000)), self.row_at(place + 30_000) + 1)
         marks = [
             Mark(start, start + len(text[start : start + 125].partition("\n")[0]), "heading")
-            for start in np.unique(passages.headings[near]).tolist()
+            for start in ascending(passages.headings[near]).tolist()
             if start >= 0
         ]
         if landing and len(self.rows) > 1:
