@@ -5,11 +5,9 @@ drawn from a Zipf law without an end, keep the vocabulary growing.
 """
 
 import json
-import os
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +15,14 @@ import numpy as np
 from benchmarks.common import read
 
 SOMVIEWER = [sys.executable, "-m", "somviewer"]
+# A child's peak memory starts at its parent's, so the parent is a small one.
+_MEASURING = """
+import os, resource, subprocess, sys, time
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as in an installed package
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 _LETTERS = str.maketrans("0123456789", "bakelimoru")
 
 
@@ -42,11 +48,7 @@ def write(path: Path, data: Path, documents: int, words: int) -> Path:
 
 def process(*command: object, cwd: Path | None = None) -> tuple[float, float]:
     """The seconds and the peak gigabytes of a whole process. Needs a Unix."""
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=cwd
-    )
-    _, child.returncode, usage = os.wait4(child.pid, 0)
-    if child.returncode:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    measuring = [sys.executable, "-c", _MEASURING, *map(str, command)]
+    output = subprocess.run(measuring, cwd=cwd, capture_output=True, check=True).stdout
+    seconds, peak = map(float, output.split())
+    return seconds, peak / 1e9 * (1 if sys.platform == "darwin" else 1024)

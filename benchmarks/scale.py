@@ -28,6 +28,11 @@ def main(data: Path) -> None:
     with TemporaryDirectory() as name:
         folder, builds, uses = Path(name), [], []
         released = _checked_out(RELEASED, folder / "released")
+        for cwd in released, None:  # which leaves each compiled
+            large.process(
+                *large.SOMVIEWER, "build", "--sample", "-o", folder / "warm.somv", cwd=cwd
+            )
+            (folder / "warm.somv").unlink()
         for size in SIZES:
             source, output = large.write(folder / "in.jsonl", data, size, 100), folder / "m.somv"
             side = ["--size", "100x100"] if size == SIZES[-1] else []

@@ -132,7 +132,10 @@ class NearbyMatcher:
         shape = len(x), probes * depth
         found = np.take_along_axis(cells.reshape(shape), _best(scores.reshape(shape), depth)[0], 1)
         winners = found[:, 0].copy()
-        return Matches(winners, squared_norms(x - self.codebook[winners]), found[:, -1].copy())
+        errors = np.empty(len(x), np.float32)
+        for part in chunks(len(x), 2048):
+            errors[part] = squared_norms(x[part] - self.codebook[winners[part]])
+        return Matches(winners, errors, found[:, -1].copy())
 
 
 def matcher_for(

@@ -75,10 +75,10 @@ def train(
         curve += (matches.mse,)
         yield Snapshot(current, codebook, matches, curve, radius, rate)
         codebook = rule.update(codebook, Epoch(step, rows, matches, sums, order, check))
-        del sums  # as large as the codebook
+        del sums, matches, order, rows  # the sums are as large as the codebook
         radius = (
             step.radius * max(lattice.rows, lattice.columns) / max(current.rows, current.columns)
         )
         rate = step.rate if options.takes_rate else None
-    matches, _ = shards.search(codebook, np.arange(total), runners_up=True)
+    matches, _ = shards.search(codebook, np.arange(total, dtype=np.int32), runners_up=True)
     yield Snapshot(lattice, codebook, matches, (*curve, matches.mse), radius, rate)
