@@ -39,7 +39,8 @@ OPENING = 400  # characters
 PAGE_TEXTS = {
     "opening": f"the title and the first {OPENING} characters",
     "full": "the title and the full text",
-    "none": "only the title",
+    "titles": "the title",
+    "none": "no title and no text",
 }
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " ", "none": ""}
 PRESETS = {"marginal-median": "The marginal-median paper", "zipf": "The Zipf paper"}

@@ -1,4 +1,3 @@
-import shutil
 from xml.etree import ElementTree
 
 import numpy as np
@@ -116,48 +115,9 @@ def test_a_figure_needs_no_display(saved, tmp_path):
     assert (result.returncode, result.stderr.splitlines()[-1]) == (0, "Wrote f.png: document map.")
 
 
-@pytest.mark.parametrize(
-    ("text", "holds"),
-    [("none", (False, False)), ("opening", (True, False)), ("full", (True, True))],
-)
-def test_the_page_says_which_text_it_holds(saved, tmp_path, text, holds):
-    said = Atlas.open(saved).export(tmp_path / "p.html", text=text)
-    page = (tmp_path / "p.html").read_text("utf-8")
-    assert ("=1+1 anchor" in page, "secret" in page) == holds and "@note" not in page
-    assert said.partition(": ")[2] in page
-
-
 def test_an_empty_selection_is_refused(saved, tmp_path):
     with pytest.raises(SomviewerError, match="nothing to export"):
         Atlas.open(saved).export(tmp_path / "t.csv", positions=[])
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_the_page_in_a_browser(export, saved):
-    from playwright.sync_api import sync_playwright
-
-    atlas, address, seen = Atlas.open(saved), export("p.html", "--text", "full").as_uri(), []
-    cell = int(atlas.document_map.cells[0])
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_context(offline=True).new_page()
-        page.on("request", lambda request: seen.append(request.url))
-        page.on("pageerror", seen.append)
-        page.goto(address)
-        assert any(
-            text.startswith("<i>R</i> & D")
-            for text in page.locator("aside button").all_inner_texts()
-        )
-        page.locator("polygon").nth(cell).click()
-        assert page.locator("summary").all_inner_texts() == [
-            atlas.documents[passage.position].heading for passage in atlas.passages_in(cell)
-        ]
-        page.fill("#search", '"long secret"')
-        assert page.locator("summary").all_inner_texts() == [RISKY]
-        page.click("summary")
-        assert page.inner_text("details p") == atlas.passages_of(0)[-1].text
-        browser.close()
-    assert seen == [address]
 
 
 def test_emoji_and_control_characters_leave_files_whole_and_valid(tmp_path):

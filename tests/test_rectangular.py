@@ -1,7 +1,5 @@
 """A rectangular map in all that shows or writes one."""
 
-import shutil
-
 import docx
 import numpy as np
 import pytest
@@ -13,6 +11,7 @@ from somviewer.drawing.colours import cell_colours
 from somviewer.drawing.picture import Overlay, Picture
 from somviewer.gui.widgets.hexmap import HexMap
 from somviewer.som import Lattice
+from tests.page.conftest import browser
 from tests.samples import themed_documents
 
 ROWS, COLUMNS = 6, 8
@@ -77,19 +76,14 @@ def test_clicks_and_arrows(qtbot):
     assert picked == [5, 9] and view.centre_of(5).x() == view.centre_of(9).x()
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_the_page_draws_squares_and_their_borders(squares, tmp_path):
-    from playwright.sync_api import sync_playwright
-
     squares.export(path := tmp_path / "p.html")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_context(offline=True).new_page()
+    with browser() as chromium:
+        page = chromium.new_context(offline=True).new_page()
         page.goto(path.as_uri())
-        points = page.locator("polygon").nth(COLUMNS + 2).get_attribute("points")
-        borders = page.locator("#borders").get_attribute("d").count("M")
-        browser.close()
-    corners = np.array([point.split(",") for point in points.split()], float)
+        shape = page.get_attribute("#cells", "d").split("M")[COLUMNS + 3].removesuffix("Z")
+        borders = page.get_attribute("#borders", "d").count("M")
+    corners = np.array([point.split(",") for point in shape.split("L")], float)
     np.testing.assert_allclose(np.abs(corners - (2, 1)), np.full((4, 2), 0.47))
     regions = squares.division.of_cell.reshape(ROWS, COLUMNS)
     assert borders == sum(np.count_nonzero(np.diff(regions, axis=axis)) for axis in (0, 1))

@@ -9,8 +9,8 @@ from somviewer.util.arrays import Ints
 
 UNSEEN = "\u00ad\u200c\u200d\u2060"  # the soft hyphen, and the joiners
 
-_OVERLOOKED = re.compile(f"[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\ufe0e\ufe0f{UNSEEN}]")
-_ALIKE = str.maketrans("\u0131øłđ’‘\u2010\u2011", "iold''--")
+OVERLOOKED = re.compile(f"[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\ufe0e\ufe0f{UNSEEN}]")
+ALIKE = str.maketrans("\u0131øłđ’‘\u2010\u2011", "iold''--")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -19,7 +19,7 @@ class _Folds(dict[int, str]):
         character = chr(code)
         is_symbol = unicodedata.category(character) == "So"  # or 'Java™' would be one word
         apart = character if is_symbol else unicodedata.normalize("NFKD", character)
-        self[code] = _OVERLOOKED.sub("", apart.casefold()).translate(_ALIKE)
+        self[code] = OVERLOOKED.sub("", apart.casefold()).translate(ALIKE)
         return self[code]
 
 

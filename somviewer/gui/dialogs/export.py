@@ -12,10 +12,10 @@ from somviewer.drawing.figure import Drawn, Figure
 from somviewer.errors import SomviewerError
 from somviewer.explore.annotated import TAG
 from somviewer.explore.layers import REGIONS
-from somviewer.export import FORMATS, Request, export, figures
+from somviewer.export import FORMATS, Request, export, figures, page
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
-from somviewer.gui.widgets.basic import Dialog, choice
+from somviewer.gui.widgets.basic import Dialog, Paragraph, choice
 from somviewer.progress import Progress
 from somviewer.settings import FIGURES, PAGE_TEXTS, THEMES
 from somviewer.util.strings import counted
@@ -71,6 +71,8 @@ class ExportDialog(Dialog):
         self.text = choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
         self.caption = QLineEdit()
         self.call_outs = QCheckBox("&Letter the selected cells, and list what they hold")
+        self.disclosure = Paragraph()
+        self._disclosing = state.new_runner(owner=self)
         self._form = QFormLayout()
         for label, field in (
             ("&Format", self.format),
@@ -82,15 +84,15 @@ class ExportDialog(Dialog):
             ("&Caption", self.caption),
             ("", self.call_outs),
             ("&Include", self.text),
+            ("It gives away", self.disclosure),
         ):
             field.setMinimumWidth(300)
             self._form.addRow(label, field)
         self.column.addLayout(self._form)
         self.column.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
         self.add_buttons("Export…", self._export)
-        self.format.activated.connect(self._arrange)
-        self.rows.activated.connect(self._arrange)
-        self.figure.activated.connect(self._arrange)
+        for box in self.format, self.scope, self.rows, self.figure, self.text:
+            box.activated.connect(self._arrange)
         self._arrange()
 
     def _arrange(self) -> None:
@@ -108,9 +110,21 @@ class ExportDialog(Dialog):
         if suffix in _PICTURES and not self.caption.isModified():
             self.caption.setText(self._figure().caption)
             self.caption.home(False)
-        self._form.setRowVisible(self.text, suffix == ".html")
+        for field in self.text, self.disclosure:
+            self._form.setRowVisible(field, suffix == ".html")
+        if suffix == ".html":
+            request = self._request()
+            self._disclosing.run(lambda _: page.disclosure(request), self._disclose)
+
+    def _disclose(self, kinds: dict[str, str]) -> None:
+        self.disclosure.setText("\n".join(f"{kind}: {own}" for kind, own in kinds.items()))
 
     def _export(self) -> None:
+        request = self._request()
+        self.accept()
+        self._ask_where(self.format.currentData(), partial(write, self._state, request))
+
+    def _request(self) -> Request:
         """What was on the screen when the dialog opened."""
         view, suffix = self._view, self.format.currentData()
         request = replace(
@@ -132,8 +146,7 @@ class ExportDialog(Dialog):
             request = replace(
                 request, positions=np.sort(listing.items), passages=listing.rows, tags=tags
             )
-        self.accept()
-        self._ask_where(suffix, partial(write, self._state, request))
+        return request
 
     def _figure(self) -> Figure:
         return self._figures[self.figure.currentData()](self.call_outs.isChecked())

@@ -26,20 +26,22 @@ APART = "\0"  # between a title and its text; no phrase reaches across it
 
 _ADDRESS = regex.compile(ADDRESS_OR_MARKUP, regex.V1)
 _TAG, _HAN = regex.compile(TAG), regex.compile(r"\p{Han}")
-_JOINED = rf"{LETTER}+(?:(?:'(?=\p{{L}})|(?<=\d)[.,](?=\d)){LETTER}+)*"
-_ANY_WORD = regex.compile(rf"{_JOINED}|[{UNSPACED}]\p{{M}}*", regex.V1)
+JOINED = rf"{LETTER}+(?:(?:'(?=\p{{L}})|(?<=\d)[.,](?=\d)){LETTER}+)*"
+_ANY_WORD = regex.compile(rf"{JOINED}|[{UNSPACED}]\p{{M}}*", regex.V1)
 # Words start and end where they do for the index.
-_START = (
+START = (
     rf"(?<!{LETTER})(?:(?<!{LETTER}')|(?!\p{{L}})|(?<=(?<!{LETTER}'?){ELIDED}))"
     r"(?:(?<!\d[.,])|(?!\d))"
 )
-_END = rf"(?!{LETTER}|'(?!s(?!{LETTER}|'\p{{L}}))\p{{L}}|(?<=\d)[.,]\d)"
-_BETWEEN = rf"(?!(?<={LETTER})'\p{{L}}|(?<=\d)[.,]\d)[^\p{{L}}\p{{M}}\p{{N}}{APART}]"
+END = rf"(?!{LETTER}|'(?!s(?!{LETTER}|'\p{{L}}))\p{{L}}|(?<=\d)[.,]\d)"
+BETWEEN = rf"(?!(?<={LETTER})'\p{{L}}|(?<=\d)[.,]\d)[^\p{{L}}\p{{M}}\p{{N}}{APART}]"
+GAP = r"[\s,.;:!?'\-–—\/\(\)\[\]_\u3001\u3002]+"  # between the words of a search
+BARE_ADDRESS = r"@[\w.-]+|[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}(?:/\S*)?"
 # A word with its wildcards, a run of a script without spaces, a symbol, or punctuation.
 _PART = regex.compile(
-    rf"(?P<word>\*?{_JOINED}(?:(?:\*|\$\d?|\?|#(?={LETTER}))(?:{_JOINED})?)*)"
+    rf"(?P<word>\*?{JOINED}(?:(?:\*|\$\d?|\?|#(?={LETTER}))(?:{JOINED})?)*)"
     rf"|(?P<unspaced>[{UNSPACED}][{UNSPACED}\p{{M}}]*)"
-    r"|(?P<gap>[\s,.;:!?'\-–—/()\[\]_\u3001\u3002]+)|(?P<symbol>.)",
+    rf"|(?P<gap>{GAP})|(?P<symbol>.)",
     regex.V1 | regex.DOTALL,
 )
 _WILDCARD = regex.compile(r"(\*|\$\d?|[?#])")
@@ -108,9 +110,7 @@ class Pattern:
 
 def pattern_for(words: Words, vocabulary: Vocabulary) -> Pattern:
     text = folded(words.text)
-    if _ADDRESS.fullmatch(text) or regex.fullmatch(
-        r"@[\w.-]+|[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}(?:/\S*)?", text
-    ):
+    if _ADDRESS.fullmatch(text) or regex.fullmatch(BARE_ADDRESS, text):
         address = _compiled(rf"(?<!\w(?=\w)){regex.escape(text)}(?![\w-]|\.\w)")
         return Pattern(lambda own: _found(address, own.whole), [], set(), set(), text)
     parts = [(match.lastgroup or "", match[0]) for match in _PART.finditer(text)]
@@ -150,13 +150,13 @@ def _expression(parts: list[tuple[str, str]]) -> str:
     for at, (kind, part) in enumerate(parts):
         before, after = (parts[n][0] if 0 <= n < len(parts) else "" for n in (at - 1, at + 1))
         if kind == "gap":
-            pieces.append(f"(?:{_BETWEEN})" + ("+" if before == after == "word" else "*?"))
+            pieces.append(f"(?:{BETWEEN})" + ("+" if before == after == "word" else "*?"))
         elif kind == "word":
             own = "".join(map(_wild, _WILDCARD.split(part)))
             if len(_WILDCARD.findall(part)) > 6:
                 raise SomviewerError(f"'{part}' has too many wildcards. A word can have six.")
             lead = "".join(takewhile(str.isalnum, own))  # the engine finds plain letters fastest
-            pieces.append(f"{lead}(?<={_START}.{{{len(lead)}}}){own[len(lead) :]}{_END}")
+            pieces.append(f"{lead}(?<={START}.{{{len(lead)}}}){own[len(lead) :]}{END}")
         else:
             pieces.append(regex.escape(part) + r"(?!\p{M})" * (kind == "unspaced"))
     return "".join(pieces)
@@ -212,7 +212,7 @@ def _forms(terms: set[int], vocabulary: Vocabulary) -> Callable[[Text], Iterator
     starts = {folded(stem)[: max(1, len(stem) - 2)] for stem in own}
     keeps_starts = _STRIPS_PREFIXES.isdisjoint(analyser.languages)
     either = ("|".join(map(regex.escape, starts)) if keeps_starts else "") if stems else "(?!)"
-    likely = _compiled(rf"(?={either}){_START}{_JOINED}")
+    likely = _compiled(rf"(?={either}){START}{JOINED}")
 
     @lru_cache(1000)
     def is_a_form(word: str) -> bool:
