@@ -1,7 +1,9 @@
 """The commands and their options."""
 
+import glob
+import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -49,10 +51,23 @@ def parse(argv: Sequence[str]) -> Namespace:
         )
     if argv and argv[0] in commands.choices:
         command = commands.choices[argv[0]]
-        return command.parse_intermixed_args(argv[1:], Namespace(command=argv[0]))
+        arguments = command.parse_intermixed_args(argv[1:], Namespace(command=argv[0]))
+        if "sources" in arguments:
+            arguments.sources = _expanded(arguments.sources)
+        return arguments
     if any(argument.startswith("-") for argument in argv):
         parser.parse_args([argument for argument in argv if argument.startswith("-")])
-    return Namespace(command=None, paths=list(map(Path, argv)))
+    return Namespace(command=None, paths=_expanded(map(Path, argv)))
+
+
+def _expanded(paths: Iterable[Path]) -> list[Path]:
+    """Windows' shells leave * and ? to the program."""
+
+    def matches(path: Path) -> list[str]:
+        pattern = str(path).replace("[", "[[]")
+        return [] if os.path.lexists(path) else sorted(glob.glob(pattern, recursive=True))  # noqa: PTH207
+
+    return [Path(each) for path in paths for each in matches(path) or [str(path)]]
 
 
 def _build(parser: ArgumentParser) -> None:

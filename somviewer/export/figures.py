@@ -1,6 +1,7 @@
 """Maps and plots as PNG, SVG and PDF, drawn as the window draws them but without a display."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -32,7 +33,8 @@ def write(request: Request, path: Path, suffix: str, progress: Progress) -> str:
     """Call it on the GUI thread, if there is one."""
     progress.begin("Drawing")
     if QApplication.instance() is None:
-        QApplication(["somviewer", "-platform", "offscreen"])
+        platform = "windows" if sys.platform == "win32" else "offscreen"  # which has no fonts there
+        QApplication(["somviewer", "-platform", platform])
         QLoggingCategory.setFilterRules("default.warning=false")  # it warns that it has no windows
     save(request.on_screen or _drawn(request, progress), path, suffix)
     return "the figure" if request.on_screen else FIGURES[request.figure].lower()

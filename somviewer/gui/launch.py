@@ -50,7 +50,7 @@ def launch(paths: Sequence[Path]) -> int:
 
 def share_the_interpreter() -> None:
     """Keep workers from stalling the window, which needs the GIL hundreds of times a frame."""
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)  # Windows would spin
     gc.freeze()  # with the next line, moves all objects to the oldest generation, unsearched
     gc.unfreeze()
     gc.set_threshold(2000, 5, 10_000)  # a full collection stops every thread

@@ -11,6 +11,7 @@ from somviewer.errors import SomviewerError
 from somviewer.mapfile import layout, version_1
 from somviewer.mapfile.layout import Head
 from somviewer.store.database import address, connect, damaged, is_damage
+from somviewer.util.files import in_use
 
 PATIENCE = 30  # seconds
 
@@ -34,10 +35,6 @@ def transaction(path: Path, kind: str = "DEFERRED") -> Iterator[tuple[sqlite3.Co
             raise damaged(path) from error
         verb = "open" if kind == "DEFERRED" else "write"
         raise SomviewerError(f"Cannot {verb} {path}: {error}.") from error
-
-
-def in_use(path: Path) -> SomviewerError:
-    return SomviewerError(f"{path} is in use by another program. Try again when that is done.")
 
 
 def _begun(path: Path, kind: str) -> tuple[sqlite3.Connection, Head]:

@@ -66,6 +66,7 @@ def pack(model: Model, folder: Path) -> Packed:
         "novel": model.novel,
     }
     if encoder.semantic:
+        properties["semantic.model"] = encoder.semantic.model
         properties["semantic.share"] = encoder.semantic.share
     if table := encoder.measurements:
         properties["measurements"] = {

@@ -16,14 +16,14 @@ from pathlib import Path
 from somviewer.errors import Conflict, Outpaced, SomviewerError
 from somviewer.mapfile import layout, work_tables
 from somviewer.mapfile.layout import Head, new_stamp
-from somviewer.mapfile.locking import PATIENCE, in_use, transaction
+from somviewer.mapfile.locking import PATIENCE, transaction
 from somviewer.mapfile.opening import Saved, open_map, read_work
 from somviewer.mapfile.packing import all_documents, pack
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.store.arrays import write_arrays
 from somviewer.store.database import address, connect, insert, let_go_of
-from somviewer.util.files import drafting, flush
+from somviewer.util.files import drafting, flush, in_use
 from somviewer.util.parallel import in_background
 from somviewer.work.work import Work
 

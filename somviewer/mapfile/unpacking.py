@@ -151,7 +151,7 @@ def _encoder(parts: Parts) -> Encoder:
     if settings.features == "semantic":
         centre = parts.floats("semantic.centre", None)
         semantic = Semantic(
-            settings.model,
+            str(properties.get("semantic.model", settings.model)),
             centre,
             parts.floats("semantic.axes", len(centre), None),
             float(properties["semantic.share"]),

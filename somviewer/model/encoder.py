@@ -100,9 +100,10 @@ class Encoder:
             return None
         progress.begin("Reading for meaning", len(texts))
         unread, meanings = iter(texts), None
+        model = self.semantic.model if self.semantic else self.settings.model
         for part in chunks(len(texts), _ROWS_AT_ONCE):
             some = list(islice(unread, _ROWS_AT_ONCE))
-            block = embed(self.settings.model, some, counts[part], self.vocabulary, progress)
+            block = embed(model, some, counts[part], self.vocabulary, progress)
             if meanings is None:
                 meanings = allocate((len(texts), block.shape[1]), np.float32)
             meanings[part] = block

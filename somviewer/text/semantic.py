@@ -25,7 +25,7 @@ _FOREIGN_SHARE = 0.05  # in a language that the model cannot read
 
 @dataclass(frozen=True)
 class Semantic:
-    model: str
+    model: str  # with its revision
     centre: Floats
     axes: Floats
     share: float  # of the squared length; the latent vector has the rest
@@ -35,7 +35,7 @@ class Semantic:
         model, centre = stats.settings.model, common_part(meanings)
         share = float(np.interp(np.log(stats.typical_terms), np.log(_TERMS), _SHARES))
         return cls(
-            model,
+            sentence_model.with_revision(model),
             centre,
             main_axes(centred(meanings, centre), _COMPONENTS, rng)[0],
             share if _reads(model, stats.tokens.vocabulary) else _FOREIGN_SHARE,

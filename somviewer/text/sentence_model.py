@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from somviewer.errors import SomviewerError
+from somviewer.errors import Cancelled, SomviewerError
 from somviewer.progress import Progress
 from somviewer.util.arrays import Floats, unit_rows
 from somviewer.util.parallel import in_order
@@ -74,6 +74,12 @@ def is_at_hand(name: str) -> bool:
     return is_installed() and bool(_on_disk(name))
 
 
+def with_revision(name: str) -> str:
+    """As 'name@commit', which stays the same model when the hub gets a newer one."""
+    files = _on_disk(name)
+    return name if not files or Path(name).is_dir() else f"{_parts(name)[0]}@{files[0].parent.name}"
+
+
 def load(name: str, download: Progress | None = None) -> SentenceModel:
     """From a folder or the Hugging Face cache. The hub is only asked when `download` is given."""
     if not is_installed():
@@ -98,14 +104,21 @@ def load(name: str, download: Progress | None = None) -> SentenceModel:
 _loaded = lru_cache(maxsize=1)(SentenceModel)
 
 
+def _parts(name: str) -> tuple[str, str | None]:
+    repository, _, revision = name.partition("@")
+    return repository, revision or None
+
+
 def _on_disk(name: str) -> tuple[Path, Path] | None:
     from huggingface_hub import try_to_load_from_cache
+
+    repository, revision = _parts(name)
 
     def find(file: str) -> Path | None:
         if Path(name).is_dir():
             return path if (path := Path(name, file)).is_file() else None
         try:
-            cached = try_to_load_from_cache(name, file)
+            cached = try_to_load_from_cache(repository, file, revision=revision)
         except ValueError:  # not a name that the hub could have
             return None
         return Path(cached) if isinstance(cached, str) else None
@@ -126,12 +139,16 @@ def _downloaded(name: str, progress: Progress) -> tuple[Path, Path] | None:
         def update(self, n: float | None = 1) -> None:
             progress.advance(int(n or 0) >> 10)
 
+    repository, revision = _parts(name)
+
     def fetch(file: str) -> Path | None:
         try:
-            return Path(hf_hub_download(name, file, tqdm_class=Bar))
+            return Path(hf_hub_download(repository, file, revision=revision, tqdm_class=Bar))
         except errors.RemoteEntryNotFoundError:
             return None
-        except (OSError, ValueError, errors.HfHubHTTPError) as error:
+        except Cancelled:
+            raise
+        except Exception as error:  # each of the hub's transports has errors of its own
             reason = str(error).strip().partition("\n")[0]
             raise SomviewerError(f"{name} could not be downloaded: {reason}") from error
 

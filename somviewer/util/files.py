@@ -17,6 +17,7 @@ import platformdirs
 from somviewer.errors import SomviewerError
 
 _ABANDONED_SECONDS = 3600  # a draft that nobody has written to for so long was left by a crash
+_HELD_SECONDS = 3  # on Windows, a virus scanner or a search index holds a new file for a moment
 
 
 def encoding_of(data: bytes, among: Sequence[str] | None = None) -> str | None:
@@ -55,6 +56,10 @@ def check_room(size: int) -> None:
         )
 
 
+def in_use(path: Path) -> SomviewerError:
+    return SomviewerError(f"{path} is in use by another program. Try again when that is done.")
+
+
 def own_folder(name: str) -> Path:
     """A folder among the user's application data that only they can enter."""
     home = os.environ.get("SOMVIEWER_HOME") or platformdirs.user_data_dir("somviewer", False)
@@ -76,7 +81,8 @@ def drafting(path: Path) -> Iterator[Path]:
                 shutil.copymode(target, draft)
             yield draft
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):  # then it is discarded later
+                draft.unlink()
     except OSError as error:
         raise SomviewerError(f"Cannot write {path}: {error.strerror or error}.") from error
 
@@ -99,6 +105,11 @@ def flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
     try:
         os.fsync(descriptor)
+        if sys.platform == "darwin":  # where that only reaches the drive's cache
+            import fcntl
+
+            with suppress(OSError):  # not every file system can
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
     finally:
         os.close(descriptor)
 
@@ -109,4 +120,9 @@ def replacing(path: Path) -> Iterator[Path]:
     with drafting(path) as draft:
         yield draft
         flush(draft)
-        draft.replace(path.resolve())
+        for _ in range(_HELD_SECONDS * 10):
+            with suppress(PermissionError):
+                draft.replace(path.resolve())
+                return
+            time.sleep(0.1)
+        raise in_use(path)

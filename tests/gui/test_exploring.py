@@ -123,7 +123,7 @@ def test_a_trail_and_more_like_this(user, atlas):
     user.wait()
     assert window.query.hits.rows[0].hit.position == position
     user.click_row(window.query.hits, 0)
-    user.press(window.query.hits, Key.Key_Delete)
+    user.press(window.query.hits, Key.Key_Backspace)
     user.wait()
     assert window.query.hits.rows[0].crossed_out
     user.click(window.query.sort)

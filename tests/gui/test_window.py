@@ -257,6 +257,21 @@ def test_export(user, notes, tmp_path):
     assert len(read_table(tmp_path / "out.csv")) == 160
 
 
+def test_the_dialog_shows_what_a_page_gives_away(user, notes, tmp_path):
+    user.open(notes)
+    user.click(user.window.toolbar.export)
+    dialog = user.dialog()
+    user.choose(dialog.format, ".html")
+    user.until(lambda: "Titles: Note" in dialog.disclosure.text())
+    user.choose(dialog.text, "none")
+    user.until(lambda: "Note" not in dialog.disclosure.text())
+    assert "Labels: cooking" in dialog.disclosure.text()
+    user.click(dialog.confirm)
+    user.name_file(tmp_path / "survey v1.2")
+    user.wait()
+    assert "Note 1" not in (tmp_path / "survey v1.2.html").read_text("utf-8")
+
+
 def test_fifty_thousand_documents(user, tmp_path):
     window = user.window
     opened(user, tmp_path, [f"morning {d.text[:40]}" for d in themed_documents(500)] * 25, epochs=4)

@@ -225,8 +225,8 @@ class FileActions(QObject):
     def ask_where(self, suffix: str, then: Callable[[Path], None], kind: str = "mapped") -> None:
         def chosen(paths: list[Path]) -> None:
             path = paths[0]
-            lacks_suffix = saving and path.suffix.lower() != MAP_SUFFIX  # as in 'survey v1.2'
-            if lacks_suffix and (path := path.with_name(path.name + MAP_SUFFIX)).exists():
+            lacks_suffix = path.suffix.lower() not in ([suffix] if saving else FORMATS)  # 'v1.2'
+            if lacks_suffix and (path := path.with_name(path.name + suffix)).exists():
                 self._state.failed.emit(
                     f"{path.name} exists. To replace it, choose it by its full name."
                 )
@@ -239,7 +239,8 @@ class FileActions(QObject):
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         assert self._session.project
-        name = Path(self._session.project.whole.collection.name).stem
+        source = Path(self._session.project.whole.collection.name)
+        name = source.stem if source.suffix[1:2].isalpha() else source.name
         dialog.selectFile(name + ("" if saving else f" {kind}") + suffix)
         dialog.open()
 

@@ -96,7 +96,8 @@ class HitList(QListWidget):
             super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Delete) and self.currentRow() >= 0:
+        deleting = Qt.Key.Key_Delete, Qt.Key.Key_Backspace  # the second is a Mac's
+        if event.key() in (Qt.Key.Key_Space, *deleting) and self.currentRow() >= 0:
             self.tell_reach()
             self.marked.emit(
                 self.rows[self.currentRow()].hit.position, event.key() == Qt.Key.Key_Space
