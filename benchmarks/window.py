@@ -20,7 +20,7 @@ from benchmarks.common import read, table, timed
 from somviewer import Atlas
 from somviewer.algorithms import ALGORITHMS
 from somviewer.gui.launch import share_the_interpreter
-from somviewer.gui.state.view import Comparison
+from somviewer.gui.state.parts import Contrast
 from somviewer.gui.window import Window
 
 _AFTERMATH = 0.15  # seconds after a job, in which its results are drawn
@@ -128,7 +128,7 @@ def _jobs(window, source, folder):
             (QTest.keyClick(window.query.box, key), _wait(40)) for key in "oil prices"
         ],
         "A difference map": lambda: window.state.update(
-            colour_by=Comparison("Date", ("1987-03",), ("1987-06",))
+            colour_by=Contrast("Date", ("1987-03",), ("1987-06",))
         ),
         "Saving": partial(session.save_as, folder / "m.somv"),
         "Tagging every document, until it is on disk": lambda: session.edit(

@@ -297,7 +297,7 @@ class Window(QMainWindow):
     def _arrange(self) -> None:
         view = self.state.view
         self._lists.setCurrentWidget(self.listing if view.shown and view.listing else self.regions)
-        fields = view.annotated.field_names if view.annotated else []
+        fields = view.field_names
         idle = _ABOUT_WORDS if view.measurements else _ABOUT_NUMBERS
         lacking = {"filters": not fields, "trend": DATE not in fields}
         self.layouts.set_idle(idle | {name for name in lacking if lacking[name]})

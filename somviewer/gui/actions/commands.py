@@ -228,7 +228,7 @@ class Commands(QObject):
             command.setEnabled(bool(label))
         self.tag.setEnabled(self._chosen() is not None or view.position is not None)
         self.remove.setEnabled(self._chosen() is not None)
-        self.compare_groups.setEnabled(bool(view.annotated and view.annotated.field_names))
+        self.compare_groups.setEnabled(bool(view.field_names))
         for command in (self.train, self.settings):
             command.setEnabled(bool(view.collection) and not view.is_busy)
         self.map_selection.setEnabled(view.selected is not None and not view.is_busy)

@@ -62,7 +62,7 @@ class ExportDialog(Dialog):
             kinds["quotations"] = "A quotation, with its page and context"
         self.rows = choice(kinds | {"regions": "A theme, with its size and share"})
         self.themes = choice(THEMES)
-        self.by = choice({"": "Nothing"} | {name: name for name in view.annotated.field_names})
+        self.by = choice({"": "Nothing"} | {name: name for name in view.field_names})
         for box, wanted in ((self.themes, view.themes_of), (self.by, view.themes_by)):
             box.setCurrentIndex(box.findData(wanted))
         if view.selected is not None and view.listing and view.listing.lines.kind == "quotation":

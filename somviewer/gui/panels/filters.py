@@ -34,10 +34,7 @@ class FilterPanel(Card):
 
     def _offer(self) -> None:
         view = self._state.view
-        refill(
-            self.field,
-            {name: name for name in (view.annotated.field_names if view.annotated else [])},
-        )
+        refill(self.field, {name: name for name in view.field_names})
         if (
             view.choice.filters != self._filters
             and self.field.currentData() not in view.choice.filters

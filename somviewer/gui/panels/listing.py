@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QListView, QTableView
 
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state.parts import Listing
 from somviewer.gui.state.selection import COLUMNS
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Listing
 from somviewer.gui.widgets.basic import (
     Card,
     Line,

@@ -11,8 +11,8 @@ from somviewer.corpus.gather import has_scans
 from somviewer.explore.annotated import MISSING
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state import recovery
+from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Choice
 from somviewer.gui.widgets.basic import Line, button
 from somviewer.model.build import meanings_would_help
 from somviewer.settings import Form, ReadOptions

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableV
 from somviewer.drawing import theme
 from somviewer.explore.annotated import TAG
 from somviewer.gui.dialogs.annotating import TagNameDialog
+from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Choice
 from somviewer.gui.widgets.basic import Card, button, on_context_menu, pop_up, tool_row
 from somviewer.gui.widgets.lazy_table import LazyTable, ModelIndex
 from somviewer.work import tags

@@ -2,8 +2,9 @@
 
 from somviewer.errors import SomviewerError
 from somviewer.explore import layers
+from somviewer.gui.state.parts import Colouring
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Colouring, ViewState
+from somviewer.gui.state.view import ViewState
 from somviewer.progress import Progress
 
 

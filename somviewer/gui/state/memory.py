@@ -9,8 +9,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QSettings, QTimer
 
 from somviewer.explore.annotated import AnnotatedModel
+from somviewer.gui.state.parts import Choice, Landing
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Choice, Landing
 from somviewer.store.documents import digest
 
 _RECENT = 8

@@ -3,10 +3,11 @@
 import numpy as np
 
 from somviewer.explore.layers import Layer
+from somviewer.gui.state.parts import Step
 from somviewer.gui.state.search import Search
 from somviewer.gui.state.session import Session
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Step, ViewState
+from somviewer.gui.state.view import ViewState
 from somviewer.progress import Progress
 from somviewer.search.snippets import Highlighter
 from somviewer.util.arrays import sizes_of

@@ -11,9 +11,10 @@ from somviewer.errors import SomviewerError
 from somviewer.evaluation.evaluate import ExternalQueries
 from somviewer.evaluation.trial import Trial
 from somviewer.explore import links
+from somviewer.gui.state.parts import Landing, Reply, Verdicts
 from somviewer.gui.state.session import Session
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import FIRST_HITS, Landing, Reply, Verdicts, ViewState
+from somviewer.gui.state.view import FIRST_HITS, ViewState
 from somviewer.progress import Progress
 from somviewer.search.ranking import examined
 from somviewer.search.snippets import Highlighter

@@ -11,8 +11,9 @@ from somviewer.errors import SomviewerError
 from somviewer.explore import excerpts, links
 from somviewer.explore.annotated import REGION, TAG
 from somviewer.gui.state.lines import Lines
+from somviewer.gui.state.parts import Listing, Side
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Listing, Side, ViewState
+from somviewer.gui.state.view import ViewState
 from somviewer.progress import Progress
 from somviewer.search.excerpts import Excerpt
 from somviewer.util.arrays import Ints, distinct, sizes_of

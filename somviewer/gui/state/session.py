@@ -17,8 +17,9 @@ from somviewer.gui.state import recovery
 from somviewer.gui.state.autosave import Autosave
 from somviewer.gui.state.jobs import ShownJobs
 from somviewer.gui.state.memory import Memory
+from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.store import Store
-from somviewer.gui.state.view import Choice, ViewState, as_earlier_run
+from somviewer.gui.state.view import ViewState, as_earlier_run
 from somviewer.gui.tasks import Job, LatestTaskRunner
 from somviewer.model.build import build
 from somviewer.model.model import Model

@@ -1,9 +1,7 @@
 """All that the window shows, as one frozen value."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -13,132 +11,32 @@ from somviewer.evaluation.evaluate import ExternalQueries
 from somviewer.evaluation.trial import Trial
 from somviewer.explore.annotated import REGION, TAG, AnnotatedModel
 from somviewer.explore.difference import Difference
-from somviewer.explore.flow import Flow
-from somviewer.explore.layers import REGIONS, Layer
-from somviewer.explore.screening import Advice, Screening, Suggestion
-from somviewer.explore.themes import Theme
-from somviewer.gui.state.lines import Lines
+from somviewer.explore.layers import REGIONS
+from somviewer.gui.state.parts import (
+    Choice,
+    Colouring,
+    Contrast,
+    Landing,
+    Listing,
+    Reply,
+    Side,
+    Step,
+)
 from somviewer.model.build import Draft
 from somviewer.model.index import Index
 from somviewer.model.measurements import Measurements
 from somviewer.model.model import Model
 from somviewer.progress import Status
-from somviewer.search import Answer
 from somviewer.search.snippets import Highlighter
-from somviewer.search.trail import Stop
 from somviewer.settings import Settings
 from somviewer.som.trained import Frame, TrainedMap
-from somviewer.util.arrays import Flags, Floats, Ints
+from somviewer.util.arrays import Ints
 from somviewer.util.strings import counted
 from somviewer.work.work import Work
-
-Side = Literal["documents", "words"]
 
 FIRST_LISTED, FIRST_HITS = 150, 30
 
 _NO_WORK = Work()
-
-
-@dataclass(frozen=True)
-class Choice:
-    """What the user has picked out: cells, words to find, and groups of fields. All must hold."""
-
-    side: Side = "documents"
-    cells: frozenset[int] = frozenset()
-    regions: frozenset[int] = frozenset()  # whose cells those are, if they were chosen as such
-    words: str = ""
-    filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    sort_by: str = ""  # a column of the list; otherwise the most typical come first
-    descending: bool = False
-
-    @property
-    def narrows(self) -> bool:
-        return bool(self.words.strip() or self.filters)
-
-    @property
-    def has_place(self) -> bool:
-        return bool(self.cells or self.regions)
-
-    def holds(self, theme: Theme) -> bool:
-        if theme.regions:
-            return not self.regions.isdisjoint(theme.regions)
-        return theme.name in self.filters.get(TAG, ())
-
-
-@dataclass(frozen=True, eq=False)
-class Listing:
-    """What a choice comes to."""
-
-    choice: Choice
-    side: Side
-    items: Ints  # documents or words
-    linked_cells: Floats  # how strongly each cell of the other map is involved
-    lines: Lines  # of the list
-    rows: Ints  # of the map, that are the reason for those documents
-    found: Floats | None = None  # in each document cell, by words and filters alone
-    keywords: str = ""
-    read_as: str = ""  # the search
-    problem: str = ""  # with it
-
-
-@dataclass(frozen=True, eq=False)
-class Landing:
-    """A place to show in the reader. Each one is a new request, even for the same place."""
-
-    start: int
-    end: int  # what lies between is picked out
-
-
-@dataclass(frozen=True)
-class Comparison:
-    field: str
-    first: tuple[str, ...]
-    second: tuple[str, ...]  # none: all the others
-
-
-@dataclass(frozen=True, eq=False)
-class Colouring:
-    layer: Layer | None  # None: density
-    difference: Difference | None = None
-    problem: str = ""
-
-
-@dataclass(frozen=True, eq=False)
-class Verdicts:
-    relevant: Flags  # by document
-    ranks: Floats  # of those, without the user's feedback
-
-
-@dataclass(frozen=True, eq=False)
-class Reply:
-    asked: object  # while this stays, so do the hits that the user has seen
-    answer: Answer
-    terms: frozenset[str]  # the query's
-    starred: list[int]  # the documents that steered it
-    crossed_out: list[int]
-    is_in_order: bool  # as the marks would now have it
-    unrefined: Floats  # the scores without the user's feedback, which that can then judge
-    snippets: list[list[tuple[str, bool]]]
-    highlighter: Highlighter
-    word_cells: Floats  # how much of the query falls in each
-    trail: list[Stop]
-    examined: float  # the share of the collection that the ranking has to look at
-    itself: int | None  # the document whose text the query is
-    verdicts: Verdicts | None  # if it is one of the judged queries
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    """Where finding the rest stands."""
-
-    screening: Screening
-    suggestion: Suggestion | None
-    highlighter: Highlighter
-    advice: Advice
-    flow: Flow
-    layer: Layer  # what has been read
-    likely: Floats  # in each cell
-    finds: dict[int, int]  # by cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +67,7 @@ class ViewState:
     # What the user asks for
     settings: Settings = field(default_factory=Settings)  # of the next training
     choice: Choice = Choice()
-    colour_by: str | Comparison = "density"  # a name that `AnnotatedModel.layer` takes
+    colour_by: str | Contrast = "density"  # a name that `AnnotatedModel.layer` takes
     themes_of: str = "regions"
     themes_by: str = ""  # a field
     plane: tuple[int, int] | None = None  # the columns that the net is seen in
@@ -200,6 +98,10 @@ class ViewState:
         return self.annotated.work if self.annotated else _NO_WORK
 
     @property
+    def field_names(self) -> list[str]:
+        return self.annotated.field_names if self.annotated else []
+
+    @property
     def naming(self) -> object:
         """The regions' names change when this does."""
         return self.dividing, self.work.hidden_words
@@ -211,14 +113,13 @@ class ViewState:
     @property
     def theming(self) -> object:
         """The themes table changes when this does."""
-        return self.model, self.needs_of(
-            TAG if self.themes_of == "tags" else REGION, self.themes_by
-        )
+        themes = TAG if self.themes_of == "tags" else REGION
+        return self.model, self.needs_of(themes, self.themes_by)
 
     @property
     def narrowing(self) -> object:
         """What the words and filters find changes when this does."""
-        by_tags = [TAG] * ("tag" in self.choice.words.lower())
+        by_tags = [TAG] if "tag" in self.choice.words.lower() else []
         return self.needs_of(*self.choice.filters, *by_tags)
 
     def needs_of(self, *names: str) -> object:

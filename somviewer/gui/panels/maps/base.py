@@ -5,8 +5,9 @@ from textwrap import shorten
 from somviewer.drawing.figure import Drawn, of_map, worth_calling
 from somviewer.drawing.picture import Overlay, Picture
 from somviewer.explore.annotated import AnnotatedModel
+from somviewer.gui.state.parts import Side
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Side, ViewState
+from somviewer.gui.state.view import ViewState
 from somviewer.gui.widgets.basic import Card, button
 from somviewer.gui.widgets.hexmap import HexMap
 from somviewer.util.strings import counted

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QWidget
 from somviewer.explore import layers
 from somviewer.explore.field import Field
 from somviewer.explore.fields import MOST_GROUPS
+from somviewer.gui.state.parts import Contrast
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Comparison
 from somviewer.gui.widgets.basic import choice, refill
 
 _PLAIN = {name: title for name, (title, _) in layers.PLAIN.items()}
@@ -53,8 +53,7 @@ class LayerPicker(QWidget):
     def _offer(self) -> None:
         self._runner.cancel()
         view = self._state.view
-        names = view.annotated.field_names if view.annotated else []
-        fields, before = {name: name for name in names}, self.box.currentData()
+        fields, before = {name: name for name in view.field_names}, self.box.currentData()
         plain = _PLAIN | ({"density": "Read so far"} if view.sought else {})
         refill(self.box, plain | fields | ({DIFFERENCE: "Compare groups…"} if fields else {}))
         refill(self.field, fields)
@@ -96,7 +95,7 @@ class LayerPicker(QWidget):
         wanted = self.box.currentData()
         if wanted == DIFFERENCE and self._field:
             spans = self._span(self.first, self.first_end), self._span(self.second, self.second_end)
-            wanted = Comparison(self._field.name, *spans)
+            wanted = Contrast(self._field.name, *spans)
         elif wanted == "word:":
             wanted = f"word:{self.word.text()}" if self.word.text().strip() else "density"
         self._state.update(colour_by=wanted)

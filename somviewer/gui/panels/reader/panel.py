@@ -14,8 +14,8 @@ from somviewer.gui.dialogs.annotating import QuotationDialog
 from somviewer.gui.panels.reader.reading import Reading, original_of
 from somviewer.gui.panels.reader.sheet import Sheet
 from somviewer.gui.panels.reader.text import SheetView
+from somviewer.gui.state.parts import Landing
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Landing
 from somviewer.gui.widgets.basic import (
     Card,
     Line,

@@ -7,8 +7,9 @@ from somviewer.explore.annotated import TAG
 from somviewer.explore.fields import Fields
 from somviewer.explore.themes import ThemeTable
 from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Choice, ViewState
+from somviewer.gui.state.view import ViewState
 from somviewer.gui.widgets.basic import (
     Card,
     Line,
@@ -60,7 +61,7 @@ class ThemesPanel(Card):
 
     def _offer(self) -> None:
         view = self._state.view
-        names = view.annotated.field_names if view.annotated else []
+        names = view.field_names
         title = view.model.index.derived(Fields).title if view.model else str
         refill(self.by, {"": "Compare by…"} | {name: f"by {title(name)}" for name in names})
         self.by.setCurrentIndex(self.by.findData(view.themes_by))

@@ -48,8 +48,7 @@ class TrendPanel(Card):
 
 
 def _needs(view: ViewState) -> object:
-    is_dated = view.annotated and DATE in view.annotated.field_names
-    return (view.themes_of, view.theming) if is_dated else None
+    return (view.themes_of, view.theming) if DATE in view.field_names else None
 
 
 def _table(view: ViewState) -> ThemeTable:
