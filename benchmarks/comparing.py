@@ -92,7 +92,7 @@ def _in_the_window(atlases, folder):
     window.show()
     for number, (name, atlas) in enumerate(atlases.items()):
         atlas.save(path := folder / f"{number}.somv")
-        _watched(window, partial(window.session.open, [path]))
+        _watched(window, partial(window.state.open, [path]))
         yield [f"The Compare panel, {name}", _compared_in(window)]
     yield ["A keystroke in a note", _keystroke(window)]
     window.close()

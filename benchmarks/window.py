@@ -55,7 +55,7 @@ def main(data: Path) -> None:
         rows += _jobs(window, data / "reuters21578", folder)
         for size in ((100, 100), (316, 316)):
             Atlas.sample(size=size, epochs=8).save(path := Path(folder, "large.somv"))
-            _watched(window, partial(window.session.open, [path]))
+            _watched(window, partial(window.state.open, [path]))
             rows.append([f"Zoom and pan, {size[0]}×{size[1]}", _frames(window.documents.map)])
         rows += _reading(window, data, folder)
     print(table(["The window", "Measured"], rows))
@@ -70,7 +70,7 @@ def with_map(path: Path) -> dict[str, str]:
             return frozenset(range(state.view.model.row_map.lattice.cells))
 
         jobs = {
-            "opening": partial(window.session.open, [path]),
+            "opening": partial(window.state.open, [path]),
             "a first query": partial(state.search.ask, "oil prices"),
             "another": partial(state.search.ask, "general election"),
             "opening a hit": partial(window.query.hits.setCurrentRow, 0),
@@ -116,9 +116,9 @@ def _jobs(window, source, folder):
 
     def train(algorithm):
         window.state.update(settings=window.state.view.settings.with_algorithm(algorithm))
-        session.train()
+        window.state.mapper.train()
 
-    jobs = {"Opening Reuters and training": partial(session.open, [source])}
+    jobs = {"Opening Reuters and training": partial(window.state.open, [source])}
     jobs |= {f"Training again: {name}": partial(train, name) for name in list(ALGORITHMS)[::-1]}
     jobs |= {
         "Selecting every cell": lambda: selection.select(
@@ -135,7 +135,7 @@ def _jobs(window, source, folder):
             "tagging",
             window.state.view.work.tagged(window.state.view.model.documents.keys.tolist(), "all"),
         ),
-        "Opening the map": partial(session.open, [folder / "m.somv"]),
+        "Opening the map": partial(window.state.open, [folder / "m.somv"]),
     }
     for name, job in jobs.items():
         seconds, stall = _watched(window, job)
@@ -164,7 +164,7 @@ def _reading(window, data, folder):
     (folder / "long.txt").write_text((news * 4)[:50_000_000], "utf-8")
     window.layouts.choose("Read")
     jobs = {
-        "mapping it": partial(window.session.open, [folder / "long.txt"]),
+        "mapping it": partial(window.state.open, [folder / "long.txt"]),
         "a query": partial(window.state.search.ask, "oil prices"),
         "opening a hit": partial(window.query.hits.setCurrentRow, 0),
         "the next match": window.reader.to_next.trigger,

@@ -41,7 +41,7 @@ with TemporaryDirectory() as folder:
     window = Window(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
     window.resize(1440, 900)
     window.show()
-    window.session.open([])
+    window.state.open([])
     settle()
     selection = window.state.selection
     window.state.search.ask(window.state.view.collection.examples[1])

@@ -31,9 +31,7 @@ def test_scans_are_offered_recognition_alone_or_among_others(user, tmp_path):
     user.wait()
     take_offer(user, "Recognise their text")
     assert "ferry" in user.view.collection.documents[0].text
-    user.window.session.open(
-        [fill(tmp_path / "more", {"a.pdf": picture("pdf"), "b.txt": LIKED[0]})]
-    )
+    user.window.state.open([fill(tmp_path / "more", {"a.pdf": picture("pdf"), "b.txt": LIKED[0]})])
     user.wait()
     user.click(user.window.notices.dismiss)  # of the first map, which has no file
     take_offer(user, "Recognise their text")

@@ -184,7 +184,7 @@ def test_the_place_and_a_long_selection_outlast_scrolling_resizing_and_an_edit(u
 
     seen = in_view(user)[:60]
     (shelf / "book0.txt").write_text("A preface. " * 900 + whole)
-    user.session.refresh()
+    user.state.mapper.refresh()
     user.wait()
     assert seen in in_view(user)
 

@@ -168,10 +168,12 @@ def actions(user, folder, rng):
             ],
             pick,
         ): 10,
-        on_any([window.toolbar.open], lambda _: session.open([rng.choice(sources)])): 2,
-        on_any([window.toolbar.export], lambda _: session.add([rng.choice(sources[::2])])): 1,
+        on_any([window.toolbar.open], lambda _: window.state.open([rng.choice(sources)])): 2,
+        on_any(
+            [window.toolbar.export], lambda _: window.state.mapper.add([rng.choice(sources[::2])])
+        ): 1,
         on_any([window.toolbar.export], lambda _: session.save_as(folder / "saved.somv")): 1,
-        on_any([window.toolbar.export], lambda _: session.refresh()): 1,
+        on_any([window.toolbar.export], lambda _: window.state.mapper.refresh()): 1,
         on_any([window.toolbar.export], lambda _: tag()): 6,
         lambda: rng.choice([window.commands.undo, window.commands.redo]).trigger(): 2,
         on_any([window.toolbar.export], lambda _: quote()): 3,
@@ -217,8 +219,8 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     user.wait()
     if user.view.annotated:  # the last collection's training may have been cancelled
         assert Atlas.open(user.view.kept_in).work == user.view.work
-    user.session.open([tmp_path / "dated.somv"])
+    user.state.open([tmp_path / "dated.somv"])
     user.wait()
     assert models() - before <= 6 and len(QApplication.allWidgets()) < widgets + 20
     user.errors[:] = [message for message in user.errors if not EXPECTED.search(message)]
-    user.session.train()  # the window closes during this
+    user.state.mapper.train()  # the window closes during this

@@ -172,6 +172,6 @@ def test_yes_to_the_sentence_model_holds_for_the_next_short_texts(user, survey, 
     user.wait()
     assert user.view.model.encoder.semantic.share > 0.8
     user.session.discard()
-    user.session.open([survey])
+    user.state.open([survey])
     user.wait()
     assert user.view.model.settings.features == "semantic" and not user.window.notices.isVisible()

@@ -38,7 +38,7 @@ class User:
 
     def train(self, **settings):
         self.set(**settings)
-        self.session.train()
+        self.state.mapper.train()
         self.wait()
         return self.view.annotated
 

@@ -53,7 +53,7 @@ class Commands(QObject):
             "Back to the list of regions",
         )
         self.train = action(
-            window, "&Train", session.train, "F5", "Make new maps with these settings"
+            window, "&Train", state.mapper.train, "F5", "Make new maps with these settings"
         )
         self.cancel = action(window, "&Cancel", session.cancel, "Ctrl+.")
         self.settings = action(
@@ -86,7 +86,7 @@ class Commands(QObject):
         self.back = action(
             window,
             "&Back to the whole map",
-            session.go_back,
+            state.mapper.go_back,
             "Alt+Left",
             "Leave the map of the selection",
         )
@@ -134,7 +134,7 @@ class Commands(QObject):
             ).open()
 
     def map_documents(self, positions: Ints) -> None:
-        self._state.session.map_selection(positions, self._listed_rows(positions))
+        self._state.mapper.map_selection(positions, self._listed_rows(positions))
 
     def move_documents(self, positions: Ints) -> None:
         if model := self._state.view.model:
@@ -164,14 +164,14 @@ class Commands(QObject):
 
     def remove_documents(self, positions: Ints | int | None) -> None:
         """It can be undone, so it only asks if work or unseen passages would go too."""
-        annotated, session = self._state.view.annotated, self._state.session
+        annotated, mapper = self._state.view.annotated, self._state.mapper
         if not annotated or positions is None:
             return
         keys = annotated.twin_keys(positions)
         worked_on = len(set(annotated.work.documents_since(Work())).intersection(keys))
         passages = len(annotated.model.passages.rows_of(annotated.documents.positions_of(keys)))
         if not worked_on and passages == len(keys):
-            session.remove(keys)
+            mapper.remove(keys)
             return
         text = f"Remove {counted(len(keys), 'document')}?"
         if passages > len(keys):
@@ -181,7 +181,7 @@ class Commands(QObject):
         box = message(self._window, text, QMessageBox.Icon.Question)
         box.addButton(QMessageBox.StandardButton.Cancel)
         box.addButton("&Remove", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(
-            lambda: session.remove(keys)
+            lambda: mapper.remove(keys)
         )
         box.open()
 

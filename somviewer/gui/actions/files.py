@@ -28,7 +28,7 @@ class FileActions(QObject):
         super().__init__(window)
         self._state, self._session, self._window = state, state.session, window
         self.figures: Shown = {}
-        session, key = state.session, QKeySequence.StandardKey
+        mapper, key = state.mapper, QKeySequence.StandardKey
         self.open_files = action(
             window, "&Open files or a map…", lambda: self._choose_files("Open", self.open), key.Open
         )
@@ -37,10 +37,10 @@ class FileActions(QObject):
         self.reuters = action(
             window,
             "Reuters &news (downloads 6 MB through NLTK)",
-            lambda: self.on_leaving(lambda: session.read(nltk_reuters.read, is_sample=True)),
+            lambda: self.on_leaving(lambda: mapper.read(nltk_reuters.read, is_sample=True)),
         )
         self.tables = [
-            action(window, text, partial(self.on_leaving, partial(session.read, read, True)))
+            action(window, text, partial(self.on_leaving, partial(mapper.read, read, True)))
             for text, read in (
                 ("&Colours: three numbers", generated.colours),
                 ("Ring and &blobs: two numbers", generated.ring_and_blobs),
@@ -49,12 +49,12 @@ class FileActions(QObject):
         self.add = action(
             window,
             "A&dd documents to this map…",
-            lambda: self._choose_files("Add documents", session.add),
+            lambda: self._choose_files("Add documents", mapper.add),
         )
         self.refresh = action(
             window,
             "Refres&h from the sources",
-            session.refresh,
+            mapper.refresh,
             "Ctrl+R",
             "Take in what is new, changed or moved in the files that this map was made from",
         )
@@ -100,7 +100,7 @@ class FileActions(QObject):
         if place and (
             not recovery.is_inside(place.path) or place.path in self._state.view.recoverable
         ):
-            self._session.open([place.path], place.asked)
+            self._session.open(place.path, place.asked)
         else:
             self.open(paths)
 
@@ -108,7 +108,7 @@ class FileActions(QObject):
         def proceed() -> None:
             if len(paths) == 1 and not is_map(paths):
                 self._state.memory.remember(paths[0])
-            self._session.open(paths)
+            self._state.open(paths)
 
         self.on_leaving(proceed)
 
@@ -119,7 +119,7 @@ class FileActions(QObject):
             return
         box = self._question("Add these documents to the open map, or make a new map of them?")
         box.addButton("&Add to this map", Role.AcceptRole).clicked.connect(
-            lambda: self._session.add(paths)
+            lambda: self._state.mapper.add(paths)
         )
         box.addButton("&New map", Role.AcceptRole).clicked.connect(lambda: self.open(paths))
         box.open()
@@ -148,7 +148,7 @@ class FileActions(QObject):
         def confirmed() -> None:
             if path == self._state.view.kept_in:
                 self._session.discard()
-                self._session.open([])
+                self._state.open([])
             elif (slot := recovery.Slot(path)).claim():
                 slot.discard()
                 self._state.update(recoverable=recovery.unclaimed())

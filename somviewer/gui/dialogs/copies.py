@@ -78,9 +78,7 @@ class CopiesDialog(Dialog):
         self.accept()
         if (self._apart != self._before).any():
             apart, together = self._apart & ~self._before, self._before & ~self._apart
-            self._state.session.keep_apart(
-                self._keys[apart].tolist(), self._keys[together].tolist()
-            )
+            self._state.mapper.keep_apart(self._keys[apart].tolist(), self._keys[together].tolist())
 
 
 def _laid_out(document: Document) -> str:

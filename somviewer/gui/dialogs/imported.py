@@ -33,7 +33,7 @@ class ImportDialog(Dialog):
         model = project.whole.model if project else None
         collection = model.collection if model else state.view.collection
         assert collection
-        self._session, self._collection = state.session, collection
+        self._mapper, self._collection = state.mapper, collection
         self._tables: list[Preview] = []
         self._shown: TableLayout | None = None
         self._runner = state.new_runner(owner=self)
@@ -165,7 +165,7 @@ class ImportDialog(Dialog):
         if self.texts.form.encoding != self._encoding:
             options["encoding"] = self.texts.form.encoding or ""
         self.accept()
-        self._session.refresh(ReadOptions(**options))
+        self._mapper.refresh(ReadOptions(**options))
 
 
 def _report(collection: Collection, model: Model | None) -> list[str]:

@@ -59,7 +59,7 @@ class Notices(QFrame):
 
     def _notices(self) -> Iterator[_Notice]:
         view, files = self._state.view, self._commands.files
-        recognise = {"Recognise their text": self._state.session.recognise}
+        recognise = {"Recognise their text": self._state.mapper.recognise}
         if view.only_scans:
             yield _Notice(f"Those files are scans or pictures. {_RECOGNITION}", recognise)
         if view.is_recovered and view.kept_in:
@@ -103,7 +103,7 @@ class Notices(QFrame):
                     "and not all of them are on the map.",
                     {
                         "Map each answer": partial(
-                            self._state.session.refresh, ReadOptions(per_file=forms)
+                            self._state.mapper.refresh, ReadOptions(per_file=forms)
                         )
                     },
                 )

@@ -43,7 +43,7 @@ class TransportPanel(Card):
             session.jobs.step()
             return
         if not view.is_busy:
-            session.train()
+            self._state.mapper.train()
         session.jobs.pause(True)
 
     def _replay(self) -> None:

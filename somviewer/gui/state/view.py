@@ -66,7 +66,7 @@ class ViewState:
     replayed: int | None = None  # the frame of the last training that is on the screen
     # What the user asks for
     settings: Settings = field(default_factory=Settings)  # of the next training
-    choice: Choice = Choice()
+    choice: Choice = field(default_factory=Choice)
     colour_by: str | Contrast = "density"  # a name that `AnnotatedModel.layer` takes
     themes_of: str = "regions"
     themes_by: str = ""  # a field
