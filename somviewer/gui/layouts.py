@@ -103,13 +103,13 @@ class Layouts(QWidget):
 
     chosen = Signal()
 
-    def __init__(self, panels: Mapping[str, QWidget], memory: QSettings) -> None:
+    def __init__(self, panels: Mapping[str, QWidget], preferences: QSettings) -> None:
         super().__init__()
-        self._panels, self._memory = panels, memory
+        self._panels, self._preferences = panels, preferences
         self._boxes: list[tuple[QWidget, Part]] = []  # the outermost last
         self._idle: set[str] = set()  # panels with nothing to show
         self.filling: str | None = None
-        self.name = name if (name := str(memory.value("layout"))) in LAYOUTS else "Explore"
+        self.name = name if (name := str(preferences.value("layout"))) in LAYOUTS else "Explore"
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(GAP, GAP, GAP, 0)
         self.choices, self.menu, self.ways_back = QActionGroup(self), QMenu("&Panels"), QWidget()
@@ -136,14 +136,14 @@ class Layouts(QWidget):
 
     @property
     def folded(self) -> set[str]:
-        return set(str(self._memory.value(f"{self.name}/folded", "")).split()) & set(_TITLES)
+        return set(str(self._preferences.value(f"{self.name}/folded", "")).split()) & set(_TITLES)
 
     def choose(self, name: str) -> None:
         self.filling = None
         if name != self.name:
             self.remember()
             self.name = name
-            self._memory.setValue("layout", name)
+            self._preferences.setValue("layout", name)
             self.choices.actions()[list(LAYOUTS).index(name)].setChecked(True)
             self._build()
             self.chosen.emit()
@@ -168,7 +168,7 @@ class Layouts(QWidget):
     def fold(self, name: str, folded: bool = True) -> None:
         names = self.folded | {name} if folded else self.folded - {name}
         if not names.issuperset(names_in(LAYOUTS[self.name])):
-            self._memory.setValue(f"{self.name}/folded", " ".join(sorted(names)))
+            self._preferences.setValue(f"{self.name}/folded", " ".join(sorted(names)))
         self.filling = None if folded else self.filling
         self._show()
 
@@ -184,10 +184,10 @@ class Layouts(QWidget):
     def remember(self) -> None:
         for number, (box, _) in enumerate(self._boxes):
             if isinstance(box, QSplitter):
-                self._memory.setValue(f"{self.name}/{number}", box.saveState())
+                self._preferences.setValue(f"{self.name}/{number}", box.saveState())
 
     def reset(self) -> None:
-        self._memory.remove(self.name)
+        self._preferences.remove(self.name)
         self.filling = None
         self._build()
 
@@ -202,7 +202,7 @@ class Layouts(QWidget):
         self._column.addWidget(whole := self._made(LAYOUTS[self.name]))
         whole.show()
         for number, (box, _) in enumerate(self._boxes):
-            sizes = self._memory.value(f"{self.name}/{number}")
+            sizes = self._preferences.value(f"{self.name}/{number}")
             if isinstance(box, QSplitter) and isinstance(sizes, QByteArray):
                 box.restoreState(sizes)
         self._show()

@@ -2,14 +2,11 @@
 
 from functools import cached_property, partial
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QUrl
+from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import (
-    QActionGroup,
     QCloseEvent,
-    QDesktopServices,
     QDragEnterEvent,
     QDropEvent,
-    QGuiApplication,
     QIcon,
     QKeySequence,
 )
@@ -23,11 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from somviewer import __version__
 from somviewer.drawing import theme
 from somviewer.explore.layers import REGIONS
+from somviewer.gui.actions.appearance import Appearance
 from somviewer.gui.actions.commands import Commands
-from somviewer.gui.dialogs.manual import ManualDialog
+from somviewer.gui.actions.help import help_actions
 from somviewer.gui.layouts import Layouts
 from somviewer.gui.panels.comparison.panel import ComparisonPanel
 from somviewer.gui.panels.filters import FilterPanel
@@ -57,35 +54,17 @@ from somviewer.gui.panels.training import TrainingPanel
 from somviewer.gui.panels.transport import TransportPanel
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Deferred, action, local_paths, message
-from somviewer.util import log
 
-_THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _ABOUT_WORDS, _ABOUT_NUMBERS = {"words", "query", "recall"}, {"planes", "profile"}
-_HELP = """Each tile is a cell. Similar documents share a cell or lie close together, and so do \
-words that are used together. The grey shows how full a cell is.
-
-Click a cell to list what it holds. Drag to draw a lasso, and hold Shift to add cells.
-The arrow keys move the selection, Ctrl+A takes every cell, and Esc none.
-Scroll or press + and − to zoom: the names get finer, down to titles. Then drag to pan, and \
-press 0 to see the whole map.
-Ctrl+F finds exact words. Ctrl+L finds texts like yours; orange dots show where they lie.
-A long document lies in many cells: blue dots mark them, and a line traces its way."""
-_ABOUT = f"""somviewer {__version__}
-Explore documents on self-organising maps. It implements:
-
-A. Georgakis, C. Kotropoulos, A. Xafopoulos and I. Pitas, “Marginal median SOM for document \
-organization and retrieval”, Neural Networks 17 (2004), 365–377.
-
-A. Georgakis and H. Li, “A SOM variant for heavily skewed vectors”."""
 
 
 class Window(QMainWindow):
-    def __init__(self, memory: QSettings) -> None:
+    def __init__(self, preferences: QSettings) -> None:
         super().__init__()
-        self._memory, self._may_close = memory, False
+        self._preferences, self._may_close = preferences, False
         self._coloured_for = 0, False  # a collection, and whether in the Themes layout
-        self._apply_theme()
-        self.state = state = State(self, memory)
+        self._appearance = Appearance(self, preferences)
+        self.state = state = State(self, preferences)
         self.commands = commands = Commands(state, self)
         self.session, self.files = state.session, commands.files
         self.tags = TagsPanel(state)
@@ -95,11 +74,8 @@ class Window(QMainWindow):
         self.documents, self.words = DocumentMapPanel(state), WordMapPanel(state)
         self.regions, self.listing = RegionsPanel(state, commands), ListingPanel(state, commands)
         self.query, self.reader = QueryPanel(state, commands), ReaderPanel(state, commands)
-        self.filters, self.errors, self.recall = (
-            FilterPanel(state),
-            ErrorPlot(state),
-            RecallPlot(state),
-        )
+        self.filters = FilterPanel(state)
+        self.errors, self.recall = ErrorPlot(state), RecallPlot(state)
         self.themes, self.about = ThemesPanel(state, commands), AboutPanel(state)
         self.deciding = DecidingPanel(state, self.reader.shown_row)
         self.flow = FlowPanel(state, commands)
@@ -138,7 +114,7 @@ class Window(QMainWindow):
             "recall": self.recall.figure,
             "Component planes": self.planes.figure,
         }
-        self.layouts = Layouts(panels, memory)
+        self.layouts = Layouts(panels, preferences)
         self.status = StatusBar(state, commands, self.layouts.ways_back)
         self.toolbar = Toolbar(state, commands, self.layouts.choices.actions())
         self.setCentralWidget(centre := QWidget())
@@ -160,13 +136,12 @@ class Window(QMainWindow):
         state.watch(self, lambda: self.layouts.turn_to("query"), "query")
         state.watch(self, lambda: self.layouts.turn_to("about"), "choice.regions")
         state.watch(self, lambda: self.layouts.turn_to("reader"), "landing")
-        self.layouts.chosen.connect(self._arrange)
         state.watch(self, lambda: self.layouts.turn_to("course"), "work.decisions")
+        self.layouts.chosen.connect(self._arrange)
         state.wanted.connect(self._reveal)
         state.watch(self, self._retitle, "path", "collection", "needs_a_file")
         state.failed.connect(lambda text: message(self, text, QMessageBox.Icon.Warning).open())
         self._arrange()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._retitle()
 
     @cached_property
@@ -210,7 +185,7 @@ class Window(QMainWindow):
             event.ignore()
             self.files.on_leaving(self._close_anyway)
             return
-        self._memory.setValue("geometry", self.saveGeometry())
+        self._preferences.setValue("geometry", self.saveGeometry())
         self.layouts.remember()
         self.hide()
         self.session.close()
@@ -234,21 +209,13 @@ class Window(QMainWindow):
         menu.addSeparator()
         menu.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
 
-        find = QKeySequence.StandardKey.Find
+        find_words = partial(self._type_in, "list", self.toolbar.search)
+        find_similar = partial(self._type_in, "query", self.query.box)
         menu = self.menuBar().addMenu("&Edit")
         menu.addActions([commands.undo, commands.redo])
         menu.addSeparator()
-        menu.addAction(
-            action(
-                self,
-                "&Find words",
-                partial(self._type_in, "list", self.toolbar.search),
-                find,
-            )
-        )
-        menu.addAction(
-            action(self, "Find &similar", partial(self._type_in, "query", self.query.box), "Ctrl+L")
-        )
+        menu.addAction(action(self, "&Find words", find_words, QKeySequence.StandardKey.Find))
+        menu.addAction(action(self, "Find &similar", find_similar, "Ctrl+L"))
         menu.addActions([self.reader.to_next, self.reader.to_previous])
         menu.addSeparator()
         menu.addActions([commands.tag, commands.remove, commands.clear])
@@ -263,7 +230,7 @@ class Window(QMainWindow):
         menu.addSeparator()
         menu.addActions([commands.regions.move, commands.regions.reset_all])
 
-        menu, themes = self.menuBar().addMenu("&View"), QActionGroup(self)
+        menu = self.menuBar().addMenu("&View")
         menu.addActions(self.layouts.choices.actions())
         menu.addSeparator()
         menu.addMenu(self.layouts.menu)
@@ -271,28 +238,10 @@ class Window(QMainWindow):
         menu.addAction(action(self, filling, self.layouts.fill_with_focus, "Ctrl+Shift+F"))
         menu.addAction(action(self, "&Reset the layout", self.layouts.reset))
         menu.addSeparator()
-        for name, text in _THEMES.items():
-            item = themes.addAction(action(self, text, partial(self._choose_theme, name)))
-            item.setCheckable(True)
-            item.setChecked(name == self._memory.value("theme", "system"))
-        menu.addMenu("&Theme").addActions(themes.actions())
-        key = QKeySequence.StandardKey
-        menu.addMenu("Text &size").addActions(
-            [
-                action(self, "&Larger", partial(self._resize_text, 1), key.ZoomIn),
-                action(self, "&Smaller", partial(self._resize_text, -1), key.ZoomOut),
-                action(self, "&Normal", partial(self._resize_text, 0), "Ctrl+0"),
-            ]
-        )
+        menu.addMenu("&Theme").addActions(self._appearance.themes.actions())
+        menu.addMenu("Text &size").addActions(self._appearance.text_sizes)
 
-        self.menuBar().addMenu("&Help").addActions(
-            [
-                action(self, "&Manual", lambda: ManualDialog(self), "F1"),
-                action(self, "&Reading the maps", partial(self._tell, _HELP)),
-                action(self, "Show the &log", _show_log),
-                action(self, "&About somviewer", partial(self._tell, _ABOUT)),
-            ]
-        )
+        self.menuBar().addMenu("&Help").addActions(help_actions(self))
 
     def _arrange(self) -> None:
         view = self.state.view
@@ -332,42 +281,14 @@ class Window(QMainWindow):
         box.setFocus()
         box.selectAll()
 
-    def _resize_text(self, step: int) -> None:
-        size = min(max(self._text_size() + step, -2), 8) if step else 0
-        self._memory.setValue("text_size", size)
-        self._apply_theme()
-
-    def _text_size(self) -> int:
-        """In points more than the system's."""
-        size = self._memory.value("text_size", 0, int)
-        return size if isinstance(size, int) else 0
-
-    def _tell(self, text: str) -> None:
-        message(self, text, QMessageBox.Icon.NoIcon).open()
-
     def _retitle(self) -> None:
         view = self.state.view
         named = view.path or view.collection
         self.setWindowTitle(f"{named.name}[*] – somviewer" if named else "somviewer[*]")
         self.setWindowModified(view.needs_a_file)
 
-    def _choose_theme(self, name: str) -> None:
-        self._memory.setValue("theme", name)
-        self._apply_theme()
-
-    def _apply_theme(self) -> None:
-        name = self._memory.value("theme", "system")
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        dark = name == "dark" or (name == "system" and system_is_dark)
-        theme.apply(theme.DARK if dark else theme.LIGHT, self, self._text_size())
-
     def _restore_size(self) -> None:
         room = self.screen().availableSize()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
-        if isinstance(geometry := self._memory.value("geometry"), QByteArray):
+        if isinstance(geometry := self._preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-
-
-def _show_log() -> None:
-    log.path().touch()
-    QDesktopServices.openUrl(QUrl.fromLocalFile(log.path().parent))

@@ -78,7 +78,7 @@ def look():
         window.state.search.ask("violin")
         window.state.selection.select("documents", frozenset([3, 4]))
         window.session.edit("tagging", view.work.tagged(view.annotated.keys([5]), "kept"))
-    elif view.annotated and view.is_stored and window.state.memory.last_place():
+    elif view.annotated and view.is_stored and window.state.memory.bookmark():
         print("stored", flush=True)
 timer = QtCore.QTimer(interval=50, timeout=look)
 timer.start()

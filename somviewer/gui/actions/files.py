@@ -96,11 +96,11 @@ class FileActions(QObject):
     def start(self, paths: Sequence[Path]) -> None:
         """With these, or else where the user left off, or else with the sample."""
         self._state.update(recoverable=recovery.unclaimed())
-        place = None if paths else self._state.memory.last_place()
-        if place and (
-            not recovery.is_inside(place.path) or place.path in self._state.view.recoverable
+        bookmark = None if paths else self._state.memory.bookmark()
+        if bookmark and (
+            not recovery.is_inside(bookmark.path) or bookmark.path in self._state.view.recoverable
         ):
-            self._session.open(place.path, place.asked)
+            self._session.open(bookmark.path, bookmark.asked)
         else:
             self.open(paths)
 

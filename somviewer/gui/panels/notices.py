@@ -131,7 +131,7 @@ class Notices(QFrame):
         return helps and sentence_model.is_installed()
 
     def _answer(self, answer: str) -> None:
-        self._state.memory.settings.setValue("meanings", answer)
+        self._state.memory.meanings = answer
         if answer == "yes" and (model := self._state.view.model):
             self._state.update(settings=model.settings.changed(features="semantic"))
             self._commands.train.trigger()

@@ -20,11 +20,11 @@ _SETS = "cells", "regions"
 
 
 class Memory(QObject):
-    def __init__(self, store: Store, settings: QSettings) -> None:
+    def __init__(self, store: Store, preferences: QSettings) -> None:
         super().__init__(store)
-        self._store, self.settings = store, settings
+        self._store, self._preferences = store, preferences
         self._soon = QTimer(self, singleShot=True, interval=_GATHERING_MS)
-        self._soon.timeout.connect(self.note_place)
+        self._soon.timeout.connect(self._note)
         store.watch(
             self, self._soon.start, "kept_in", "model", "choice", "query", "document", "passage"
         )
@@ -32,30 +32,34 @@ class Memory(QObject):
 
     @property
     def recent(self) -> list[Path]:
-        stored = self.settings.value("recent", [], list)
+        stored = self._preferences.value("recent", [], list)
         return [Path(str(path)) for path in stored] if isinstance(stored, list) else []
 
     @property
     def meanings(self) -> str:
         """The user's answer to the offer of a sentence model: 'yes', 'no', or none yet."""
-        return str(self.settings.value("meanings", ""))
+        return str(self._preferences.value("meanings", ""))
+
+    @meanings.setter
+    def meanings(self, answer: str) -> None:
+        self._preferences.setValue("meanings", answer)
 
     def remember(self, path: Path | None) -> None:
         if path:
             paths = dict.fromkeys([path.resolve(), *self.recent])
-            self.settings.setValue("recent", list(map(str, paths))[:_RECENT])
+            self._preferences.setValue("recent", list(map(str, paths))[:_RECENT])
 
     def forget(self) -> None:
-        self.settings.remove("recent")
+        self._preferences.remove("recent")
 
     def close(self) -> None:
         """Call it last: a map that was discarded leaves no query behind."""
-        self.note_place()
-        if not self.last_place():
-            self.settings.remove("place")
-            self.settings.sync()
+        self._note()
+        if not self.bookmark():
+            self._preferences.remove("place")
+            self._preferences.sync()
 
-    def note_place(self) -> None:
+    def _note(self) -> None:
         """Of a map that is kept nowhere, nothing is."""
         view, place = self._store.view, {}
         if view.kept_in and view.annotated and view.model:
@@ -69,17 +73,17 @@ class Memory(QObject):
                 "at": 0 if view.passage is None else view.model.passages.span(view.passage)[0],
             }
         self._soon.stop()
-        self.settings.setValue("place", json.dumps(place))
-        self.settings.sync()
+        self._preferences.setValue("place", json.dumps(place))
+        self._preferences.sync()
 
-    def last_place(self) -> "Place | None":
+    def bookmark(self) -> "Bookmark | None":
         with suppress(KeyError, TypeError, ValueError, OSError):
-            place = Place(json.loads(str(self.settings.value("place", "{}"))))
+            place = Bookmark(json.loads(str(self._preferences.value("place", "{}"))))
             return place if place.path.is_file() else None
         return None
 
 
-class Place:
+class Bookmark:
     """A map, with the selection, the query and the document that the user had there."""
 
     def __init__(self, noted: dict[str, Any]) -> None:

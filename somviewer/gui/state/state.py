@@ -18,9 +18,9 @@ from somviewer.gui.state.store import Store
 
 
 class State(Store):
-    def __init__(self, parent: QObject, settings: QSettings) -> None:
+    def __init__(self, parent: QObject, preferences: QSettings) -> None:
         super().__init__(parent)
-        self.memory = Memory(self, settings)
+        self.memory = Memory(self, preferences)
         self.session = Session(self)
         self.mapper = Mapper(self, self.session, self.memory)
         self.editing = RegionEditing(self, self.session)
