@@ -8,7 +8,17 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from somviewer.gui.widgets.basic import ACROSS, DOWN, GAP, Card, action, button, pop_up, split
+from somviewer.gui.widgets.basic import (
+    ACROSS,
+    DOWN,
+    GAP,
+    Card,
+    action,
+    button,
+    packed,
+    pop_up,
+    split,
+)
 
 
 @dataclass(frozen=True)
@@ -113,8 +123,11 @@ class Layouts(QWidget):
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(GAP, GAP, GAP, 0)
         self.choices, self.menu, self.ways_back = QActionGroup(self), QMenu("&Panels"), QWidget()
-        QHBoxLayout(self.ways_back).setContentsMargins(0, 0, 0, 0)
-        self.unfold = {name: self._way_back(title, name) for name, title in _TITLES.items()}
+        self.unfold = {
+            name: button(f"+ {title}", partial(self.reveal, name), "link", "Bring this panel back")
+            for name, title in _TITLES.items()
+        }
+        packed(QHBoxLayout(self.ways_back), *self.unfold.values())
         for number, name in enumerate(LAYOUTS, 1):
             tip = f"The {name} layout"
             item = action(self, name, partial(self.choose, name), f"Ctrl+{number}", tip)
@@ -175,6 +188,12 @@ class Layouts(QWidget):
     def fill(self, name: str | None) -> None:
         self.filling = name
         self._show()
+
+    def fill_with_focus(self) -> None:
+        """Or, if a panel fills the window, bring the others back."""
+        focus = self.focusWidget()
+        holders = (n for n, panel in self._panels.items() if focus and panel.isAncestorOf(focus))
+        self.fill(None if self.filling else next(holders, None))
 
     def set_idle(self, names: set[str]) -> None:
         if names != self._idle:
@@ -237,12 +256,6 @@ class Layouts(QWidget):
         for name, way_back in self.unfold.items():
             way_back.setVisible(name in self.folded and not self.filling)
 
-    def _way_back(self, title: str, name: str) -> QWidget:
-        result = button(f"+ {title}", partial(self.reveal, name), "link", "Bring this panel back")
-        if layout := self.ways_back.layout():
-            layout.addWidget(result)
-        return result
-
     def _offer(self, name: str) -> None:
         filling = "Show &all panels" if self.filling else "Fill the &window"
         fill = partial(self.fill, None if self.filling else name)
@@ -256,9 +269,3 @@ class Layouts(QWidget):
             item.setCheckable(True)
             item.setChecked(not is_folded)
             self.menu.addAction(item)
-
-    def fill_with_focus(self) -> None:
-        """Or, if a panel fills the window, bring the others back."""
-        focus = self.focusWidget()
-        holders = (n for n, panel in self._panels.items() if focus and panel.isAncestorOf(focus))
-        self.fill(None if self.filling else next(holders, None))

@@ -53,7 +53,7 @@ from somviewer.gui.panels.toolbar import Toolbar
 from somviewer.gui.panels.training import TrainingPanel
 from somviewer.gui.panels.transport import TransportPanel
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Deferred, action, local_paths, message
+from somviewer.gui.widgets.basic import Deferred, action, local_paths, message, packed
 
 _ABOUT_WORDS, _ABOUT_NUMBERS = {"words", "query", "recall"}, {"planes", "profile"}
 
@@ -118,10 +118,8 @@ class Window(QMainWindow):
         self.status = StatusBar(state, commands, self.layouts.ways_back)
         self.toolbar = Toolbar(state, commands, self.layouts.choices.actions())
         self.setCentralWidget(centre := QWidget())
-        column = QVBoxLayout(centre)
-        column.setContentsMargins(0, 0, 0, 0)
+        column = packed(QVBoxLayout(centre), self.notices)
         column.setSpacing(0)
-        column.addWidget(self.notices)
         column.addWidget(self.layouts, 1)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)

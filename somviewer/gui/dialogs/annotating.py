@@ -2,32 +2,28 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from somviewer.gui.dialogs.base import FormDialog
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Dialog, Line, button
+from somviewer.gui.widgets.basic import Line
 from somviewer.util.strings import counted, one_line, storable
 from somviewer.work import tags
 from somviewer.work.work import Quotation, Work
 
 
-class TagDialog(Dialog):
+class TagDialog(FormDialog):
     def __init__(
         self, state: State, keys: Sequence[int], twins: Sequence[int], parent: QWidget
     ) -> None:
         """`twins` are the same with their copies, which share their tags."""
-        super().__init__(f"Tag {counted(len(keys), 'document')}", parent)
-        self._state, self._keys, self._twins = state, keys, twins
+        super().__init__(f"Tag {counted(len(keys), 'document')}", state, parent)
+        self._keys, self._twins = keys, twins
         self.name = _tag_box(state, "")
-        self.remove = button("Take this tag off them", lambda: self._apply(False), "link")
+        self.form.addRow(f"&{self.windowTitle()} as", self.name)
+        self.remove = self.add_link("Take this tag off them", lambda: self._apply(False))
         self.remove.setVisible(self.name.count() > 0)
-        form = QFormLayout()
-        form.addRow(f"&{self.windowTitle()} as", self.name)
-        self.column.addLayout(form)
-        self.column.addWidget(self.remove, 0, Qt.AlignmentFlag.AlignRight)
         self.add_buttons("Add", lambda: self._apply(True))
-        state.watch(self, self.reject, "opened")
 
     def _apply(self, present: bool) -> None:
         if tag := self.name.currentText().strip():
@@ -36,27 +32,23 @@ class TagDialog(Dialog):
             self.accept()
 
 
-class QuotationDialog(Dialog):
+class QuotationDialog(FormDialog):
     def __init__(self, state: State, quotation: Quotation, tag: str, parent: QWidget) -> None:
         """With a tag, it is one that the user has made already."""
-        super().__init__("Quotation", parent)
-        self._state, self._quotation, self._tag = state, quotation, tag
+        super().__init__("Quotation", state, parent)
+        self._quotation, self._tag = quotation, tag
         self.name = _tag_box(state, tag)
         self.note = QLineEdit(placeholderText="Optional")
         self.note.setMaxLength(2**30)
         self.note.setText(quotation.note)
-        self.remove = button("Delete this quotation", lambda: self._keep(self._without()), "link")
-        self.remove.setVisible(bool(tag))
         words = Line(f"“{one_line(quotation.text[:300])}”", "muted")
         words.setMaximumWidth(440)
-        form = QFormLayout()
-        form.addRow(words)
-        form.addRow("&Tag", self.name)
-        form.addRow("&Note", self.note)
-        self.column.addLayout(form)
-        self.column.addWidget(self.remove, 0, Qt.AlignmentFlag.AlignRight)
+        self.form.addRow(words)
+        self.form.addRow("&Tag", self.name)
+        self.form.addRow("&Note", self.note)
+        self.remove = self.add_link("Delete this quotation", lambda: self._keep(self._without()))
+        self.remove.setVisible(bool(tag))
         self.add_buttons("Apply" if tag else "Add", self._apply)
-        state.watch(self, self.reject, "opened")
 
     def _without(self) -> Work:
         return self._state.view.work.changed("quotations", self._tag, gone=[self._quotation])
@@ -71,17 +63,15 @@ class QuotationDialog(Dialog):
         self.accept()
 
 
-class TagNameDialog(Dialog):
+class TagNameDialog(FormDialog):
     def __init__(self, state: State, chosen: Sequence[str], parent: QWidget) -> None:
-        super().__init__("Rename the tag" if len(chosen) == 1 else "Merge the tags", parent)
-        self._state, self._chosen = state, chosen
+        super().__init__("Rename the tag" if len(chosen) == 1 else "Merge the tags", state, parent)
+        self._chosen = chosen
         self.name = _tag_box(state, chosen[0])
-        form = QFormLayout()
-        form.addRow("&Name", self.name)
-        form.addRow(Line("Another tag's name merges the two.", "muted"))
-        self.column.addLayout(form)
+        self.form.addRow("&Name", self.name)
+        self.form.addRow(Line("Another tag's name merges the two.", "muted"))
         self.add_buttons("Apply", self._apply)
-        state.watch(self, self.reject, "opened", "work.tag_names")
+        state.watch(self, self.reject, "work.tag_names")
 
     def _apply(self) -> None:
         if name := self.name.currentText().strip():

@@ -15,7 +15,7 @@ from somviewer.explore.layers import REGIONS
 from somviewer.export import FORMATS, Request, export, figures, page
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
-from somviewer.gui.widgets.basic import Dialog, Paragraph, choice
+from somviewer.gui.widgets.basic import Dialog, Paragraph, combo, set_key
 from somviewer.progress import Progress
 from somviewer.settings import FIGURES, PAGE_TEXTS, THEMES
 from somviewer.util.strings import counted
@@ -52,23 +52,23 @@ class ExportDialog(Dialog):
         self._tag = tag
         self._figures = {name: made for name, panel in shown.items() if (made := panel())}
         offered = (each for each in FORMATS if self._figures or each not in _PICTURES)
-        self.format = choice({suffix: FORMATS[suffix].name for suffix in offered})
-        self.format.setCurrentIndex(self.format.findData(".ris") if tag else 0)
-        self.scope = choice(scopes)
+        self.format = combo({suffix: FORMATS[suffix].name for suffix in offered})
+        set_key(self.format, ".ris" if tag else None)
+        self.scope = combo(scopes)
         kinds = {"documents": "A document"}
         if view.annotated.model.unit == "passage":
             kinds["passages"] = "A passage"
         if view.work.quotations:
             kinds["quotations"] = "A quotation, with its page and context"
-        self.rows = choice(kinds | {"regions": "A theme, with its size and share"})
-        self.themes = choice(THEMES)
-        self.by = choice({"": "Nothing"} | {name: name for name in view.field_names})
-        for box, wanted in ((self.themes, view.themes_of), (self.by, view.themes_by)):
-            box.setCurrentIndex(box.findData(wanted))
+        self.rows = combo(kinds | {"regions": "A theme, with its size and share"})
+        self.themes = combo(THEMES)
+        self.by = combo({"": "Nothing"} | {name: name for name in view.field_names})
+        set_key(self.themes, view.themes_of)
+        set_key(self.by, view.themes_by)
         if view.selected is not None and view.listing and view.listing.lines.kind == "quotation":
-            self.rows.setCurrentIndex(self.rows.findData("quotations"))
-        self.figure = choice({name: FIGURES.get(name, name) for name in self._figures})
-        self.text = choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
+            set_key(self.rows, "quotations")
+        self.figure = combo({name: FIGURES.get(name, name) for name in self._figures})
+        self.text = combo({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
         self.caption = QLineEdit()
         self.call_outs = QCheckBox("&Letter the selected cells, and list what they hold")
         self.disclosure = Paragraph()

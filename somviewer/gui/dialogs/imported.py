@@ -10,7 +10,7 @@ from somviewer.corpus import recasting, rereading
 from somviewer.corpus.collection import Collection, TableLayout
 from somviewer.errors import SomviewerError
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, Dialog, choice, plain_table, tooltip
+from somviewer.gui.widgets.basic import Card, Dialog, combo, plain_table, set_key, tooltip
 from somviewer.gui.widgets.form_row import FormRow
 from somviewer.model.model import Model
 from somviewer.progress import Progress
@@ -64,7 +64,7 @@ class ImportDialog(Dialog):
 
     def _add_preview(self) -> None:
         self.resize(1000, 640)
-        self.source = choice({}, "small")
+        self.source = combo({}, "small")
         self.preview = plain_table(QTableWidget())
         self.preview.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -139,8 +139,8 @@ class ImportDialog(Dialog):
             heading = QTableWidgetItem(name := table.columns[at])
             heading.setToolTip(tooltip(name))
             self.preview.setHorizontalHeaderItem(column, heading)
-            self.roles[name] = box = choice(_ROLES)
-            box.setCurrentIndex(max(0, box.findData(role_of.get(name, ""))))
+            self.roles[name] = box = combo(_ROLES)
+            set_key(box, role_of.get(name, ""))
             box.activated.connect(lambda _, box=box: self._take_role(box))
             self.preview.setCellWidget(0, column, box)
             for row, cells in enumerate(rows, 1):

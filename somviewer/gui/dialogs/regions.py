@@ -1,11 +1,11 @@
 """Naming a region, and moving documents to another."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from somviewer.explore.annotated import AnnotatedModel
+from somviewer.gui.dialogs.base import FormDialog
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Dialog, Line, button
+from somviewer.gui.widgets.basic import Line
 from somviewer.util.arrays import Ints
 from somviewer.util.strings import counted
 from somviewer.work.region_edits import Editor
@@ -14,22 +14,19 @@ from somviewer.work.work import Work
 _NOISE = "noise"
 
 
-class RegionDialog(Dialog):
+class RegionDialog(FormDialog):
     def __init__(self, state: State, seen: AnnotatedModel, region: int, parent: QWidget) -> None:
-        super().__init__("Name of the region", parent)
-        self._state, self._region, self._seen = state, region, seen
+        super().__init__("Name of the region", state, parent)
+        self._region, self._seen = region, seen
         self.name = _name_box(seen.numbered_regions[region].phrases, seen.names[region])
         self.name.setCurrentText(seen.own_names.get(region, ""))
         self.hidden_words = QLineEdit(
             " ".join(sorted(seen.work.hidden_from_names)),
             placeholderText="Words, separated by spaces",
         )
-        form = QFormLayout()
-        form.addRow("&Name", self.name)
-        form.addRow("&Hide from all names", self.hidden_words)
-        self.column.addLayout(form)
+        self.form.addRow("&Name", self.name)
+        self.form.addRow("&Hide from all names", self.hidden_words)
         self.add_buttons("Apply", self._apply)
-        state.watch(self, self.reject, "opened")
 
     def _apply(self) -> None:
         name, region = self.name.currentText(), self._region
@@ -45,19 +42,15 @@ class RegionDialog(Dialog):
         self._state.editing.edit("renaming", change, self._seen)
 
 
-class MoveDialog(Dialog):
+class MoveDialog(FormDialog):
     def __init__(self, state: State, seen: AnnotatedModel, rows: Ints, parent: QWidget) -> None:
-        super().__init__(f"Move {counted(len(rows), seen.model.unit)}", parent)
-        self._state, self._seen, self._rows = state, seen, rows
+        super().__init__(f"Move {counted(len(rows), seen.model.unit)}", state, parent)
+        self._seen, self._rows = seen, rows
         self.name = _name_box([region.name for region in seen.regions], "A new region")
-        self.noise = button("Set them aside as noise", self._set_aside, "link")
-        form = QFormLayout()
-        form.addRow(f"&{self.windowTitle()} to", self.name)
-        form.addRow(Line("Choose a region, or name a new one.", "muted"))
-        self.column.addLayout(form)
-        self.column.addWidget(self.noise, 0, Qt.AlignmentFlag.AlignRight)
+        self.form.addRow(f"&{self.windowTitle()} to", self.name)
+        self.form.addRow(Line("Choose a region, or name a new one.", "muted"))
+        self.noise = self.add_link("Set them aside as noise", self._set_aside)
         self.add_buttons("Move", self._apply)
-        state.watch(self, self.reject, "opened")
 
     def _apply(self) -> None:
         name, names = self.name.currentText().strip(), self._seen.names

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 from somviewer.explore.field import Field
 from somviewer.explore.fields import MOST_GROUPS
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, choice, refill
+from somviewer.gui.widgets.basic import Card, combo, refill
 from somviewer.gui.widgets.group_chart import GroupChart
 from somviewer.util.arrays import Ints
 
@@ -16,7 +16,7 @@ class FilterPanel(Card):
     def __init__(self, state: State) -> None:
         super().__init__("Filter")
         self._state, self._filters = state, state.view.choice.filters
-        self.field, self.bars = choice({}, "small"), GroupChart()
+        self.field, self.bars = combo({}, "small"), GroupChart()
         self.field.setAccessibleName("Field")
         self.bars.setAccessibleName("Groups")
         self.header.addWidget(self.field)

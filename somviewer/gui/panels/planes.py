@@ -9,7 +9,7 @@ from somviewer.drawing.figure import Drawn, of_planes
 from somviewer.drawing.picture import Overlay, Picture
 from somviewer.explore import layers
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, Line, tooltip
+from somviewer.gui.widgets.basic import Card, Line, packed, tooltip
 from somviewer.gui.widgets.hexmap import HexMap
 
 _MOST = 60
@@ -22,10 +22,8 @@ class _Plane(QWidget):
         self.title, self.map = Line(), HexMap(self._describe)
         self.map.picked.connect(lambda cells: state.selection.select("documents", cells))
         self.setMinimumHeight(_SMALLEST + 20)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
+        column = packed(QVBoxLayout(self), self.title)
         column.setSpacing(0)
-        column.addWidget(self.title)
         column.addWidget(self.map, 1)
 
     def _describe(self, cell: int) -> str:
@@ -37,8 +35,8 @@ class PlanesPanel(Card):
         super().__init__("Component planes")
         self._state, self._pictures = state, dict[str, Picture]()
         self.planes: list[_Plane] = []
-        self._grid, area = QGridLayout(inside := QWidget()), QScrollArea(widgetResizable=True)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid = packed(QGridLayout(inside := QWidget()))
+        area = QScrollArea(widgetResizable=True)
         area.setObjectName("form")
         area.setWidget(inside)
         self.body.addWidget(area)

@@ -13,10 +13,11 @@ from somviewer.gui.widgets.basic import (
     Card,
     Line,
     button,
-    choice,
+    combo,
     local_paths,
     on_context_menu,
     pop_up,
+    set_key,
     tool_row,
 )
 from somviewer.gui.widgets.hit_list import HitList, HitRow
@@ -93,7 +94,7 @@ class QueryPanel(Card):
         )
         self.save = button("Save", self._keep, "link", "Keep this query among the examples")
         self.tools = tool_row(self.rest, self.save, self.sort)
-        self.ranking = choice(_RANKINGS, "small")
+        self.ranking = combo(_RANKINGS, "small")
         self.ranking.setAccessibleName("Rank by")
         self.ranking.setToolTip(
             "\n".join(f"{_RANKINGS[k]}: {tip.lower()}" for k, tip in RANKINGS.items())
@@ -218,7 +219,7 @@ class QueryPanel(Card):
         count += ", filtered" * view.choice.narrows
         if reply and reply.examined < 1:
             count = f"{reply.examined:.{1 if reply.examined < 0.1 else 0}%} examined"
-        self.ranking.setCurrentIndex(self.ranking.findData(view.ranking))
+        set_key(self.ranking, view.ranking)
         self._judge()
         self.caption.setText(count if rows else "or try an example" if offering else "")
 

@@ -20,7 +20,7 @@ from somviewer.algorithms import ALGORITHMS
 from somviewer.drawing import theme
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Line, button_for, choice, message, pop_up
+from somviewer.gui.widgets.basic import Line, button_for, combo, message, packed, pop_up, set_key
 from somviewer.gui.widgets.job_bar import JobBar
 
 _SYNTAX = """ferry bus      both, in any of their forms
@@ -46,7 +46,7 @@ class Toolbar(QToolBar):
         self.save = button_for(files.save_as, "Save…")
         self.refresh = button_for(files.refresh, "Refresh")
         self.export = button_for(files.export)
-        self.algorithm = choice({key: each.title for key, each in ALGORITHMS.items()})
+        self.algorithm = combo({key: each.title for key, each in ALGORITHMS.items()})
         self.algorithm.setToolTip("The algorithm")
         self.algorithm.setMaximumWidth(11 * self.fontMetrics().height())
         self.algorithm.view().setMinimumWidth(self.algorithm.sizeHint().width())
@@ -72,12 +72,7 @@ class Toolbar(QToolBar):
 
         status = QWidget()
         status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        row = QHBoxLayout(status)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addStretch()
-        widget: QWidget
-        for widget in (self.invitation, self.own, self.job):
-            row.addWidget(widget)
+        packed(QHBoxLayout(status), self.invitation, self.own, self.job).insertStretch(0)
         self._places = {
             widget: self.addWidget(widget)
             for widget in (self.back, self.open, self.save, self.refresh, self.export, self.groups)
@@ -135,7 +130,7 @@ class Toolbar(QToolBar):
 
     def _redraw(self) -> None:
         view = self._state.view
-        self.algorithm.setCurrentIndex(self.algorithm.findData(view.settings.algorithm))
+        set_key(self.algorithm, view.settings.algorithm)
         self.algorithm.setEnabled(not view.is_busy)
         self.back.setText("← Back" if view.depth > 1 else "← Whole map")
         self._places[self.back].setVisible(view.depth > 0)

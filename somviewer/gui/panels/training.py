@@ -19,7 +19,7 @@ from somviewer import algorithms, settings
 from somviewer.errors import SomviewerError
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, button, choice
+from somviewer.gui.widgets.basic import Card, button, combo, set_key
 from somviewer.settings import Settings
 
 _AUTOMATIC = {"": "Automatic"}
@@ -30,16 +30,16 @@ class TrainingPanel(Card):
         super().__init__("Training")
         self._state = state
         self.choices = {
-            "preset": choice({"": "None", **settings.PRESETS}),
-            "algorithm": choice({key: each.title for key, each in algorithms.ALGORITHMS.items()}),
-            "features": choice(_AUTOMATIC | settings.FEATURES),
-            "unit": choice(settings.UNITS),
-            "language": choice(_AUTOMATIC | settings.LANGUAGES),
-            "init": choice(algorithms.INITIALISATIONS),
-            "lattice": choice(algorithms.LATTICES),
-            "neighbourhood": choice(algorithms.NEIGHBOURHOODS),
-            "split": choice(_AUTOMATIC | settings.SPLITS),
-            "ranking": choice(settings.RANKINGS),
+            "preset": combo({"": "None", **settings.PRESETS}),
+            "algorithm": combo({key: each.title for key, each in algorithms.ALGORITHMS.items()}),
+            "features": combo(_AUTOMATIC | settings.FEATURES),
+            "unit": combo(settings.UNITS),
+            "language": combo(_AUTOMATIC | settings.LANGUAGES),
+            "init": combo(algorithms.INITIALISATIONS),
+            "lattice": combo(algorithms.LATTICES),
+            "neighbourhood": combo(algorithms.NEIGHBOURHOODS),
+            "split": combo(_AUTOMATIC | settings.SPLITS),
+            "ranking": combo(settings.RANKINGS),
         }
         self.sizes = {
             name: QLineEdit(placeholderText="Automatic, or 15x20") for name in ("size", "word_size")
@@ -155,7 +155,7 @@ class TrainingPanel(Card):
 
     def _fill(self, values: Settings) -> None:
         for name, box in self.choices.items():
-            box.setCurrentIndex(box.findData(getattr(values, name) or ""))
+            set_key(box, getattr(values, name) or "")
         for name, field in self.sizes.items():
             field.setText("x".join(map(str, getattr(values, name) or ())))
         for name, field in self.spans.items():

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider
 
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, Line, button
+from somviewer.gui.widgets.basic import Card, Line, button, packed
 
 _FRAME_MS = 250
 
@@ -19,9 +19,7 @@ class TransportPanel(Card):
         self.replay = button("Replay", self._replay, tip="Watch the last training again")
         self.slider, self.values = QSlider(Qt.Orientation.Horizontal), Line("", "muted")
         self.slider.setAccessibleName("Epoch")
-        self.body.addLayout(row := QHBoxLayout())
-        for each in (self.pause, self.step, self.replay):
-            row.addWidget(each)
+        self.body.addLayout(packed(QHBoxLayout(), self.pause, self.step, self.replay))
         self.body.addWidget(self.slider)
         self.body.addWidget(self.values)
         self._timer = QTimer(self, interval=_FRAME_MS)

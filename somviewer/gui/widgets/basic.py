@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QMenu,
     QMessageBox,
     QPushButton,
@@ -24,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+Layout = TypeVar("Layout", bound=QLayout)
 Table = TypeVar("Table", bound=QTableView)
 
 GAP = 8
@@ -87,8 +89,7 @@ class Card(QFrame):
         self.header.addWidget(self.heading)
         self.header.addWidget(self.caption, 1)
         self.content = QWidget()
-        self.body = QVBoxLayout(self.content)
-        self.body.setContentsMargins(0, 0, 0, 0)
+        self.body = packed(QVBoxLayout(self.content))
         self.body.setSpacing(4)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(12, 8, 12, 7)
@@ -117,8 +118,7 @@ class Deferred(QWidget):
 
     def __init__(self, make: Callable[[], QWidget]) -> None:
         super().__init__()
-        self._make, self._column = make, QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self._make, self._column = make, packed(QVBoxLayout(self))
 
     def showEvent(self, _: QShowEvent) -> None:
         if not self._column.count():
@@ -181,7 +181,7 @@ def button_for(command: QAction, text: str = "", style: str = "") -> QPushButton
     return result
 
 
-def choice(options: dict[str, str], style: str = "") -> QComboBox:
+def combo(options: dict[str, str], style: str = "") -> QComboBox:
     """A list of the values, with their keys as item data."""
     box = QComboBox(maxVisibleItems=16)
     box.setObjectName(style)
@@ -200,7 +200,12 @@ def refill(box: QComboBox, options: dict[str, str]) -> None:
         box.clear()
         for key, text in options.items():
             box.addItem(text, key)
-        box.setCurrentIndex(max(0, box.findData(before)))
+        set_key(box, before)
+
+
+def set_key(box: QComboBox, key: object) -> None:
+    """Choose the item with that key, or else the first."""
+    box.setCurrentIndex(max(0, box.findData(key)))
 
 
 def plain_table(table: Table) -> Table:
@@ -235,13 +240,12 @@ def message(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
     return box
 
 
-def pop_up(parent: QWidget, commands: Mapping[str, Callable[[], object] | None]) -> QMenu:
+def pop_up(parent: QWidget, commands: Mapping[str, Callable[[], object] | None]) -> None:
     """A context menu at the pointer, of those commands that are not None."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.addActions([action(menu, text, run) for text, run in commands.items() if run])
     menu.popup(QCursor.pos())
-    return menu
 
 
 def on_context_menu(widget: QWidget, call: Callable[[QPoint], object]) -> None:
@@ -249,12 +253,17 @@ def on_context_menu(widget: QWidget, call: Callable[[QPoint], object]) -> None:
     widget.customContextMenuRequested.connect(call)
 
 
-def tool_row(*widgets: QWidget) -> QWidget:
-    row = QHBoxLayout(tools := QWidget())
-    row.setContentsMargins(0, 0, 0, 0)
-    row.setSpacing(0)
+def packed(layout: Layout, *widgets: QWidget) -> Layout:
+    """The layout without margins, and with these in it."""
+    layout.setContentsMargins(0, 0, 0, 0)
     for widget in widgets:
-        row.addWidget(widget)
+        layout.addWidget(widget)
+    return layout
+
+
+def tool_row(*widgets: QWidget) -> QWidget:
+    row = packed(QHBoxLayout(tools := QWidget()), *widgets)
+    row.setSpacing(0)
     row.addStretch()
     return tools
 

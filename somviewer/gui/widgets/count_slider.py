@@ -3,6 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QSpinBox, QWidget
 
+from somviewer.gui.widgets.basic import packed
+
 
 class CountSlider(QWidget):
     """Its steps grow with the count, as 5 differs more from 6 than 50 does from 51."""
@@ -17,11 +19,9 @@ class CountSlider(QWidget):
         self.number.setKeyboardTracking(False)
         self.number.setObjectName("small")
         self._counts = [1]
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
+        packed(QHBoxLayout(self), self.slider, self.number)
         for widget in (self.slider, self.number):
             widget.setAccessibleName(name)
-            row.addWidget(widget)
         self.slider.setMinimumWidth(70)
         self.setMaximumWidth(220)
         self.setToolTip(tip)

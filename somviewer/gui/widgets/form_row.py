@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSpinBox, QWidget
 
-from somviewer.gui.widgets.basic import choice
+from somviewer.gui.widgets.basic import combo, set_key
 from somviewer.settings import DELIMITERS, Form
 
 _ENCODINGS = {
@@ -30,8 +30,8 @@ class FormRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._before, self._shown = Form(), dict[str, Any]()
-        self.encoding = choice(_ENCODINGS)
-        self.delimiter = choice({"": "Automatic"} | {name: name.title() for name in DELIMITERS})
+        self.encoding = combo(_ENCODINGS)
+        self.delimiter = combo({"": "Automatic"} | {name: name.title() for name in DELIMITERS})
         self.header_row = QSpinBox(minimum=-1, maximum=9999)
         self.header_row.setSpecialValueText("Automatic")
         self.header_row.setToolTip("The row that names the columns, from 1. With 0, none does.")
@@ -63,7 +63,7 @@ class FormRow(QWidget):
         self.blockSignals(True)
         if self.encoding.findData(form.encoding or "") < 0:
             self.encoding.addItem(str(form.encoding), form.encoding)
-        self.encoding.setCurrentIndex(self.encoding.findData(form.encoding or ""))
+        set_key(self.encoding, form.encoding or "")
         signs = [None, *DELIMITERS.values()]
         self.delimiter.setCurrentIndex(
             signs.index(form.delimiter) if form.delimiter in signs else 0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
-from somviewer.gui.widgets.basic import Line, button
+from somviewer.gui.widgets.basic import Line, button, packed
 from somviewer.progress import Status
 
 
@@ -14,10 +14,7 @@ class JobBar(QWidget):
         self.stage, self.bar = Line("", "muted"), QProgressBar(textVisible=False)
         self.bar.setFixedWidth(160)
         self.cancel = button("Cancel", cancel)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.stage, self.bar, self.cancel):
-            row.addWidget(widget)
+        packed(QHBoxLayout(self), self.stage, self.bar, self.cancel)
         self.hide()
 
     def present(self, job: Status | None) -> None:

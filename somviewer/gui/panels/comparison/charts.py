@@ -13,7 +13,7 @@ from somviewer.drawing.theme import CLASSES
 from somviewer.evaluation import measures
 from somviewer.evaluation.evaluate import Run
 from somviewer.evaluation.query_set import Scores
-from somviewer.gui.widgets.basic import Card, choice
+from somviewer.gui.widgets.basic import Card, combo
 
 _BASELINES = {"TF-IDF": "faint", "BM25": "muted", "LSA": "ink"}
 COLOURS = _BASELINES | {
@@ -29,7 +29,7 @@ class ErrorCard(Card):
     def __init__(self) -> None:
         super().__init__("MSE ÷ its first value")
         self.chart = Chart("epoch", key=False)
-        self.side = choice({"document_map": "Documents", "word_map": "Words"}, "small")
+        self.side = combo({"document_map": "Documents", "word_map": "Words"}, "small")
         self.header.addWidget(self.side)
         self.body.addWidget(self.chart)
 

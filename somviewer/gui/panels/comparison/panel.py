@@ -39,10 +39,12 @@ from somviewer.gui.widgets.basic import (
     Line,
     button,
     button_for,
-    choice,
+    combo,
+    packed,
     plain_table,
     pop_up,
     refill,
+    set_key,
     split,
 )
 from somviewer.model.model import Model
@@ -68,8 +70,6 @@ class ComparisonPanel(QWidget):
     def __init__(self, state: State, files: FileActions) -> None:
         super().__init__()
         self.setAccessibleName("Comparison")
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
         self._state = state
         self.evaluation: Evaluation | None = None
         self._files, self._is_comparing = files, False
@@ -80,9 +80,9 @@ class ComparisonPanel(QWidget):
         self.copy = button("Copy", self._offer_copies, "link")
         self.export = button("Export…", self._offer_exports, "link")
         self.method = Line("", "muted")
-        self.topic = choice({}, "small")
+        self.topic = combo({}, "small")
         self.topic.setMinimumContentsLength(12)
-        self.ranking = choice({}, "small")
+        self.ranking = combo({}, "small")
         self.ranking.setMinimumContentsLength(9)
         self.ranking.setToolTip("Map alone ranks neuron by neuron, as the papers do")
 
@@ -123,10 +123,11 @@ class ComparisonPanel(QWidget):
         status.addWidget(self.queries)
         status.addWidget(self.copy)
         status.addWidget(self.export)
-        self.column.addLayout(controls)
-        self.column.addWidget(self.hint, 1)
-        self.column.addWidget(self.results, 1)
-        self.column.addLayout(status)
+        column = packed(QVBoxLayout(self))
+        column.addLayout(controls)
+        column.addWidget(self.hint, 1)
+        column.addWidget(self.results, 1)
+        column.addLayout(status)
 
         for each in (self.topic, self.ranking, self.errors.side):
             each.activated.connect(self._redraw)
@@ -184,7 +185,7 @@ class ComparisonPanel(QWidget):
                 self.ranking, {key: name for key, name in _RANKINGS.items() if key in first.scores}
             )
             ranking = "neurons" if self._is_comparing else first.model.settings.ranking
-            self.ranking.setCurrentIndex(self.ranking.findData(ranking))
+            set_key(self.ranking, ranking)
             self.ranking.setVisible(bool(first.scores))
             self.topic.setVisible(bool(evaluation.topics))
         self._redraw()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider
 from somviewer.drawing.map_pictures import document_picture, word_picture
 from somviewer.drawing.picture import Overlay, Picture
 from somviewer.explore.annotated import AnnotatedModel
-from somviewer.gui.widgets.basic import Card, button
+from somviewer.gui.widgets.basic import Card, button, packed
 from somviewer.gui.widgets.hexmap import HexMap
 
 _FRAME_MS = 150
@@ -24,11 +24,8 @@ class Replay(Card):
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(lambda: self.slider.setValue(self.slider.value() + 1))
         self.slider.valueChanged.connect(self._redraw)
-        for widgets, stretch in (((self.documents, self.words), 1), ((self.play, self.slider), 0)):
-            row = QHBoxLayout()
-            for widget in widgets:
-                row.addWidget(widget)
-            self.body.addLayout(row, stretch)
+        self.body.addLayout(packed(QHBoxLayout(), self.documents, self.words), 1)
+        self.body.addLayout(packed(QHBoxLayout(), self.play, self.slider))
 
     def present(self, name: str, annotated: AnnotatedModel) -> None:
         """Another run appears at the same epoch."""

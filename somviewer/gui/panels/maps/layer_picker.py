@@ -7,7 +7,7 @@ from somviewer.explore.field import Field
 from somviewer.explore.fields import MOST_GROUPS
 from somviewer.gui.state.parts import Contrast
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import choice, refill
+from somviewer.gui.widgets.basic import combo, packed, refill, set_key
 
 _PLAIN = {name: title for name, (title, _) in layers.PLAIN.items()}
 _PLAIN = {"density": "", layers.REGIONS: "Regions"} | _PLAIN | {"word:": "A word…"}
@@ -19,7 +19,7 @@ class LayerPicker(QWidget):
         super().__init__()
         self._state = state
         self.box, self.field, self.first, self.first_end, self.second, self.second_end = (
-            choice({}, "small") for _ in range(6)
+            combo({}, "small") for _ in range(6)
         )
         self.box.setToolTip("What the colours show")
         self.word = QLineEdit(placeholderText="Type a word to see where it is used")
@@ -27,8 +27,7 @@ class LayerPicker(QWidget):
         self._against, self._tos = QLabel("against"), [QLabel("to") for _ in range(2)]
         self._comparing = [self.field, self.first, self._tos[0], self.first_end, self._against]
         self._comparing += [self.second, self._tos[1], self.second_end]
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
+        row = packed(QHBoxLayout(self))
         for widget in (self.word, *self._comparing):
             row.addWidget(widget, 0 if isinstance(widget, QLabel) else 1)
         self._field: Field | None = None
@@ -47,7 +46,7 @@ class LayerPicker(QWidget):
         self._offer()
 
     def choose(self, layer: str) -> None:
-        self.box.setCurrentIndex(self.box.findData(layer))
+        set_key(self.box, layer)
         self._chosen()
 
     def _offer(self) -> None:

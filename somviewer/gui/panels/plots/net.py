@@ -6,7 +6,7 @@ from somviewer.explore.net import Plane
 from somviewer.gui.panels.plots.base import Plot
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
-from somviewer.gui.widgets.basic import choice, refill
+from somviewer.gui.widgets.basic import combo, refill
 from somviewer.som import Lattice
 from somviewer.util.arrays import Floats
 
@@ -14,7 +14,7 @@ from somviewer.util.arrays import Floats
 class NetPanel(Plot):
     def __init__(self, state: State) -> None:
         super().__init__("Net", Chart(""), state)
-        self.across, self.up = choice({}, "small"), choice({}, "small")
+        self.across, self.up = combo({}, "small"), combo({}, "small")
         self._plane: Plane | None = None
         for box, name in ((self.across, "Across"), (self.up, "Up")):
             box.setToolTip(name)

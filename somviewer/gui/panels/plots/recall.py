@@ -9,7 +9,7 @@ from somviewer.evaluation.measures import RECALLS, precision_by_recall, ranks_of
 from somviewer.evaluation.trial import Trial
 from somviewer.gui.panels.plots.base import Plot
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import choice, refill
+from somviewer.gui.widgets.basic import combo, refill, set_key
 from somviewer.progress import Progress
 from somviewer.util.arrays import Floats
 from somviewer.util.strings import counted
@@ -21,7 +21,7 @@ _MOST_TOPICS = 500
 class RecallPlot(Plot):
     def __init__(self, state: State) -> None:
         super().__init__("Precision by recall", curves.recall_chart(), state)
-        self.topic = choice({}, "small")
+        self.topic = combo({}, "small")
         self.topic.setMinimumContentsLength(8)
         self.topic.setToolTip("The topic whose documents count as relevant to this query")
         self.header.addWidget(self.topic)
@@ -103,7 +103,7 @@ class RecallPlot(Plot):
         topics = list(self._judge.members)[:_MOST_TOPICS] if self._judge else []
         refill(self.topic, {"": "Its topic…"} | {name: name for name in topics + known})
         wanted = known[0] if known and self._chosen not in known else self._chosen
-        self.topic.setCurrentIndex(max(0, self.topic.findData(wanted)))
+        set_key(self.topic, wanted)
         self._present()
 
     def _present(self) -> None:

@@ -23,6 +23,7 @@ from somviewer.gui.widgets.basic import (
     button,
     button_for,
     on_context_menu,
+    packed,
     pop_up,
     tool_row,
     tooltip,
@@ -65,14 +66,11 @@ class ReaderPanel(Card):
         self.more = button("⋯", lambda: self._offer(None), "link", "More")
         self.header.addWidget(self.previous)
         self.header.addWidget(self.next)
-        facts, page = QHBoxLayout(), QHBoxLayout()
-        facts.addWidget(self.place)
+        facts = packed(QHBoxLayout(), self.place)
         self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         facts.addWidget(self.details, 1)
-        page.addWidget(self.text)
-        page.addWidget(self.strip)
         self.body.addLayout(facts)
-        self.body.addLayout(page, 1)
+        self.body.addLayout(packed(QHBoxLayout(), self.text, self.strip), 1)
         self.body.addWidget(tool_row(self.similar, self.tag, self.original, self.link, self.more))
         self.body.addWidget(self.note)
 

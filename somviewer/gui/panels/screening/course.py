@@ -7,7 +7,7 @@ from somviewer.drawing.chart import Chart, Series
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.dialogs.accepting import AcceptDialog
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, Paragraph, button, choice, tool_row
+from somviewer.gui.widgets.basic import Card, Paragraph, button, combo, set_key, tool_row
 from somviewer.gui.widgets.lazy_table import LazyTable
 
 _LEVELS = {str(level): f"{level:.0%}" for level in (0.8, 0.9, 0.95, 0.99)}
@@ -18,7 +18,7 @@ class CoursePanel(Card):
         super().__init__("Found against read")
         self._state, self.chart, self.advice = state, Chart("read"), Paragraph()
         self.advice.setToolTip("By the test of Callaghan and Müller-Hansen (2020)")
-        self.recall, self.confidence = (choice(_LEVELS, "small") for _ in range(2))
+        self.recall, self.confidence = (combo(_LEVELS, "small") for _ in range(2))
         row = QHBoxLayout()
         for name, box in (("Recall", self.recall), ("Confidence", self.confidence)):
             box.setAccessibleName(name)
@@ -42,7 +42,7 @@ class CoursePanel(Card):
     def _redraw(self) -> None:
         step, (recall, confidence) = self._state.view.step, self._state.view.target
         for box, level in ((self.recall, recall), (self.confidence, confidence)):
-            box.setCurrentIndex(box.findData(str(level)))
+            set_key(box, str(level))
         self.show_hint(
             "" if step and step.screening.read else "Your finds are drawn here as you read."
         )

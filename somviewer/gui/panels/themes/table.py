@@ -14,9 +14,10 @@ from somviewer.gui.widgets.basic import (
     Card,
     Line,
     button_for,
-    choice,
+    combo,
     on_context_menu,
     refill,
+    set_key,
     tool_row,
 )
 from somviewer.gui.widgets.heat_table import HeatTable
@@ -28,7 +29,7 @@ class ThemesPanel(Card):
     def __init__(self, state: State, commands: Commands) -> None:
         super().__init__("Themes")
         self._state, self._regions, self._shown_for = state, commands.regions, object()
-        self.of, self.by = choice(THEMES, "small"), choice({}, "small")
+        self.of, self.by = combo(THEMES, "small"), combo({}, "small")
         self.of.setAccessibleName("Themes are")
         self.by.setAccessibleName("Compare by")
         self.by.setMinimumContentsLength(13)
@@ -64,8 +65,8 @@ class ThemesPanel(Card):
         names = view.field_names
         title = view.model.index.derived(Fields).title if view.model else str
         refill(self.by, {"": "Compare by…"} | {name: f"by {title(name)}" for name in names})
-        self.by.setCurrentIndex(self.by.findData(view.themes_by))
-        self.of.setCurrentIndex(self.of.findData(view.themes_of))
+        set_key(self.by, view.themes_by)
+        set_key(self.of, view.themes_of)
         self.by.setVisible(bool(names))
         self.of.setVisible(bool(view.work.tag_names) or view.themes_of == "tags")
         for widget in (self.count, self.tools):
