@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
+from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter
 
 from somviewer.drawing import theme
 from somviewer.explore.layers import Layer
 from somviewer.util.arrays import Floats, Ints
+from somviewer.util.strings import one_line
 
 Colours = NDArray[np.uint32]  # 0xAARRGGBB
 
@@ -91,9 +92,7 @@ def _class_entries(layer: Layer, width: float) -> list[tuple[int, float, str]]:
     """Each class's line, left edge and name."""
     metrics, entries, line, left = QFontMetricsF(theme.font(0.9)), [], 0, 0.0
     for name in [*layer.key, *filter(None, [layer.rest])] if layer.palette == "classes" else ():
-        text = metrics.elidedText(
-            " ".join(name.split()), Qt.TextElideMode.ElideRight, _LONGEST_NAME
-        )
+        text = metrics.elidedText(one_line(name), Qt.TextElideMode.ElideRight, _LONGEST_NAME)
         length = metrics.horizontalAdvance(text) + 13
         if left and left + length > width:
             line, left = line + 1, 0
@@ -109,7 +108,7 @@ def _ends(layer: Layer) -> tuple[str, str]:
 
 
 def _channels(colour: str) -> Floats:
-    shade: QColor = theme.colour(colour)
+    shade = theme.colour(colour)
     return np.array([shade.red(), shade.green(), shade.blue()], float)
 
 

@@ -5,19 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from somviewer.drawing import theme
 from somviewer.drawing.chart import Chart
 from somviewer.drawing.painting import map_area, paint_picture
 from somviewer.drawing.picture import Overlay, Picture, Viewport
-
-MOST_CALL_OUTS = 6
+from somviewer.drawing.writing import paint_badge, write
 
 _MAP, _PLANE, _CALL_OUTS, _LEGEND, _BADGE = 860, 240, 290, 40, 11  # points
+_MOST_CALL_OUTS = 6
 _LINES = 5  # of a call-out
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
@@ -83,8 +82,7 @@ def of_planes(planes: dict[str, Picture], overlay: Overlay, caption: str) -> Fig
             box = QRectF(corner.x(), corner.y(), _PLANE - 16, 20)
             painter.setClipping(False)
             painter.setFont(theme.font(bold=True))
-            painter.setPen(theme.colour("ink"))
-            painter.drawText(box, _LEFT, title)
+            write(painter, box, title, "ink")
             paint_picture(
                 painter, picture, overlay, box.adjusted(0, 20, 0, _PLANE - 32), exact=True
             )
@@ -101,7 +99,7 @@ def worth_calling(picture: Picture, overlay: Overlay, seen: Viewport | None) -> 
         points = seen.to_screen(picture.lattice.positions).tolist()
         filled = [cell for cell in filled if seen.area.contains(QPointF(*points[cell]))]
     filled.sort(key=lambda cell: (-overlay.dots.get(cell, 0), -picture.counts[cell]))
-    return sorted(filled[:MOST_CALL_OUTS])
+    return sorted(filled[:_MOST_CALL_OUTS])
 
 
 def _call_out(
@@ -110,23 +108,11 @@ def _call_out(
     line = QFontMetricsF(theme.font(0.92)).height()
     for place, (letter, cell) in enumerate(zip(ascii_lowercase, cells, strict=False)):
         top = area.top() + (place + 0.5) * area.height() / len(cells) - line * _LINES / 2
-        badges = (
-            QPointF(*view.to_screen(picture.lattice.positions[cell])),
-            QPointF(area.left() + 2 * _BADGE, top + line / 2),
-        )
         painter.setFont(theme.font(bold=True))
-        painter.setPen(QPen(theme.colour("card"), 1.5))
-        painter.setBrush(theme.colour("ink"))
-        for at in badges:
-            badge = QRectF(at.x() - _BADGE, at.y() - _BADGE, 2 * _BADGE, 2 * _BADGE)
-            painter.drawEllipse(badge)
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, letter)
+        paint_badge(painter, view.centres(picture.lattice, [cell])[0], _BADGE, letter)
+        paint_badge(painter, QPointF(area.left() + 2 * _BADGE, top + line / 2), _BADGE, letter)
         painter.setFont(theme.font(0.92))
-        painter.setPen(theme.colour("ink"))
         box = QRectF(area.left() + 3.6 * _BADGE, top, area.width() - 3.6 * _BADGE, line)
         for text in (picture.contents(cell) if picture.contents else [])[:_LINES]:
-            shown = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(box.width())
-            )
-            painter.drawText(box, _LEFT, shown)
+            write(painter, box, text, "ink")
             box.translate(0, line)

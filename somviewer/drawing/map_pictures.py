@@ -32,10 +32,8 @@ def document_picture(annotated: AnnotatedModel) -> Picture:
 
 def finer_labels(annotated: AnnotatedModel) -> list[Label]:
     """Slow the first time: the finer regions have to be named. Edited regions keep their names."""
-    model, count = annotated.model, 4 * len(annotated.division)
-    count = max(
-        len(annotated.division), min(count, int(np.count_nonzero(model.row_map.counts)) // 2)
-    )
+    model, now = annotated.model, len(annotated.division)
+    count = max(now, min(4 * now, int(np.count_nonzero(model.row_map.counts)) // 2))
     work = annotated.editor.at_level(min(count, model.most_regions))
     finer = AnnotatedModel(model, work, annotated.finer)
     return _region_labels(model.row_map.lattice, finer.division.of_cell, finer.names)
@@ -68,7 +66,7 @@ def _region_labels(lattice: Lattice, regions: Ints, names: Sequence[str]) -> lis
         places = lattice.positions[cells]
         gaps = ((places[:, None] - places[spread(len(cells), 200)]) ** 2).sum(2)
         central = cells[np.argsort(-np.exp(-3 * gaps / area).sum(1), kind="stable")]
-        spots = central[every_nth(len(central), (2 * _SPOTS))][:_SPOTS].tolist()
+        spots = central[every_nth(len(central), 2 * _SPOTS)][:_SPOTS].tolist()
         lines = [
             line for part in names[region][:80].split(", ") for line in textwrap.wrap(part, 18)
         ]

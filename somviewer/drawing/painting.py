@@ -1,6 +1,6 @@
 """A picture: its cells, outlines, overlay, labels and legend."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +11,7 @@ from somviewer.drawing import theme
 from somviewer.drawing.colours import Colours, cell_colours, legend_height, paint_legend
 from somviewer.drawing.labels import paint_labels
 from somviewer.drawing.picture import Overlay, Picture, Viewport
+from somviewer.drawing.writing import paint_badge
 from somviewer.som import Lattice
 from somviewer.util.arrays import Ints
 
@@ -85,6 +86,7 @@ def _rim(lattice: Lattice, cells: frozenset[int]) -> tuple[Ints, ...]:
 
 @lru_cache(maxsize=4)
 def _colours(picture: Picture, overlay: Overlay, _: theme.Theme) -> Colours:
+    """The theme is only a key of the cache."""
     return cell_colours(picture.colouring, overlay.glow, overlay.every_glow_counts)
 
 
@@ -96,10 +98,8 @@ def _image(
     cells, box = _cell_image(picture.lattice)
     fills = np.append(_colours(picture, overlay, colours), np.uint32(0))
     if with_borders and picture.borders:
-        own = picture.borders[0]
-        fills[own] = fills[picture.lattice.neighbours[picture.borders]] = QColor(
-            colours.structure
-        ).rgba()
+        across = picture.lattice.neighbours[picture.borders]
+        fills[picture.borders[0]] = fills[across] = QColor(colours.structure).rgba()
     pixels = fills[cells]
     height, width = pixels.shape
     return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy(), box
@@ -156,19 +156,15 @@ def _outline(
 
 def _paint_document(painter: QPainter, lattice: Lattice, overlay: Overlay, view: Viewport) -> None:
     """A dot in each of its cells, and a line from its start, which is ringed, to its end."""
-
-    def points(cells: Iterable[int]) -> list[QPointF]:
-        return [QPointF(x, y) for x, y in view.to_screen(lattice.positions[list(cells)]).tolist()]
-
     radius, blue = min(max(view.scale / 6, 2), 6), theme.current().structure
     painter.setPen(QPen(theme.translucent(blue, 0.75), 2, j=Qt.PenJoinStyle.RoundJoin))
     painter.setBrush(theme.colour("card"))
-    painter.drawPolyline(points(overlay.way))
-    for point in points(overlay.way[:1]):
+    painter.drawPolyline(view.centres(lattice, overlay.way))
+    for point in view.centres(lattice, overlay.way[:1]):
         painter.drawEllipse(point, radius + 3, radius + 3)
     painter.setPen(QPen(theme.colour("card"), 0.8))
     painter.setBrush(QColor(blue))
-    for point in points(overlay.spread):
+    for point in view.centres(lattice, overlay.spread):
         painter.drawEllipse(point, radius, radius)
 
 
@@ -177,23 +173,21 @@ def _paint_hits(painter: QPainter, lattice: Lattice, overlay: Overlay, view: Vie
     size = min(max(view.scale, 16), 60)
     painter.setPen(QPen(QColor(colours.card), 1.2))
     painter.setBrush(QColor(colours.accent))
-    for cell, hits in overlay.dots.items():
+    for centre, hits in zip(
+        view.centres(lattice, overlay.dots), overlay.dots.values(), strict=True
+    ):
         radius = size * (0.1 + 0.27 * np.sqrt(hits / max(most, 4)))
-        painter.drawEllipse(QPointF(*view.to_screen(lattice.positions[cell])), radius, radius)
+        painter.drawEllipse(centre, radius, radius)
     if overlay.ring is not None and overlay.ring not in overlay.selected:
         paint_outline(painter, lattice, frozenset([overlay.ring]), view, colours.accent, 1.5)
 
 
 def _paint_trail(painter: QPainter, lattice: Lattice, trail: Sequence[int], view: Viewport) -> None:
     """A line through the cells in turn, with the number of each one's first paragraph."""
-    points = [QPointF(x, y) for x, y in view.to_screen(lattice.positions[list(trail)]).tolist()]
+    points = view.centres(lattice, trail)
     for colour, width in (("card", 4.0), ("ink", 1.6)):
         painter.setPen(QPen(theme.colour(colour), width, j=Qt.PenJoinStyle.RoundJoin))
         painter.drawPolyline(points)
     painter.setFont(theme.font(0.8, bold=True))
-    painter.setPen(QPen(theme.colour("card"), 1.5))
-    painter.setBrush(theme.colour("ink"))
     for number, point in reversed(list(enumerate(points, 1))):
-        badge = QRectF(point - QPointF(9, 9), point + QPointF(9, 9))
-        painter.drawEllipse(badge)
-        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(number))
+        paint_badge(painter, point, 9, str(number))

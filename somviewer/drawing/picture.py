@@ -1,6 +1,6 @@
 """What a map shows, and where on the screen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -65,16 +65,16 @@ class Viewport:
         scale = zoom * max(
             1e-3, min(area.width() / (width + 1.2), area.height() / (height + 1.35), 120)
         )
-        return cls(
-            area,
-            scale,
-            area.center() - QPointF(width, height) * scale / 2 + (pan or QPointF()),
-            zoom,
-        )
+        origin = area.center() - QPointF(width, height) * scale / 2 + (pan or QPointF())
+        return cls(area, scale, origin, zoom)
 
     def to_screen(self, points: Floats) -> Floats:
         placed: Floats = points * self.scale + np.array([self.origin.x(), self.origin.y()])
         return placed
+
+    def centres(self, lattice: Lattice, cells: Iterable[int]) -> list[QPointF]:
+        """On the screen."""
+        return [QPointF(x, y) for x, y in self.to_screen(lattice.positions[list(cells)]).tolist()]
 
     def to_lattice(self, point: QPointF) -> QPointF:
         return (point - self.origin) / self.scale

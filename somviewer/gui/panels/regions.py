@@ -1,16 +1,19 @@
 """The regions, with their sizes and typical documents."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from somviewer.drawing import theme
+from somviewer.drawing.writing import Align, write
 from somviewer.explore.excerpts import captions_of_each
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
 from somviewer.gui.widgets.basic import Card, on_context_menu
 from somviewer.gui.widgets.lazy_table import LazyTable, ModelIndex
+
+_Typical = tuple[object, list[list[str]]]  # a division, and some captions of each of its regions
 
 
 class _TwoLines(QStyledItemDelegate):
@@ -20,28 +23,18 @@ class _TwoLines(QStyledItemDelegate):
         name, _, typical = index.data().partition("\n")
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, theme.colour("selected"))
-        box, lines = option.rect.adjusted(3, 2, 0, -3), Qt.AlignmentFlag
-        for text, size, colour, side in (
-            (name, 1, "ink", lines.AlignTop),
-            (typical.replace("\n", " · "), 0.88, "muted", lines.AlignBottom),
-        ):
-            painter.setFont(theme.font(size))
-            painter.setPen(theme.colour(colour))
-            painter.drawText(
-                box,
-                side,
-                painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width()),
-            )
+        box = option.rect.adjusted(3, 2, 0, -3)
+        painter.setFont(theme.font())
+        write(painter, box, name, "ink", Align.AlignTop)
+        painter.setFont(theme.font(0.88))
+        write(painter, box, typical.replace("\n", " · "), "muted", Align.AlignBottom)
 
 
 class RegionsPanel(Card):
     def __init__(self, state: State, commands: Commands) -> None:
         super().__init__("Regions")
         self._state, self._commands = state, commands
-        self._typical: tuple[object, list[list[str]]] = (
-            None,
-            [],
-        )  # with the regions that they are of
+        self._typical: _Typical = None, []
         self.table = LazyTable("Regions")
         self.table.follows_keys = False
         self.table.horizontalHeader().hide()
@@ -58,7 +51,7 @@ class RegionsPanel(Card):
         )
         self._refresh()
 
-    def _describe(self, typical: tuple[object, list[list[str]]] | None) -> None:
+    def _describe(self, typical: _Typical | None) -> None:
         self._typical = typical or (None, [])
         self._refresh()
 
@@ -84,7 +77,7 @@ class RegionsPanel(Card):
             self._commands.regions.offer()
 
 
-def _typical(view: ViewState) -> tuple[object, list[list[str]]]:
+def _typical(view: ViewState) -> _Typical:
     assert view.annotated
     rows = [region.typical_rows for region in view.annotated.numbered_regions]
     return view.dividing, captions_of_each(view.annotated.model, rows)

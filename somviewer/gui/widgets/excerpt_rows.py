@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from somviewer.drawing import theme
+from somviewer.drawing.writing import RIGHT, write
 from somviewer.gui.widgets.lazy_table import ModelIndex
 from somviewer.search.excerpts import Excerpt
 from somviewer.util.strings import one_line
-
-Align = Qt.AlignmentFlag
-Elide = Qt.TextElideMode
 
 _INDENT = 14
 _BEFORE = 0.36  # of a concordance line; the matches stand below each other
@@ -54,11 +52,11 @@ class ExcerptRows(QStyledItemDelegate):
             option.rect.height(),
         )
         if place := entry.place.brief if entry.start >= 0 else "no longer in the text":
-            box.setRight(box.right() - _write(painter, box, place, "muted", Align.AlignRight) - 8)
+            box.setRight(box.right() - write(painter, box, place, "muted", RIGHT) - 8)
         if self._kind == "match":
             middle = box.left() + round(_BEFORE * self._table.viewport().width())
             before = QRect(box.left(), box.top(), middle - box.left(), box.height())
-            _write(painter, before, one_line(f"{entry.before}|")[:-1], "muted", Align.AlignRight)
+            write(painter, before, one_line(f"{entry.before}|")[:-1], "muted", RIGHT)
             box.setLeft(middle)
             parts = [
                 (one_line(entry.text), "accent_text"),
@@ -75,14 +73,5 @@ class ExcerptRows(QStyledItemDelegate):
                 (text.removeprefix(heading).lstrip(), "muted"),
             ]
         for text, colour in parts:
-            box.setLeft(box.left() + _write(painter, box, text, colour, Align.AlignLeft))
+            box.setLeft(box.left() + write(painter, box, text, colour))
         painter.restore()
-
-
-def _write(painter: QPainter, box: QRect, text: str, colour: str, side: Align) -> int:
-    """Gives the width that it took."""
-    elide = Elide.ElideLeft if side == Align.AlignRight else Elide.ElideRight
-    shown = painter.fontMetrics().elidedText(text, elide, max(0, box.width()))
-    painter.setPen(theme.colour(colour))
-    painter.drawText(box, side | Align.AlignVCenter | Qt.TextFlag.TextIncludeTrailingSpaces, shown)
-    return painter.fontMetrics().horizontalAdvance(shown)

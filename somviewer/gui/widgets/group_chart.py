@@ -1,5 +1,6 @@
 """Bars for the groups of a field: a timeline where they have an order, otherwise a list."""
 
+import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
@@ -7,9 +8,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from somviewer.drawing import theme
+from somviewer.drawing.writing import RIGHT, write
 from somviewer.gui.widgets.basic import ADDING, tooltip
-
-Align = Qt.AlignmentFlag
 
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
@@ -37,11 +37,8 @@ class GroupChart(QWidget):
         ordered: bool,
     ) -> None:
         """`selected` is the part of each size that is in the selection."""
-        self.names = names
-        self._sizes = sizes
-        self._selected = selected
-        self._chosen = chosen
-        self._ordered = ordered
+        self.names, self._sizes, self._selected = names, sizes, selected
+        self._chosen, self._ordered = chosen, ordered
         self.setMinimumHeight(0 if ordered else len(names) * self._line())
         self.update()
 
@@ -78,23 +75,15 @@ class GroupChart(QWidget):
 
     def _name(self, painter: QPainter, number: int, slot: QRectF) -> None:
         metrics, name = painter.fontMetrics(), self.names[number]
-        painter.setPen(theme.colour("muted"))
         if not self._ordered:
-            painter.drawText(
-                slot.adjusted(0, 0, -4, 0),
-                Align.AlignRight | Align.AlignVCenter,
-                f"{self._sizes[number]:,}",
-            )
-            painter.setPen(theme.colour("ink"))
-            shown = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(slot.width() * 0.44))
-            painter.drawText(slot.adjusted(2, 0, 0, 0), Align.AlignVCenter, shown)
+            write(painter, slot.adjusted(0, 0, -4, 0), f"{self._sizes[number]:,}", "muted", RIGHT)
+            write(painter, QRectF(2, slot.top(), slot.width() * 0.44, slot.height()), name, "ink")
             return
         room = metrics.horizontalAdvance(max(self.names, key=len)) + 12
-        left = max(slot.left(), slot.center().x() - metrics.horizontalAdvance(name) / 2)
-        if (
-            number % -(-room // max(1, int(slot.width()))) == 0
-            and left + metrics.horizontalAdvance(name) <= self.width()
-        ):
+        every, width = math.ceil(room / max(1, int(slot.width()))), metrics.horizontalAdvance(name)
+        left = max(slot.left(), slot.center().x() - width / 2)
+        if number % every == 0 and left + width <= self.width():
+            painter.setPen(theme.colour("muted"))
             painter.drawText(QPointF(left, self.height() - metrics.descent() - 1), name)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -124,13 +113,8 @@ class GroupChart(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS and self.names:
             now = [number for number, name in enumerate(self.names) if name in self._chosen]
-            self.picked.emit(
-                (
-                    self.names[
-                        (now[-1] + _STEPS[Qt.Key(event.key())]) % len(self.names) if now else 0
-                    ],
-                )
-            )
+            number = now[-1] + _STEPS[Qt.Key(event.key())] if now else 0
+            self.picked.emit((self.names[number % len(self.names)],))
         elif event.key() == Qt.Key.Key_Escape:
             self.picked.emit(())
         else:
@@ -138,10 +122,8 @@ class GroupChart(QWidget):
 
     def _number_at(self, event: QMouseEvent) -> int:
         slot, at = self.slot(0), event.position()
-        return min(
-            max(int(at.x() / slot.width() if self._ordered else at.y() / slot.height()), 0),
-            len(self.names) - 1,
-        )
+        number = int(at.x() / slot.width() if self._ordered else at.y() / slot.height())
+        return min(max(number, 0), len(self.names) - 1)
 
     def _line(self) -> int:
         return self.fontMetrics().height() + 3

@@ -8,13 +8,13 @@ from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QTableView
 
 from somviewer.drawing import theme
+from somviewer.drawing.writing import RIGHT
 from somviewer.explore.themes import ThemeTable
 from somviewer.gui.widgets.basic import plain_table, tooltip
 from somviewer.gui.widgets.lazy_table import ModelIndex, Role, selected_rows
 from somviewer.util.strings import counted
 from somviewer.work.tags import COLOURS
 
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _VERDICTS = "", "\nMore than chance explains", "\nLess than chance explains"
 
 
@@ -44,14 +44,14 @@ class _Cells(QAbstractTableModel):
         answers: dict[int, Any] = {
             Role.DisplayRole: "\n".join(map(_brief, self.header[section].split("\n"))),
             Role.ToolTipRole: tooltip(self.header[section]),
-            Role.TextAlignmentRole: _RIGHT if section else Qt.AlignmentFlag.AlignVCenter,
+            Role.TextAlignmentRole: RIGHT if section else Qt.AlignmentFlag.AlignVCenter,
         }
         return answers.get(role)
 
     def data(self, index: ModelIndex, role: int = Role.DisplayRole) -> Any:
         row, column, own = index.row(), index.column(), self.themes[index.row()]
         if role == Role.TextAlignmentRole:
-            return _RIGHT if column else None
+            return RIGHT if column else None
         if role == Role.ForegroundRole:
             return theme.colour("muted") if own.noise else None
         if role == Role.DecorationRole and not column:

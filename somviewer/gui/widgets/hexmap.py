@@ -81,7 +81,7 @@ class HexMap(QWidget):
 
     def centre_of(self, cell: int) -> QPoint:
         assert self.picture
-        return QPointF(*self.viewport.to_screen(self.picture.lattice.positions[cell])).toPoint()
+        return self.viewport.centres(self.picture.lattice, [cell])[0].toPoint()
 
     def paintEvent(self, _: QPaintEvent) -> None:
         if not self.picture:

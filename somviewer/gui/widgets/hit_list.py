@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from somviewer.drawing import theme
+from somviewer.drawing.writing import RIGHT, Align, write
 from somviewer.gui.widgets.basic import tooltip
 from somviewer.gui.widgets.lazy_table import ModelIndex
 from somviewer.search import Hit
@@ -85,9 +86,8 @@ class HitList(QListWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        down = (event.position().y() - self.visualRect(index).top()) / max(
-            1, self.visualRect(index).height()
-        )
+        box = self.visualRect(index)
+        down = (event.position().y() - box.top()) / max(1, box.height())
         is_left = event.button() == Qt.MouseButton.LeftButton
         if index.isValid() and is_left and event.position().x() < _GUTTER and down > 1 / 3:
             self.tell_reach()
@@ -122,14 +122,6 @@ class _Painter(QStyledItemDelegate):
         box, height = QRectF(option.rect).adjusted(0, 1, -2, -1), option.fontMetrics.height()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-        def write(area: QRectF, text: str, colour: str, align: Qt.AlignmentFlag) -> None:
-            shown = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(area.width())
-            )
-            painter.setPen(QColor(colour))
-            painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, shown)
-
         if option.state & QStyle.StateFlag.State_Selected:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.selected))
@@ -138,29 +130,26 @@ class _Painter(QStyledItemDelegate):
         line = QRectF(box.left() + _GUTTER, box.top() + 5, box.width() - _GUTTER - 6, height)
         gutter = QRectF(box.left(), line.top(), _GUTTER - 2, height)
         painter.setFont(theme.font(0.92))
-        write(gutter, str(index.row() + 1), colours.muted, Qt.AlignmentFlag.AlignHCenter)
-        title = line
+        write(painter, gutter, str(index.row() + 1), colours.muted, Align.AlignCenter)
+        title, tags = line, " ".join(f"#{tag}" for tag in row.tags)
         for text, colour in (
             (f"{row.hit.score:.2f}", colours.accent_text),
             ("relevant" * row.is_relevant, colours.structure),
             (row.hit.place.brief, colours.muted),
-            (
-                shorten(" ".join(f"#{tag}" for tag in row.tags), 24, placeholder="…"),
-                colours.structure,
-            ),
+            (shorten(tags, 24, placeholder="…"), colours.structure),
         ):
-            write(title, text, colour, Qt.AlignmentFlag.AlignRight)
+            write(painter, title, text, colour, RIGHT)
             width = painter.fontMetrics().horizontalAdvance(f"{text}  ") if text else 0
             title = title.adjusted(0, 0, -width, 0)
         painter.setFont(theme.font(bold=True))
-        write(title, row.title, colours.ink, Qt.AlignmentFlag.AlignLeft)
+        write(painter, title, row.title, colours.ink)
         painter.setFont(theme.font(1.15))
         signs = ("★", colours.accent) if row.starred else ("☆", colours.muted), ("×", colours.muted)
         for place, (sign, colour) in enumerate(signs, 1):
             third = QRectF(
                 box.left(), box.top() + place * box.height() / 3, _GUTTER - 2, box.height() / 3
             )
-            write(third, sign, colour, Qt.AlignmentFlag.AlignHCenter)
+            write(painter, third, sign, colour, Align.AlignCenter)
         painter.setPen(QColor(colours.muted))
         _paint_snippet(painter, row.snippet, line.bottomLeft() + QPointF(0, 2), line.width())
         painter.restore()
@@ -181,15 +170,10 @@ def _paint_snippet(
         start += length
     layout.setFormats(formats)
     layout.beginLayout()
-    lines = [line for _ in range(_SNIPPET_LINES) if (line := _next_line(layout, width))]
+    lines: list[QTextLine] = []
+    while len(lines) < _SNIPPET_LINES and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        lines.append(line)
     layout.endLayout()
     for number, line in enumerate(lines):
         line.draw(painter, at + QPointF(0, number * line.height()))
-
-
-def _next_line(layout: QTextLayout, width: float) -> QTextLine | None:
-    line = layout.createLine()
-    if not line.isValid():
-        return None
-    line.setLineWidth(width)
-    return line
