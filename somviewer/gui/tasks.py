@@ -118,10 +118,6 @@ class JobQueue(QObject):
     def progress(self) -> Progress | None:
         return self._runner.progress
 
-    @property
-    def writing(self) -> bool:
-        return any(job.writes for job in self._jobs)
-
     def submit(self, job: Job) -> None:
         self._jobs.append(job)
         self._start()

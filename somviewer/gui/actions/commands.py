@@ -32,13 +32,7 @@ class Commands(QObject):
         self.regions = RegionActions(state, window)
         self.undo = action(window, "&Undo", session.undo, key.Undo)
         self.redo = action(window, "&Redo", session.redo, key.Redo)
-        self.tag = action(
-            window,
-            "&Tag…",
-            self._tag,
-            "Ctrl+T",
-            "Tag what is selected",
-        )
+        self.tag = action(window, "&Tag…", self._tag, "Ctrl+T", "Tag what is selected")
         self.remove = action(
             window,
             "Re&move from the map",
@@ -115,13 +109,14 @@ class Commands(QObject):
         annotated = self._state.view.annotated
         assert annotated
         documents, several = annotated.documents.take(positions), len(positions) > 1
+
+        def copy() -> None:
+            titles = "\n".join(document.heading for document in documents.previews())
+            QGuiApplication.clipboard().setText(titles)
+
         return {
             f"&Tag {counted(len(positions), 'document')}…": lambda: self.tag_documents(positions),
-            "&Copy the titles" if several else "&Copy the title": lambda: (
-                QGuiApplication.clipboard().setText(
-                    "\n".join(d.heading for d in documents.previews())
-                )
-            ),
+            "&Copy the titles" if several else "&Copy the title": copy,
             "&Map these": (lambda: self.map_documents(positions)) if several else None,
             "Mo&ve to a region…": lambda: self.move_documents(positions),
             "&Remove from the map": lambda: self.remove_documents(positions),
@@ -151,14 +146,10 @@ class Commands(QObject):
     def edit_quotation(self, shown: Excerpt) -> None:
         if annotated := self._state.view.annotated:
             text, (key,) = annotated.documents[shown.position].text, annotated.keys(shown.position)
+            wanted = shown.tag, shown.start, shown.text, shown.note
             for tag, own in annotated.work.quotations_in(key):
                 start = (span_in(text, own) or (-1, -1))[0]
-                if (tag, start, own.text, own.note) == (
-                    shown.tag,
-                    shown.start,
-                    shown.text,
-                    shown.note,
-                ):
+                if (tag, start, own.text, own.note) == wanted:
                     QuotationDialog(self._state, own, tag, self._window).open()
                     return
 
@@ -220,12 +211,10 @@ class Commands(QObject):
 
     def _enable(self) -> None:
         view = self._state.view
-        for command, verb, label in (
-            (self.undo, "&Undo", view.undo),
-            (self.redo, "&Redo", view.redo),
-        ):
-            command.setText(f"{verb} {label}".strip())
-            command.setEnabled(bool(label))
+        self.undo.setText(f"&Undo {view.undo}".strip())
+        self.redo.setText(f"&Redo {view.redo}".strip())
+        self.undo.setEnabled(bool(view.undo))
+        self.redo.setEnabled(bool(view.redo))
         self.tag.setEnabled(self._chosen() is not None or view.position is not None)
         self.remove.setEnabled(self._chosen() is not None)
         self.compare_groups.setEnabled(bool(view.field_names))

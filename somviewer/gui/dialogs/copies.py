@@ -49,9 +49,8 @@ class CopiesDialog(Dialog):
         state.watch(self, self.reject, "opened")
 
     def _row(self, row: int) -> tuple[str, str]:
-        return self._documents.preview(self._pairs[row, 1]).heading, "apart" if self._apart[
-            row
-        ] else "once"
+        copy = self._documents.preview(self._pairs[row, 1])
+        return copy.heading, "apart" if self._apart[row] else "once"
 
     def _compare(self, row: int) -> None:
         """The words that only one of the two has are marked."""

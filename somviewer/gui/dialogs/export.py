@@ -37,18 +37,16 @@ class ExportDialog(Dialog):
         view = state.view
         assert view.annotated
         self._state, self._ask_where, self._view = state, ask_where, view
-        scopes = {"all": f"All: {counted(len(view.annotated.documents), 'document')}"}
-        if view.selected is not None:
-            scopes = {
-                "selection": f"The selection: {counted(len(view.selected), 'document')}"
-            } | scopes
+        self._tagged = view.annotated.field(TAG).groups[tag] if tag else np.zeros(0, int)
+        total, copies = len(view.annotated.documents), len(view.annotated.model.index.copies)
+        scopes = {}
         if tag:
-            self._tagged = view.annotated.field(TAG).groups[tag]
-            scopes = {"tag": f"Tagged {tag}: {counted(len(self._tagged), 'document')}"} | scopes
-        if copies := len(view.annotated.model.index.copies):
-            scopes["once"] = (
-                f"Without copies: {counted(len(view.annotated.documents) - copies, 'document')}"
-            )
+            scopes["tag"] = f"Tagged {tag}: {counted(len(self._tagged), 'document')}"
+        if view.selected is not None:
+            scopes["selection"] = f"The selection: {counted(len(view.selected), 'document')}"
+        scopes["all"] = f"All: {counted(total, 'document')}"
+        if copies:
+            scopes["once"] = f"Without copies: {counted(total - copies, 'document')}"
         self._tag = tag
         self._figures = {name: made for name, panel in shown.items() if (made := panel())}
         offered = (each for each in FORMATS if self._figures or each not in _PICTURES)
@@ -127,10 +125,8 @@ class ExportDialog(Dialog):
     def _request(self) -> Request:
         """What was on the screen when the dialog opened."""
         view, suffix = self._view, self.format.currentData()
-        request = replace(
-            request_for(view, suffix, self.rows.currentData()),
-            text=self.text.currentData(),
-        )
+        request = request_for(view, suffix, self.rows.currentData())
+        request = replace(request, text=self.text.currentData())
         if suffix in _PICTURES:
             request = replace(
                 request, on_screen=replace(self._figure(), caption=self.caption.text())

@@ -16,7 +16,7 @@ from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.settings import ROLES, Form, ReadOptions
 from somviewer.util.arrays import Ints
-from somviewer.util.strings import counted
+from somviewer.util.strings import counted, one_line
 
 Preview = tuple[TableLayout, list[list[str]]]
 
@@ -52,9 +52,8 @@ class ImportDialog(Dialog):
         self._encoding = self.texts.form.encoding
         report.body.addWidget(self.texts)
         has_texts = any(document.file == document.id for document in collection.sample)
-        self.texts.setVisible(
-            is_adjustable := bool(collection.sources) and (has_texts or not collection.layouts)
-        )
+        is_adjustable = bool(collection.sources) and (has_texts or not collection.layouts)
+        self.texts.setVisible(is_adjustable)
         if collection.layouts:
             self._add_preview()
         elif is_adjustable:
@@ -144,7 +143,7 @@ class ImportDialog(Dialog):
             box.activated.connect(lambda _, box=box: self._take_role(box))
             self.preview.setCellWidget(0, column, box)
             for row, cells in enumerate(rows, 1):
-                self.preview.setItem(row, column, QTableWidgetItem(" ".join(cells[at].split())))
+                self.preview.setItem(row, column, QTableWidgetItem(one_line(cells[at])))
 
     def _take_role(self, taker: QComboBox) -> None:
         for box in self.roles.values():

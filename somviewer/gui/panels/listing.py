@@ -111,8 +111,8 @@ class ListingPanel(Card):
         self.rename.setVisible(is_region)
         self.move_to.setVisible(not is_region)
         bar = self.table.verticalScrollBar()
-        scrolled = bar.value() if before and before.choice == choice else 0
-        current = self.table.currentIndex().row() if before and before.choice == choice else -1
+        is_same = before and before.choice == choice
+        scrolled, current = (bar.value(), self.table.currentIndex().row()) if is_same else (0, -1)
         self._painter.show(listing.lines.opened, listing.lines.kind, tags.colours(view.work))
         if words:
             model = annotated.model
@@ -197,10 +197,8 @@ class ListingPanel(Card):
 
     def _offer(self, _: object) -> None:
         if self._shown and len(picked := self._picked()):
-            offered, entry = (
-                self._commands.offered_for(picked),
-                self._shown.lines[self.table.selected_rows[0]],
-            )
+            offered = self._commands.offered_for(picked)
+            entry = self._shown.lines[self.table.selected_rows[0]]
             if isinstance(entry, Excerpt) and entry.tag:
                 offered = {
                     "&Edit the quotation…": partial(self._commands.edit_quotation, entry)
@@ -229,8 +227,7 @@ def _size_of(listing: Listing, unit: str) -> str:
         return counted(len(listing.items), "word")
     lines, documents = listing.lines, counted(len(listing.items), "document")
     if (
-        lines.kind
-        and lines.kind != "passage"
+        lines.kind in ("match", "quotation")
         and lines.is_complete
         and len(lines) > len(listing.items)
     ):

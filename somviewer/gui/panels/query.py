@@ -63,7 +63,7 @@ class _QueryBox(QPlainTextEdit):
 class QueryPanel(Card):
     def __init__(self, state: State, commands: Commands) -> None:
         super().__init__("Find similar")
-        self._state, search = state, state.search
+        self._state, self._commands, search = state, commands, state.search
         self.box, self.hits = _QueryBox(), HitList()
         self._in_box = self._rest = self._asked = ""
         self.examples = QListWidget()
@@ -101,10 +101,8 @@ class QueryPanel(Card):
         )
         if row := self.tools.layout():
             row.addWidget(self.ranking)
-        self.cut_off, self.verdict = (
-            QSpinBox(prefix="First ", minimum=1, maximum=10_000, value=10),
-            Line(),
-        )
+        self.cut_off = QSpinBox(prefix="First ", minimum=1, maximum=10_000, value=10)
+        self.verdict = Line()
         self.cut_off.setAccessibleName("Cut-off")
         self.cut_off.setToolTip("Among so many hits: how many of the relevant documents are found")
         self.cut_off.setFixedWidth(6 * self.fontMetrics().height())
@@ -119,7 +117,7 @@ class QueryPanel(Card):
         self.body.addWidget(self.tools)
 
         self.ranking.activated.connect(lambda: state.update(rank_by=self.ranking.currentData()))
-        self.cut_off.valueChanged.connect(self._judge)
+        self.cut_off.valueChanged.connect(self._show_verdict)
         self.box.textChanged.connect(self._typed)
         self.box.file_given.connect(search.ask_file)
         self.box.long_text_given.connect(search.ask)
@@ -129,12 +127,7 @@ class QueryPanel(Card):
         self.hits.clicked.connect(self._open)
         self.hits.reached.connect(search.saw_hits)
         self.hits.marked.connect(search.judge)
-        on_context_menu(
-            self.hits,
-            lambda _: (
-                (own := self._picked()) is not None and pop_up(self, commands.offered_for(own))
-            ),
-        )
+        on_context_menu(self.hits, self._offer)
         commands.tagging_in(self.hits, lambda: commands.tag_documents(self._picked()))
         state.watch(self, self._fill, "query")
         state.watch(self, self._refresh, "reply", "model", "has_query", "tagging", "work.queries")
@@ -188,10 +181,8 @@ class QueryPanel(Card):
         reply, asked, rows = view.reply, view.has_query, []
         if reply and view.annotated:
             for hit, snippet in zip(reply.answer.hits, reply.snippets, strict=True):
-                tags, is_out = (
-                    view.annotated.tags_of(hit.position),
-                    hit.position in reply.crossed_out,
-                )
+                tags = view.annotated.tags_of(hit.position)
+                is_out = hit.position in reply.crossed_out
                 others = [tag for tag in tags if tag != STARRED]
                 is_relevant = bool(reply.verdicts and reply.verdicts.relevant[hit.position])
                 rows.append(HitRow(hit, snippet, STARRED in tags, is_out, others, is_relevant))
@@ -220,10 +211,10 @@ class QueryPanel(Card):
         if reply and reply.examined < 1:
             count = f"{reply.examined:.{1 if reply.examined < 0.1 else 0}%} examined"
         set_key(self.ranking, view.ranking)
-        self._judge()
+        self._show_verdict()
         self.caption.setText(count if rows else "or try an example" if offering else "")
 
-    def _judge(self) -> None:
+    def _show_verdict(self) -> None:
         reply, first = self._state.view.reply, self.cut_off.value()
         ranks = reply.verdicts.ranks if reply and reply.verdicts else ()
         self.judging.setVisible(len(ranks) > 0)
@@ -237,6 +228,10 @@ class QueryPanel(Card):
     def _open(self) -> None:
         if len(hits := self.hits.selected_hits) == 1:
             self._state.search.open_document(hits[0].position, hits[0].landing, hits[0].landing)
+
+    def _offer(self, _: object) -> None:
+        if (picked := self._picked()) is not None:
+            pop_up(self, self._commands.offered_for(picked))
 
     def _picked(self) -> Ints | None:
         """The selected hits' documents, or else all hits'. None while others are on their way."""

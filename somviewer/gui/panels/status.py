@@ -63,13 +63,12 @@ def _facts(view: ViewState) -> Iterator[str]:
         if model.unit == "passage":
             yield counted(int(model.row_map.counts.sum()), "passage")
         table, languages = model.encoder.measurements, model.encoder.languages
-        yield (
-            counted(len(table.columns), "column") + " of numbers"
-            if table
-            else ", ".join(LANGUAGES[code] for code in languages)
-            if len(languages) <= 3
-            else counted(len(languages), "language")
-        )
+        if table:
+            yield f"{counted(len(table.columns), 'column')} of numbers"
+        elif len(languages) <= 3:
+            yield ", ".join(LANGUAGES[code] for code in languages)
+        else:
+            yield counted(len(languages), "language")
         if model.settings.preset:
             yield f"{model.settings.preset} preset"
         if collection.grouped:

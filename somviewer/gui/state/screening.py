@@ -62,17 +62,13 @@ def _needs(view: ViewState) -> object:
 def _step(view: ViewState, _: Progress) -> Step:
     assert view.annotated
     annotated, trained = view.annotated, view.annotated.passage_map
-    screening, vocabulary = (
-        annotated.screening(view.sought, view.query),
-        annotated.model.encoder.vocabulary,
-    )
+    screening = annotated.screening(view.sought, view.query)
+    vocabulary = annotated.model.encoder.vocabulary
     suggestion, cells = screening.next(), trained.lattice.cells
     terms = frozenset(vocabulary.terms[term] for term in (suggestion.terms if suggestion else ()))
-    read, finds = (
-        sizes_of(trained.cells[own], cells)
-        for own in (screening.verdicts != 0, screening.verdicts > 0)
-    )
-    likely = screening.likeliest(max(_LIKELY, screening.found) * bool(screening.scores.any()))
+    read = sizes_of(trained.cells[screening.verdicts != 0], cells)
+    finds = sizes_of(trained.cells[screening.verdicts > 0], cells)
+    likely = screening.likeliest(max(_LIKELY, screening.found) if screening.scores.any() else 0)
     return Step(
         screening=screening,
         suggestion=suggestion,

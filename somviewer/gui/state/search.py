@@ -27,11 +27,7 @@ class Search:
     def __init__(self, store: Store, session: Session) -> None:
         self._store, self._session = store, session
         self._reading, self._warming = store.new_runner(), store.new_runner(delay=0.12)
-        store.derive(
-            "trial",
-            lambda view: view.model and view.external and (view.model, view.external),
-            _trial,
-        )
+        store.derive("trial", _trial_needs, _trial)
         store.derive("reply", _needs, _reply)
         store.watch(store, self._warm, "model")
 
@@ -63,17 +59,17 @@ class Search:
         view = self._store.view
         if (reply := view.reply) and reply.asked == view.asked and count > view.hits_seen:
             is_near = reply.answer.has_more and count > len(reply.answer.hits) - FIRST_HITS // 2
-            wanted = max(view.hits_wanted, (count + 2 * FIRST_HITS) * is_near)
+            wanted = max(view.hits_wanted, count + 2 * FIRST_HITS) if is_near else view.hits_wanted
             self._store.update(hits_seen=count, hits_wanted=wanted)
 
     def keep(self, table: str, text: str, kept: bool = True) -> None:
         """Among the saved 'searches' or 'queries', under its own opening."""
         work = self._store.view.work
-        names = [name for name, own in getattr(work, table).items() if text.strip() in own]
-        for name in names or [
-            DistinctNames(getattr(work, table)).take(shorten(text, 70, placeholder="…"))
-        ]:
-            work = work.with_text(table, name, text * kept)
+        saved = getattr(work, table)
+        names = [name for name, own in saved.items() if text.strip() in own]
+        fresh = DistinctNames(saved).take(shorten(text, 70, placeholder="…"))
+        for name in names or [fresh]:
+            work = work.with_text(table, name, text if kept else "")
         self._session.edit("saving the search" if kept else "forgetting the search", work)
 
     def judge(self, position: int, relevant: bool) -> None:
@@ -98,8 +94,13 @@ class Search:
             self._warming.run(lambda _: model.index.rarity, lambda _: None)
 
 
-def _trial(view: ViewState, _: Progress) -> Trial | None:
-    return view.model.index.derived(view.external.trial) if view.model and view.external else None
+def _trial_needs(view: ViewState) -> object:
+    return (view.model, view.external) if view.model and view.external else None
+
+
+def _trial(view: ViewState, _: Progress) -> Trial:
+    assert view.model and view.external
+    return view.model.index.derived(view.external.trial)
 
 
 def _needs(view: ViewState) -> object:
@@ -131,14 +132,18 @@ def _reply(view: ViewState, progress: Progress) -> Reply:
         first=seen,
         ranking=view.ranking,
     )
-    rows = (hit.row for hit in earlier.answer.hits) if earlier else ()
-    known, snippets = dict(zip(rows, earlier.snippets if earlier else (), strict=True)), []
+    known, snippets = {}, []
+    if earlier:
+        known = dict(zip((hit.row for hit in earlier.answer.hits), earlier.snippets, strict=True))
     for hit in answer.hits:
         progress.check()
         snippets.append(known.get(hit.row) or hit.highlighter.runs(hit.snippet))
         _ = hit.place, hit.landing  # so that the window need not read the document
     reasons = frozenset(term for hit in answer.hits for term in hit.highlighter.terms)
-    marks = liked.tolist(), disliked.tolist()
+    starred, crossed_out = liked.tolist(), disliked.tolist()
+    is_in_order = not earlier or (
+        earlier.is_in_order and (starred, crossed_out) == (earlier.starred, earlier.crossed_out)
+    )
     model, verdicts = annotated.model, None
     plain = annotated.answer(text, 1, ranking=view.ranking) if judged else answer
     if view.trial and (case := view.trial.case_for(text)):
@@ -148,14 +153,13 @@ def _reply(view: ViewState, progress: Progress) -> Reply:
         asked=view.asked,
         answer=answer,
         terms=terms,
-        starred=marks[0],
-        crossed_out=marks[1],
-        is_in_order=not earlier
-        or (earlier.is_in_order and marks == (earlier.starred, earlier.crossed_out)),
+        starred=starred,
+        crossed_out=crossed_out,
+        is_in_order=is_in_order,
         unrefined=plain.scores,
         snippets=snippets,
         highlighter=Highlighter(encoder.vocabulary.analyser, reasons),
-        word_cells=links.word_cells_of_query(annotated.model, answer.query),
+        word_cells=links.word_cells_of_query(model, answer.query),
         trail=annotated.trail(text),
         examined=examined(view.ranking, model.index, model.row_map, answer.query, 10),
         itself=next((hit.position for hit in same), None),

@@ -9,13 +9,14 @@ import numpy as np
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
 from somviewer.explore import excerpts, links
-from somviewer.explore.annotated import REGION, TAG
+from somviewer.explore.annotated import TAG
 from somviewer.gui.state.lines import Lines
 from somviewer.gui.state.parts import Listing, Side
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import ViewState
 from somviewer.progress import Progress
 from somviewer.search.excerpts import Excerpt
+from somviewer.search.snippets import Highlighter
 from somviewer.util.arrays import Ints, distinct, sizes_of
 
 # The list's columns, from a document and its tags.
@@ -56,8 +57,11 @@ def _needs(view: ViewState) -> object:
     choice = view.choice
     if not view.model or not (choice.has_place or choice.narrows):
         return None
-    names = [*[TAG] * (choice.sort_by == "Tags"), *[REGION] * bool(choice.regions)]
-    return view.model, choice, view.listed, view.difference, view.narrowing, view.needs_of(*names)
+    tagging, naming = (
+        choice.sort_by == "Tags" and view.tagging,
+        bool(choice.regions) and view.naming,
+    )
+    return view.model, choice, view.listed, view.difference, view.narrowing, tagging, naming
 
 
 def _listing(view: ViewState, progress: Progress) -> Listing:
@@ -66,14 +70,9 @@ def _listing(view: ViewState, progress: Progress) -> Listing:
     except SomviewerError as problem:  # such as a search that is still being typed
         assert view.model
         nothing, unlit = np.zeros(0, int), np.zeros(view.model.word_map.lattice.cells)
+        lines = Lines([], nothing)
         return Listing(
-            view.choice,
-            "documents",
-            nothing,
-            unlit,
-            Lines([], nothing),
-            nothing,
-            problem=str(problem),
+            view.choice, "documents", nothing, unlit, lines, nothing, problem=str(problem)
         )
 
 
@@ -87,10 +86,12 @@ def _listed(view: ViewState, progress: Progress) -> Listing:
         words = words[np.argsort(-uses, kind="stable")]
         linked = links.document_cells_of_words(model, words)
         return Listing(choice, "words", words, linked, Lines([], words), words[:0])
-    rows, found = trained.members(*choice.cells), None
     if choice.regions:
         rows = np.concatenate([annotated.division.members[at] for at in sorted(choice.regions)])
         rows = rows[np.argsort(trained.distances[rows], kind="stable")]
+    else:
+        rows = trained.members(*choice.cells)
+    found = None
     if choice.narrows:
         documents = annotated.find(choice.words, choice.filters, progress, copies=False)
         tags = choice.filters.get(TAG, ())
@@ -109,16 +110,24 @@ def _listed(view: ViewState, progress: Progress) -> Listing:
             progress.check()
             cells.append(COLUMNS[choice.sort_by](document, annotated.tags_of(at)).casefold())
         items = items[sorted(range(len(cells)), key=cells.__getitem__, reverse=choice.descending)]
-    read_as = str(annotated.read_search(choice.words) or "")
-    linked, lines = links.word_cells_of_rows(model, rows), _lines(view, items, rows, progress)
+    search = annotated.read_search(choice.words)
+    linked = links.word_cells_of_rows(model, rows)
+    lines = _lines(view, search.highlighter if search else None, items, rows, progress)
+    read_as = str(search or "")
     return Listing(choice, "documents", items, linked, lines, rows, found, keywords, read_as)
 
 
-def _lines(view: ViewState, documents: Ints, rows: Ints, progress: Progress) -> Lines:
+def _lines(
+    view: ViewState,
+    highlighter: Highlighter | None,
+    documents: Ints,
+    rows: Ints,
+    progress: Progress,
+) -> Lines:
     """Under each document: its matches, or else its quotations, or else its passages."""
     assert view.annotated
     model, choice, passages = view.annotated.model, view.choice, view.annotated.model.passages
-    highlighter, tags = view.annotated.highlighter(choice.words), choice.filters.get(TAG, ())
+    tags = choice.filters.get(TAG, ())
     is_listed = np.zeros(len(passages), bool)
     is_listed[rows] = True
 
@@ -127,6 +136,7 @@ def _lines(view: ViewState, documents: Ints, rows: Ints, progress: Progress) -> 
         return every[is_listed[every]]
 
     def matches(number: int) -> Iterable[Excerpt]:
+        assert highlighter
         return excerpts.matches(model, highlighter, own_rows(number))
 
     def quotations(number: int) -> Iterable[Excerpt]:

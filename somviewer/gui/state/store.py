@@ -95,13 +95,14 @@ class Store(QObject):
         present: Callable[[Result | None], object],
     ) -> None:
         """As `derive`, but for one panel, and only while that is on the screen."""
-        runner, supplied = self.new_runner(), [object()]
+        runner, supplied = self.new_runner(), object()
 
         def renew() -> None:
-            view = self.view
-            if (panel.isVisible() or needs(view) is None) and needs(view) != supplied[0]:
-                supplied[0] = needs(view)
-                if supplied[0] is None:
+            nonlocal supplied
+            view, needed = self.view, needs(self.view)
+            if (panel.isVisible() or needed is None) and needed != supplied:
+                supplied = needed
+                if needed is None:
                     runner.cancel()
                     present(None)
                 else:

@@ -63,11 +63,7 @@ class RecallCard(Card):
         self.chart.present(
             [
                 Series(
-                    brief(s.name),
-                    measures.RECALLS,
-                    s.curve,
-                    COLOURS[s.name],
-                    s.name in _BASELINES,
+                    brief(s.name), measures.RECALLS, s.curve, COLOURS[s.name], s.name in _BASELINES
                 )
                 for s in scores
             ]
@@ -89,23 +85,16 @@ class BoxCard(Card):
         for place, each in enumerate(scores):
             least, lower, median, upper, most = np.percentile(each.curve, [0, 25, 50, 75, 100])
             left, right = place - 0.28, place + 0.28
-            box: list[tuple[float, float]] = [
-                (place, lower),
-                (left, lower),
-                (left, upper),
-                (right, upper),
-                (right, lower),
-                (place, lower),
+            strokes = [
+                (
+                    [place, left, left, right, right, place],
+                    [lower, lower, upper, upper, lower, lower],
+                ),
+                ([left, right], [median, median]),
+                ([place, place], [least, lower]),
+                ([place, place], [upper, most]),
             ]
-            strokes: list[list[tuple[float, float]]] = [
-                box,
-                [(left, median), (right, median)],
-                [(place, least), (place, lower)],
-                [(place, upper), (place, most)],
-            ]
-            x, y = np.array(
-                [point for stroke in strokes for point in (*stroke, (np.nan, np.nan))]
-            ).T
+            x, y = np.hstack([np.array([[*across, np.nan], [*up, np.nan]]) for across, up in strokes])
             series.append(Series(each.name, x, y, COLOURS[each.name]))
         self.chart.present(series)
         self.chart.set_ticks("bottom", [(at, brief(each.name)) for at, each in enumerate(scores)])

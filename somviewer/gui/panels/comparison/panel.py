@@ -249,10 +249,8 @@ class ComparisonPanel(QWidget):
         QApplication.clipboard().setImage(figures.image_of(self._figure([card])))
 
     def _offer_exports(self) -> None:
-        sheets, figure = (
-            self._results().tables(),
-            self._figure([self.errors, self.recall, self.anova]),
-        )
+        sheets = self._results().tables()
+        figure = self._figure([self.errors, self.recall, self.anova])
 
         def write(suffix: str, path: Path) -> None:
             try:

@@ -67,14 +67,13 @@ class Replay(Card):
         return self.slider.value() == self.slider.maximum()
 
     def _describe_documents(self, cell: int) -> str:
-        documents = (
-            self._annotated.documents_in(cell) if self._annotated and self._finished() else []
-        )
-        return "\n".join(document.heading[:70] for document in documents[:6])
+        if not (self._annotated and self._finished()):
+            return ""
+        model = self._annotated.model
+        typical = model.documents.take(model.documents_in(cell)[:6]).previews()
+        return "\n".join(document.heading[:70] for document in typical)
 
     def _describe_words(self, cell: int) -> str:
-        return (
-            "\n".join(self._annotated.words_in(cell)[:10])
-            if self._annotated and self._finished()
-            else ""
-        )
+        if not (self._annotated and self._finished()):
+            return ""
+        return "\n".join(self._annotated.words_in(cell)[:10])

@@ -31,7 +31,7 @@ class DocumentMapPanel(MapPanel):
         state.watch(self, self._name_afresh, "naming")
 
     def unit_in(self, view: ViewState) -> str:
-        index = view.draft.index if view.draft else view.model and view.model.index
+        index = view.index
         return "passage" if index and not index.rows.passages.are_documents else "document"
 
     def needs(self, view: ViewState) -> object:

@@ -9,8 +9,8 @@ from somviewer.gui.state.parts import Contrast
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import combo, packed, refill, set_key
 
-_PLAIN = {name: title for name, (title, _) in layers.PLAIN.items()}
-_PLAIN = {"density": "", layers.REGIONS: "Regions"} | _PLAIN | {"word:": "A word…"}
+_TITLES = {name: title for name, (title, _) in layers.PLAIN.items()}
+_PLAIN = {"density": _TITLES["density"], layers.REGIONS: "Regions", **_TITLES, "word:": "A word…"}
 DIFFERENCE = "difference:"
 
 

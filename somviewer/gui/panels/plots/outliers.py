@@ -17,6 +17,7 @@ from somviewer.progress import Progress
 from somviewer.util.strings import counted
 
 _RIVALS = "batch", "mmwq"
+_HINT = "The points of the open map appear here."
 _SHARE = 0.01  # of the points, for each click
 _ROOM = 5  # standard deviations, each way
 
@@ -28,10 +29,8 @@ class OutliersPanel(Card):
         self._plane: Plane | None = None
         self.outliers = np.zeros((0, 2))
         self.results: list[Dragged] = []
-        self.charts, self.titles = (
-            [Chart("") for _ in _RIVALS],
-            [Line("", "heading") for _ in _RIVALS],
-        )
+        self.charts = [Chart("") for _ in _RIVALS]
+        self.titles = [Line("", "heading") for _ in _RIVALS]
         self.clear = button("Clear", partial(self._add, None), "link")
         self.header.addWidget(self.clear)
         self.body.addWidget(
@@ -44,7 +43,7 @@ class OutliersPanel(Card):
             grid.setColumnStretch(column, 1)
             chart.plot.scene().sigMouseClicked.connect(partial(self._clicked, chart))
         state.supply(self, self.appeared, plane_needs, plane_in, self._project)
-        self.show_hint("The points of the open map appear here.")
+        self.show_hint(_HINT)
 
     def figure(self) -> Drawn | None:
         caption = (
@@ -92,7 +91,7 @@ class OutliersPanel(Card):
         self.results = results if self._plane else []
         self.clear.setVisible(len(self.outliers) > 0)
         self.caption.setText(counted(len(self.outliers), "outlier"))
-        self.show_hint("" if self.results else "The points of the open map appear here.")
+        self.show_hint("" if self.results else _HINT)
         for at, result in enumerate(self.results):
             assert self._plane
             name = ALGORITHMS[_RIVALS[at]].title

@@ -30,7 +30,7 @@ class RecallPlot(Plot):
             "as more of the relevant documents are found (recall). Higher is better."
         )
         self._averages: list[Series] = []
-        self._asked = ""  # how many queries those are over
+        self._averaged_over = ""  # how many queries
         self._judge: LabelJudge | None = None  # of the map, once a worker has made it
         self._chosen = ""  # the user's topic
         self._runner = state.new_runner(delay=0.12)
@@ -67,22 +67,19 @@ class RecallPlot(Plot):
 
     def _judged(self, result: tuple[LabelJudge, Trial, list[Series]]) -> None:
         self._judge, trial, self._averages = result
-        self._asked = counted(len(trial.query_set.cases), f"{trial.kind} query")
+        self._averaged_over = counted(len(trial.query_set.cases), f"{trial.kind} query")
         self._redraw()
 
     def _judge_draft(self) -> None:
-        draft, external, ranking = (
-            self._state.view.draft,
-            self._state.view.external,
-            self._state.view.rank_by,
-        )
+        view = self._state.view
+        draft, external = view.draft, view.external
         if not (draft and (index := draft.index)) or self._runner.busy:
             return
 
         def work(progress: Progress) -> list[Series]:
             trial = index.derived(external.trial) if external else index.derived(LabelJudge).trial
-            own = ranking or index.encoder.settings.ranking
-            return curves.averages(trial, draft.row_map(), own, progress, _DRAFT_STRIDE)
+            ranking = view.rank_by or index.encoder.settings.ranking
+            return curves.averages(trial, draft.row_map(), ranking, progress, _DRAFT_STRIDE)
 
         if (external or index.collection.labelled) and not index.encoder.measurements:
             self._runner.run(work, self._drafted)
@@ -115,8 +112,8 @@ class RecallPlot(Plot):
         self.chart.present(series)
         reply = view.reply
         self.topic.setVisible(labelled and bool(reply and reply.answer.hits and not reply.verdicts))
-        starred = "from the hits you starred" * bool(series)
-        self.caption.setText(self._asked if self._averages else starred * (not labelled))
+        starred = "from the hits you starred" if series and not labelled else ""
+        self.caption.setText(self._averaged_over if self._averages else starred)
         if series:
             self.show_hint("")
         elif view.collection and not (labelled or view.external):

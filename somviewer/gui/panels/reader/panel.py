@@ -195,8 +195,7 @@ class ReaderPanel(Card):
             for each in reading.quotations
             if each.start >= 0
         ]
-        regions = reading.regions
-        self.strip.present(starts[reading.rows] / length, regions, marks)
+        self.strip.present(starts[reading.rows] / length, reading.regions, marks)
 
     def _follow(self) -> None:
         """The place is where the user landed, for as long as that is in view."""
@@ -246,29 +245,21 @@ class ReaderPanel(Card):
     def _offer(self, point: QPoint | None) -> None:
         reading, position, text = self._reading, self._position(), self.text
         at = text.place_under(point) if point else -1
-        quoted = (
-            next((q for q in reading.quotations if q.start <= at < q.end), None)
-            if reading
-            else None
-        )
+        quoted = [q for q in reading.quotations if q.start <= at < q.end] if reading else []
         words, is_of_words = text.selected_text, not self._state.view.measurements
+        commands, ask = self._commands, partial(self._state.search.ask, words)
+        edit = partial(commands.edit_quotation, quoted[0]) if quoted else None
         pop_up(
             self,
             {
                 "&Copy": text.copy if words else None,
                 "&Tag the selection…" if text.selection else "&Tag the document…": self._tag,
-                "Find &similar to the selection": (lambda: self._state.search.ask(words))
-                if words and is_of_words
-                else None,
-                "&Edit the quotation…": (lambda: self._commands.edit_quotation(quoted))
-                if quoted
-                else None,
+                "Find &similar to the selection": ask if words and is_of_words else None,
+                "&Edit the quotation…": edit,
                 "&More like this": self._ask_like if is_of_words else None,
                 "&Open the original": self._open_original if self._preview().file else None,
-                "Show its &vector": (lambda: self._commands.explain(position))
-                if is_of_words
-                else None,
-                "&Remove from the map": lambda: self._commands.remove_documents(position),
+                "Show its &vector": partial(commands.explain, position) if is_of_words else None,
+                "&Remove from the map": partial(commands.remove_documents, position),
             },
         )
 

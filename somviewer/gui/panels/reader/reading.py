@@ -74,7 +74,7 @@ class Reading:
         span = span_in(self.document.text, quotation_of(0, text, place, min(len(text), place + 60)))
         return span[0] if span else place
 
-    def sheet(self, place: int, landing: int | None) -> Sheet:
+    def sheet(self, place: int, landing: int) -> Sheet:
         """The passage that the user landed in is marked."""
         passages, text = self.model.passages, self.document.text
         near = np.arange(self.row_at(max(0, place - 30_000)), self.row_at(place + 30_000) + 1)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSizePolicy
 from somviewer.explore.screening import VERDICTS
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Card, Paragraph, button, refill
+from somviewer.util.strings import one_line
 
 
 class DecidingPanel(Card):
@@ -39,7 +40,7 @@ class DecidingPanel(Card):
         self._redraw()
 
     def _seek(self) -> None:
-        if (tag := " ".join(self.tag.currentText().split())) and self._state.view.sought:
+        if (tag := one_line(self.tag.currentText())) and self._state.view.sought:
             self._state.screener.seek(tag)
             self.verdicts["skip"].setFocus()
 

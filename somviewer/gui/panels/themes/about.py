@@ -54,7 +54,7 @@ class AboutPanel(Card):
         names = [
             link("name", at, own, colours.structure) for at, own in enumerate(about.theme.phrases)
         ]
-        lines = [f"Click to name it: {' · '.join(names)}"] * bool(names)
+        lines = [f"Click to name it: {' · '.join(names)}"] if names else []
         lines += (
             link("read", at, f"“{own.text[:600]}”", colours.ink)
             for at, own in enumerate(about.quotations)

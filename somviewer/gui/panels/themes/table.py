@@ -83,14 +83,13 @@ class ThemesPanel(Card):
             "" if table.themes or table.noise else "Tag some documents to count them here."
         )
         self.caption.setText(f"{len(table.themes):,} in {counted(table.total, 'document')}")
-        key = ["A document counts for each theme that it has."] * bool(
-            table.counts.sum() > table.total
-        )
+        key = []
+        if table.counts.sum() > table.total:
+            key.append("A document counts for each theme that it has.")
         if crosstab := table.crosstab:
             key.append("Shares of each column; ▲ ▼ differ from the rest beyond chance.")
-            key += [f"{counted(crosstab.left_out, 'smaller group')} not shown."] * bool(
-                crosstab.left_out
-            )
+            if crosstab.left_out:
+                key.append(f"{counted(crosstab.left_out, 'smaller group')} not shown.")
         self.key.setText(" ".join(key))
         self.key.setVisible(bool(key))
         self._follow()

@@ -1,5 +1,6 @@
 """The themes' shares over time."""
 
+import math
 from textwrap import shorten
 
 import numpy as np
@@ -40,7 +41,7 @@ class TrendPanel(Card):
                 free.remove(colour := own if own in free else free[0])
                 name = shorten(table.names[at].split(", ")[0], 17, placeholder="…")
                 series.append(Series(name, periods[used], 100 * crosstab.shares[at, used], colour))
-            ticks = list(enumerate(crosstab.groups))[:: -(-len(periods) // 4)]
+            ticks = list(enumerate(crosstab.groups))[:: math.ceil(len(periods) / 4)]
             self.chart.set_ticks("bottom", ticks)
             self.chart.plot.setXRange(0, len(periods) - 1, 0.14)
             self.chart.plot.setYRange(0, max([1, *(np.max(own.y, initial=0) for own in series)]))
