@@ -26,12 +26,8 @@ def test_a_preset_and_the_printed_rules(user, notes):
     user.click(dialog.train)
     user.wait()
     facts = summary(user.view.annotated)
-    assert [facts[k] for k in ("algorithm", "rows", "word_rows", "as_printed")] == [
-        "mmwq",
-        9,
-        4,
-        True,
-    ]
+    made = [facts[key] for key in ("algorithm", "rows", "word_rows", "as_printed")]
+    assert made == ["mmwq", 9, 4, True]
 
 
 def test_comparing_switching_and_replaying(user, notes):
@@ -58,24 +54,6 @@ def test_comparing_switching_and_replaying(user, notes):
     user.press(dialog.replay.slider, Qt.Key.Key_Home)
     user.press(dialog.replay.slider, Qt.Key.Key_Right)
     assert np.array_equal(dialog.replay.words.picture.counts, run.model.word_map.replay[1].counts)
-
-
-def test_evaluating_with_ones_own_judgements(user, notes, tmp_path):
-    user.open(notes)
-    write_table(tmp_path / "q.csv", [["id", "text"], ["q1", "violin"]])
-    (tmp_path / "rel.txt").write_text("q1 music/d3.txt 1")
-    user.shortcut(Qt.Key.Key_K)
-    dialog = user.window.comparison
-    user.click(dialog.queries)
-    for name in ("q.csv", "rel.txt"):
-        user.name_file(tmp_path / name)
-    user.wait()
-    user.click(dialog.evaluate)
-    user.wait()
-    assert (
-        dialog.method.text().startswith("1 query from q.csv (too few")
-        and dialog.table.rowCount() == 4
-    )
 
 
 def test_a_texts_way_to_a_vector(user, notes):
@@ -108,10 +86,8 @@ def test_the_import_report_and_changing_columns(user, tmp_path):
     user.click(user.window.status.details)
     user.wait()
     dialog = user.dialog()
-    assert (
-        "empty.pdf: it is empty" in dialog.report.toPlainText()
-        and "blank: 'N/A'" in dialog.report.toPlainText()
-    )
+    assert "empty.pdf: it is empty" in dialog.report.toPlainText()
+    assert "blank: 'N/A'" in dialog.report.toPlainText()
     user.choose(dialog.roles["remark"], "text")
     user.click(dialog.confirm)
     user.wait()

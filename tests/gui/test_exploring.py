@@ -4,7 +4,6 @@ from PySide6.QtCore import QPoint, Qt
 
 from somviewer import Atlas, Document
 from somviewer.drawing.labels import place_labels
-from tests.gui.test_window import listed, opened
 from tests.gui.user import CONTROL
 from tests.samples import THEMES, dated_documents, read_table, write_folder
 
@@ -13,7 +12,7 @@ Key = Qt.Key
 
 @pytest.fixture
 def atlas(user, tmp_path):
-    return opened(user, tmp_path, dated_documents())
+    return user.open_map_of(dated_documents(), tmp_path)
 
 
 def selected(user):
@@ -39,7 +38,7 @@ def test_names_get_finer_on_zooming_in_and_never_overlap(user, atlas):
 def test_selecting_renaming_and_undoing_a_region(user, atlas):
     window, region = user.window, atlas.regions[1]
     user.click_row(window.regions.table, 1)
-    assert len(listed(window)) == region.size
+    assert len(user.listed()) == region.size
     user.click(window.listing.rename)
     user.type(user.dialog().name, "<b>Mine</b>")
     user.click(user.dialog().confirm)
@@ -72,14 +71,11 @@ def test_finding_filtering_sorting_and_exporting(user, atlas, tmp_path):
     assert {d.id for d in selected(user)} == {d.id for d in wanted}
     user.click(window.listing.table.horizontalHeader().viewport(), QPoint(20, 8))
     user.wait()
-    assert listed(window) == sorted(d.title for d in wanted)
+    assert user.listed() == sorted(d.title for d in wanted)
 
     user.click(window.listing.export)
-    user.choose(user.dialog().format, ".csv")
-    user.click(user.dialog().confirm)
-    user.name_file(tmp_path / "part.csv")
-    user.wait()
-    assert [row["id"] for row in read_table(tmp_path / "part.csv")] == [d.id for d in wanted]
+    rows = read_table(user.export(tmp_path / "part.csv"))
+    assert [row["id"] for row in rows] == [d.id for d in wanted]
     user.drag(bars, bars.slot(0).center().toPoint(), bars.slot(3).center().toPoint())
     assert user.view.choice.filters == {"Date": ("2020-03", "2020-04", "2020-05", "2020-06")}
 
@@ -94,10 +90,8 @@ def test_layers_and_a_picture_of_one(user, atlas, tmp_path):
     user.type(picker.word, "violin")
     user.wait()
     user.click(user.window.toolbar.export)
-    user.choose(user.dialog().format, ".svg")
-    user.click(user.dialog().confirm)
-    user.name_file(tmp_path / "map.svg")
-    assert "use 'violin'" in (tmp_path / "map.svg").read_text().replace("&apos;", "'")
+    svg = user.export(tmp_path / "map.svg").read_text("utf-8")
+    assert "use 'violin'" in svg.replace("&apos;", "'")
 
 
 def test_what_changed_between_two_months(user, atlas):
@@ -140,9 +134,7 @@ def test_tags_and_notes_made_in_a_finer_map_last(user, atlas, tmp_path):
     assert len(user.view.annotated.documents) == count
     user.press(window.documents.map, Key.Key_A, CONTROL)
     user.wait()
-    user.click(window.listing.tag)
-    user.type(user.dialog().name.lineEdit(), "strings")
-    user.click(user.dialog().confirm)
+    user.tag("strings")
     user.wait()
     user.click_row(window.listing.table, 0)
     user.type(window.reader.note, "Read this one")
@@ -160,9 +152,8 @@ def test_a_drop_adds_documents_and_lists_the_new(user, atlas, tmp_path):
     user.drop(
         write_folder(tmp_path / "more", [Document("Auditors queried the ledger.", "Tax", "t")])
     )
-    user.click(next(each for each in user.dialog().buttons() if "Add" in each.text()))
+    user.answer("Add")
     user.wait()
-    assert (
-        listed(user.window) == ["Tax"] and len(Atlas.open(tmp_path / "made.somv").documents) == 401
-    )
+    assert user.listed() == ["Tax"]
+    assert len(Atlas.open(tmp_path / "made.somv").documents) == 401
     assert np.array_equal(user.view.annotated.document_map.cells[:-1], atlas.document_map.cells)

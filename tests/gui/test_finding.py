@@ -12,9 +12,8 @@ Key = Qt.Key
 
 @pytest.fixture
 def path(user, tmp_path):
-    Atlas.build(dated_documents()).save(tmp_path / "m.somv")
-    user.open(tmp_path / "m.somv")
-    return tmp_path / "m.somv"
+    user.open_map_of(dated_documents(), tmp_path)
+    return user.view.path
 
 
 def hits(user):

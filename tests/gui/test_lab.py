@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from somviewer.evaluation.label_judge import LabelJudge
-from tests.gui.test_window import curves, train_slowly
+from tests.gui.user import curves
 from tests.samples import write_table
 
 
@@ -58,7 +58,7 @@ def test_the_vector_shown_is_the_one_that_finds_the_neuron(user, notes, features
 def test_a_map_says_what_made_it_after_a_cancelled_training(user, notes):
     user.open(notes)
     user.choose(user.window.toolbar.algorithm, "mmwq")
-    train_slowly(user)
+    user.train_slowly()
     user.click(user.window.toolbar.job.cancel)
     user.wait()
     assert user.window.documents.caption.text().startswith("Batch SOM")
@@ -69,10 +69,8 @@ def test_errors_of_unlike_sizes_are_both_readable(user, notes):
     user.open(notes)
     atlas = user.train(algorithm="mmq", features="categories", as_printed=True)
     assert max(atlas.passage_map.curve) > 10 * max(atlas.word_map.curve)
-    assert [max(curve) for curve in curves(user.window.errors).values()] == [
-        1,
-        1,
-    ]  # and no last run
+    highest = {name: max(curve) for name, curve in curves(user.window.errors).items()}
+    assert highest == {"Documents": 1, "Words": 1}
     assert "÷" in user.window.errors.chart.corner
 
 
@@ -85,15 +83,19 @@ def test_a_preset_keeps_a_typed_size_but_not_another_presets(user, notes):
     assert (user.view.settings.size, user.view.settings.word_size) == ((5, 7), None)
 
 
+def open_judged(user, folder, judgements):
+    write_table(folder / "q.csv", [["id", "text"], ["q1", "violin"], ["q2", "orbit"]])
+    (folder / "rel.txt").write_text(judgements)
+    user.window.files.queries.trigger()
+    for name in ("q.csv", "rel.txt"):
+        user.name_file(folder / name)
+    user.wait()
+
+
 def test_judged_queries_show_their_relevant_hits_and_true_curve(user, notes, tmp_path):
     atlas, query = user.open(notes), user.window.query
     ids = [hit.id for hit in atlas.query("violin", 4)]
-    write_table(tmp_path / "q.csv", [["id", "text"], ["q1", "violin"], ["q2", "orbit"]])
-    (tmp_path / "rel.txt").write_text(f"q1 {ids[0]} 1\nq1 {ids[3]} 1")
-    user.window.files.queries.trigger()
-    for name in ("q.csv", "rel.txt"):
-        user.name_file(tmp_path / name)
-    user.wait()
+    open_judged(user, tmp_path, f"q1 {ids[0]} 1\nq1 {ids[3]} 1")
     assert query.examples.count() == 1
     user.click_row(query.examples, 0)
     assert [row.is_relevant for row in query.hits.rows[:5]] == [True, False, False, True, False]
@@ -101,16 +103,16 @@ def test_judged_queries_show_their_relevant_hits_and_true_curve(user, notes, tmp
     assert user.window.recall.caption.text() == "1 judged query"
     user.type(query.cut_off, "2")
     assert query.verdict.text().strip() == "1 of 2: precision 0.50, recall 0.50"
+    user.shortcut(Qt.Key.Key_K)
+    user.click((comparison := user.window.comparison).evaluate)
+    user.wait()
+    assert comparison.method.text().startswith("1 query from q.csv (too few")
+    assert comparison.table.rowCount() == 4
 
 
 def test_another_collections_judgements_are_refused(user, notes, tmp_path):
     user.open(notes)
-    write_table(tmp_path / "q.csv", [["id", "text"], ["q1", "violin"]])
-    (tmp_path / "rel.txt").write_text("q1 17 1")
-    user.window.files.queries.trigger()
-    for name in ("q.csv", "rel.txt"):
-        user.name_file(tmp_path / name)
-    user.wait()
+    open_judged(user, tmp_path, "q1 17 1")
     assert "ids match" in user.errors.pop() and user.view.external is None
 
 

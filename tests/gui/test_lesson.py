@@ -25,12 +25,7 @@ def open_sample(user, number):
 
 def exported(user, figure, path):
     user.shortcut(Qt.Key.Key_E)
-    dialog = user.dialog()
-    user.choose(dialog.format, path.suffix)
-    user.choose(dialog.figure, figure)
-    user.click(dialog.confirm)
-    user.name_file(path)
-    return path.read_bytes()
+    return user.export(path, figure=figure).read_bytes()
 
 
 def neurons(window):
@@ -118,10 +113,8 @@ def test_planes_and_profiles_of_colours_on_squares(user, tmp_path):
     user.choose(form.choices["neighbourhood"], "bubble")
     user.click(form.train)
     user.wait()
-    assert (user.view.model.settings.lattice, user.view.model.settings.neighbourhood) == (
-        "rectangular",
-        "bubble",
-    )
+    settings = user.view.model.settings
+    assert (settings.lattice, settings.neighbourhood) == ("rectangular", "bubble")
     user.turn_to("Explore")
     assert not any(each.isVisible() for each in (window.words, window.query, window.recall))
     red = window.planes.planes[0]
@@ -160,11 +153,8 @@ def test_numbers_are_compared_without_zipf_or_queries(user):
     user.click(panel.boxes["mmq"], QPoint(6, 8))
     user.click(panel.compare)
     user.wait()
-    assert [run.model.settings.algorithm for run in panel.evaluation.runs] == [
-        "batch",
-        "som",
-        "mmwq",
-    ]
+    algorithms = [run.model.settings.algorithm for run in panel.evaluation.runs]
+    assert algorithms == ["batch", "som", "mmwq"]
     assert panel.evaluation.runs[0].purity > 0.95 and not panel.evaluation.baselines
 
 

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QMessageBox
 from somviewer import Atlas, Document, corpus
 from somviewer.gui.state import recovery
 from somviewer.mapfile import saving
-from tests.gui.test_window import listed, opened
 from tests.samples import themed_documents, write_folder, write_table
 
 Key = Qt.Key
@@ -58,10 +57,8 @@ def test_a_note_follows_its_row_when_the_table_is_sorted_and_mapped_again(
         user.choose(user.dialog().roles[id_column], "id")
     user.click(user.dialog().confirm)
     user.wait()
-    assert (
-        notes_in(user.view.annotated) == {text: "mine"}
-        and len(user.view.annotated.documents) == 160
-    )
+    assert notes_in(user.view.annotated) == {text: "mine"}
+    assert len(user.view.annotated.documents) == 160
 
 
 # A window on a folder, in which a document is tagged. It says when that is a second ago.
@@ -144,7 +141,7 @@ def test_saving_gives_the_map_its_file_and_clears_the_recovery_folder(user, note
 
 def test_two_windows_and_a_command_share_a_file(new_user, tmp_path):
     first, second = new_user(), new_user()
-    opened(first, tmp_path, themed_documents())
+    first.open_map_of(themed_documents(), tmp_path)
     second.open(tmp_path / "made.somv")
     expected = {
         write_note(first, "violin", "one"): "one",
@@ -165,7 +162,7 @@ def test_two_windows_and_a_command_share_a_file(new_user, tmp_path):
 
 
 def test_when_another_map_takes_its_file_the_window_says_so_and_keeps_the_work(user, tmp_path):
-    opened(user, tmp_path, themed_documents())
+    user.open_map_of(themed_documents(), tmp_path)
     text = write_note(user, "violin", "mine")
     user.wait()
     Atlas.build(["anchor", "tide"]).save(tmp_path / "other.somv")
@@ -182,7 +179,7 @@ def test_names_given_in_a_finer_map_are_kept(user, tmp_path):
         user.click(user.window.listing.zoom)
         user.wait()
 
-    whole = opened(user, tmp_path, themed_documents())
+    whole = user.open_map_of(themed_documents(), tmp_path)
     go_in()
     rename(user, 0, "Finer")
     user.click(user.window.toolbar.back)
@@ -194,7 +191,7 @@ def test_names_given_in_a_finer_map_are_kept(user, tmp_path):
 
 
 def test_the_user_hears_of_a_name_that_is_lost_and_undo_brings_back_the_map(user, tmp_path):
-    first = opened(user, tmp_path, themed_documents())
+    first = user.open_map_of(themed_documents(), tmp_path)
     rename(user, 0, "Mine")
     user.click_row(user.window.regions.table, 0)
     user.click(user.window.listing.remove)
@@ -207,7 +204,7 @@ def test_the_user_hears_of_a_name_that_is_lost_and_undo_brings_back_the_map(user
 
 
 def test_stars_outlast_another_word_and_reopening_and_steer_only_their_search(user, tmp_path):
-    plain = opened(user, tmp_path, [replace(d, labels=()) for d in themed_documents()])
+    plain = user.open_map_of([replace(d, labels=()) for d in themed_documents()], tmp_path)
 
     def starred():
         return [row.hit.id for row in user.window.query.hits.rows if row.starred]
@@ -225,7 +222,7 @@ def test_stars_outlast_another_word_and_reopening_and_steer_only_their_search(us
 
 
 def test_a_long_query_stays_whole(user, tmp_path):
-    opened(user, tmp_path, themed_documents())
+    user.open_map_of(themed_documents(), tmp_path)
     user.ask(text := "violin choir " * 2000 + "anchor")
     user.press(user.window.query.box, Key.Key_X)
     assert user.view.query == f"x{text}"
@@ -245,7 +242,10 @@ def test_a_comparison_outlasts_training(user, notes):
 def test_a_note_typed_while_another_collection_loads_is_kept(
     user, notes, tmp_path, monkeypatch, has_file
 ):
-    opened(user, tmp_path, themed_documents()) if has_file else user.open(notes)
+    if has_file:
+        user.open_map_of(themed_documents(), tmp_path)
+    else:
+        user.open(notes)
     write_note(user, "violin", "before")
     user.wait()
     path, go_on, read = user.view.kept_in, threading.Event(), corpus.read
@@ -257,13 +257,12 @@ def test_a_note_typed_while_another_collection_loads_is_kept(
     user.type(user.window.reader.note, "meanwhile")
     go_on.set()
     user.wait()
-    assert len(user.view.annotated.documents) == 40 and list(
-        notes_in(Atlas.open(path)).values()
-    ) == ["meanwhile"]
+    assert len(user.view.annotated.documents) == 40
+    assert list(notes_in(Atlas.open(path)).values()) == ["meanwhile"]
 
 
 def test_nothing_cuts_a_save_short(user, notes, tmp_path, monkeypatch):
-    opened(user, tmp_path, themed_documents())
+    user.open_map_of(themed_documents(), tmp_path)
     user.click_row(user.window.regions.table, 0)
     user.click(user.window.listing.zoom)
     user.wait()
@@ -278,10 +277,8 @@ def test_nothing_cuts_a_save_short(user, notes, tmp_path, monkeypatch):
     user.answer("New map")
     go_on.set()
     user.wait()
-    assert (
-        user.view.collection.name == "notes"
-        and len(Atlas.open(tmp_path / "copy.somv").documents) == 161
-    )
+    assert user.view.collection.name == "notes"
+    assert len(Atlas.open(tmp_path / "copy.somv").documents) == 161
 
 
 def test_changed_sources_are_noticed_refreshed_and_what_is_gone_removed(user, notes, tmp_path):
@@ -295,10 +292,10 @@ def test_changed_sources_are_noticed_refreshed_and_what_is_gone_removed(user, no
     assert "have changed" in notices.text.text()
     user.click(notices.buttons[0])
     user.wait()
-    assert listed(user.window) == ["Tax"] and "1 document added" in user.window.status.news.text()
+    assert user.listed() == ["Tax"] and "1 document added" in user.window.status.news.text()
     user.click(notices.buttons[0])
     user.wait()
-    assert listed(user.window) == ["Note 3"]
+    assert user.listed() == ["Note 3"]
     user.tag("mine")
     user.click(notices.buttons[1])
     user.answer("Remove")
@@ -310,13 +307,14 @@ def test_changed_sources_are_noticed_refreshed_and_what_is_gone_removed(user, no
 
 
 def test_typing_a_note_redoes_neither_the_colouring_nor_the_list(user, tmp_path):
-    opened(user, tmp_path, themed_documents())
+    user.open_map_of(themed_documents(), tmp_path)
     user.choose(user.window.documents.layers.box, "Label")
     write_note(user, "violin", "")
     before = user.view.listing, user.view.colouring, user.window.documents.map.picture
     user.type(user.window.reader.note, "mine")
     user.wait()
-    assert all(before) and before == (
+    assert all(before)
+    assert before == (
         user.view.listing,
         user.view.colouring,
         user.window.documents.map.picture,
@@ -324,14 +322,14 @@ def test_typing_a_note_redoes_neither_the_colouring_nor_the_list(user, tmp_path)
 
 
 def test_a_list_that_is_about_to_change_cannot_be_tagged(user, tmp_path):
-    opened(user, tmp_path, themed_documents())
+    user.open_map_of(themed_documents(), tmp_path)
     user.find("violin")
     user.type(user.window.toolbar.search, "anchor")
     assert not user.window.listing.tag.isEnabled()
 
 
 def test_a_change_that_another_program_outpaces_is_made_again(user, tmp_path):
-    opened(user, tmp_path, themed_documents())
+    user.open_map_of(themed_documents(), tmp_path)
     text = write_note(user, "violin", "mine")
     user.find("anchor")
     gone = len(user.view.selected)

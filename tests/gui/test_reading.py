@@ -75,12 +75,8 @@ def test_from_a_query_to_quotations_and_back_after_reopening(new_user, shelf, tm
     assert user.window.documents.map.overlay.glow.sum() == 2
     user.click(user.window.listing.clear)
     user.click(user.window.toolbar.export)
-    user.choose(user.dialog().format, ".csv")
-    user.choose(user.dialog().rows, "quotations")
-    user.click(user.dialog().confirm)
-    user.name_file(tmp_path / "q.csv")
-    user.wait()
-    rows = sorted(read_table(tmp_path / "q.csv"), key=lambda row: row["note"])
+    rows = read_table(user.export(tmp_path / "q.csv", rows="quotations"))
+    rows.sort(key=lambda row: row["note"])
     assert [(row["tag"], row["quotation"], row["page"]) for row in rows] == [
         ("first", "The zeppelin", "7"),
         ("airships", "landed at dawn", "7"),
@@ -258,9 +254,8 @@ def test_panels_fold_and_fill_and_the_layout_is_remembered(new_user, notes):
 
 def test_the_text_size_reaches_the_lists_and_the_reader(user, notes):
     def sizes():
-        return user.window.regions.table.rowHeight(
-            0
-        ), user.window.reader.text.fontMetrics().height()
+        window = user.window
+        return window.regions.table.rowHeight(0), window.reader.text.fontMetrics().height()
 
     user.open(notes)
     before = sizes()

@@ -75,9 +75,8 @@ def test_merging_splitting_setting_aside_and_undoing(user, themes):
     assert sorted(names(themes)) == sorted(before)
     user.click_row(themes.table, 2)
     press(user, regions.aside)
-    assert (
-        themes.table.cells.table.total == 180 and themes.edits[regions.aside].text() == "Bring back"
-    )
+    assert themes.table.cells.table.total == 180
+    assert themes.edits[regions.aside].text() == "Bring back"
     user.window.documents.map.setFocus()
     for _ in range(3):
         user.shortcut(Key.Key_Z)

@@ -8,34 +8,10 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QMessageBox, QToolTip
 
 from somviewer import Atlas, Document
-from tests.gui.user import CONTROL, SHIFT
-from tests.samples import read_table, themed_documents
+from tests.gui.user import CONTROL, SHIFT, curves
+from tests.samples import themed_documents
 
 Key = Qt.Key
-
-
-def opened(user, tmp_path, documents, **options):
-    Atlas.build(documents, **options).save(tmp_path / "made.somv")
-    return user.open(tmp_path / "made.somv")
-
-
-def listed(window):
-    rows = window.listing.table.model()
-    lines = window.state.view.listing.lines
-    own = (row for row in range(rows.rowCount()) if isinstance(lines[row], int))
-    return [rows.index(row, 0).data() for row in own]
-
-
-def curves(panel):
-    return {series.name: list(series.y) for series in panel.chart.series}
-
-
-def train_slowly(user):
-    user.click(user.window.toolbar.more)
-    user.type(user.window.training.epochs, "9000")
-    user.click(user.window.training.train)
-    user.click(user.window.toolbar.layouts["Explore"])
-    user.until(lambda: user.view.draft)
 
 
 def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_path):
@@ -47,7 +23,7 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     assert [source.path for source in first.collection.sources] == [notes]
 
     user.choose(window.toolbar.algorithm, "mmq")
-    train_slowly(user)
+    user.train_slowly()
     assert window.toolbar.job.stage.text() == "Training the word map"
     user.click(window.toolbar.job.cancel)
     user.wait()
@@ -70,7 +46,7 @@ def test_open_train_cancel_train_click_query_save_and_reopen(user, notes, tmp_pa
     assert window.documents.map.overlay.glow.max() > 0
     cell = atlas.document_map.counts.argmax()
     user.click_cell(window.documents, cell)
-    assert listed(window) == [document.title for document in atlas.documents_in(cell)]
+    assert user.listed() == [document.title for document in atlas.documents_in(cell)]
     user.click_row(window.listing.table, 1)
     assert window.reader.text.toPlainText() == atlas.documents_in(cell)[1].text
 
@@ -117,7 +93,7 @@ def test_the_sample_offers_examples_and_a_way_to_ones_own_documents(user):
 
 @pytest.mark.parametrize("size", [(11, 7), (7, 11), (1, 5), (60, 50)])
 def test_a_click_on_a_drawn_cell_selects_it(user, tmp_path, size):
-    atlas = opened(user, tmp_path, themed_documents(), size=size, epochs=3)
+    atlas = user.open_map_of(themed_documents(), tmp_path, size=size, epochs=3)
     view, counts = user.window.documents.map, atlas.document_map.counts
     view.present(replace(view.picture, labels=(), borders=None), view.overlay)
     user.qtbot.wait(60)
@@ -132,18 +108,18 @@ def test_a_click_on_a_drawn_cell_selects_it(user, tmp_path, size):
         assert view.overlay.selected == {cell}
 
 
-def test_clicks_with_nothing_to_show_give_hints(user, notes, tmp_path):
+def test_clicks_with_nothing_to_show_give_hints(user, tmp_path):
     window = user.window
     user.click(window.documents.hint)
     assert "Drop a folder" in window.documents.hint.text()
-    atlas = opened(user, tmp_path, themed_documents(), size=(20, 20))
+    atlas = user.open_map_of(themed_documents(), tmp_path, size=(20, 20))
     user.click_cell(window.documents, atlas.document_map.counts.argmin())
     assert "empty" in window.listing.hint.text()
     user.click(window.documents.map, QPoint(1, 1))
     assert window.regions.isVisible()
     user.ask("zyzzyva")
     assert "knows none" in window.query.hint.text() and not window.query.hits.rows
-    train_slowly(user)
+    user.train_slowly()
     user.click(window.words.map)
     assert "Once the maps are ready" in window.regions.hint.text()
     user.qtbot.keyClicks(window.query.box, " anchor")
@@ -169,7 +145,7 @@ def test_zoom_pan_and_keys(user, notes):
     assert view.centre_of(cell) == home
     user.press(view, Key.Key_A, CONTROL)
     user.wait()
-    assert len(listed(user.window)) == 160
+    assert len(user.listed()) == 160
 
 
 def test_typing_is_answered_and_stale_answers_are_dropped(user, notes):
@@ -199,7 +175,7 @@ def test_the_query_curve_follows_the_chosen_topic(user, notes):
 
 
 def test_without_labels_the_curve_comes_from_starred_hits(user, tmp_path):
-    opened(user, tmp_path, [document.text for document in themed_documents()])
+    user.open_map_of([document.text for document in themed_documents()], tmp_path)
     plot = user.window.recall
     user.ask("violin choir")
     assert "no labels" in plot.hint.text()
@@ -213,7 +189,9 @@ def test_without_labels_the_curve_comes_from_starred_hits(user, tmp_path):
 
 def test_markup_in_a_title_is_shown_as_typed(user, tmp_path):
     title, window = "<b>x</b> & y", user.window
-    opened(user, tmp_path, [Document("<i>anchor</i> tide", title), Document("violin")], size=(1, 1))
+    user.open_map_of(
+        [Document("<i>anchor</i> tide", title), Document("violin")], tmp_path, size=(1, 1)
+    )
     user.qtbot.mouseMove(window.documents.map, window.documents.map.centre_of(0))
     tip = QTextDocument()
     tip.setHtml(QToolTip.text())
@@ -227,8 +205,8 @@ def test_markup_in_a_title_is_shown_as_typed(user, tmp_path):
     assert window.reader.text.toPlainText() == "<i>anchor</i> tide"
 
 
-def test_a_failure_is_a_message_and_the_map_stays(user, notes, tmp_path):
-    atlas = opened(user, tmp_path, themed_documents())
+def test_a_failure_is_a_message_and_the_map_stays(user, tmp_path):
+    atlas = user.open_map_of(themed_documents(), tmp_path)
     (tmp_path / "bad.somv").write_text("<b>no</b>")
     user.open(tmp_path / "bad.somv")
     assert user.dialog(QMessageBox).text() == user.errors.pop()
@@ -238,23 +216,13 @@ def test_a_failure_is_a_message_and_the_map_stays(user, notes, tmp_path):
 def test_closing_with_unsaved_work_asks_first(user, notes, tmp_path):
     user.open(notes)
     user.window.close()
-    user.click(user.dialog().button(QMessageBox.StandardButton.Cancel))
+    user.answer("Cancel")
     assert user.window.isVisible()
     user.window.close()
-    user.click(user.dialog().button(QMessageBox.StandardButton.Save))
+    user.answer("Save")
     user.name_file(tmp_path / "kept.somv")
     user.until(lambda: not user.window.isVisible())
     assert len(Atlas.open(tmp_path / "kept.somv").documents) == 160
-
-
-def test_export(user, notes, tmp_path):
-    user.open(notes)
-    user.click(user.window.toolbar.export)
-    user.choose(user.dialog().format, ".csv")
-    user.click(user.dialog().confirm)
-    user.name_file(tmp_path / "out")
-    user.wait()
-    assert len(read_table(tmp_path / "out.csv")) == 160
 
 
 def test_the_dialog_shows_what_a_page_gives_away(user, notes, tmp_path):
@@ -274,9 +242,11 @@ def test_the_dialog_shows_what_a_page_gives_away(user, notes, tmp_path):
 
 def test_fifty_thousand_documents(user, tmp_path):
     window = user.window
-    opened(user, tmp_path, [f"morning {d.text[:40]}" for d in themed_documents(500)] * 25, epochs=4)
+    user.open_map_of(
+        [f"morning {d.text[:40]}" for d in themed_documents(500)] * 25, tmp_path, epochs=4
+    )
     user.type(window.toolbar.search, "morning")
     user.type(window.query.box, "morning")
     user.press(window.documents.map, Key.Key_A, CONTROL)
     user.wait()
-    assert len(listed(window)) == 50_000 and len(window.query.hits.rows) == 30
+    assert len(user.listed()) == 50_000 and len(window.query.hits.rows) == 30

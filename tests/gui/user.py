@@ -18,8 +18,15 @@ from PySide6.QtWidgets import (
     QPushButton,
 )
 
+from somviewer import Atlas
+from somviewer.gui.dialogs.export import ExportDialog
+
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def curves(panel):
+    return {series.name: list(series.y) for series in panel.chart.series}
 
 
 class User:
@@ -41,6 +48,29 @@ class User:
         self.state.mapper.train()
         self.wait()
         return self.view.annotated
+
+    def train_slowly(self):
+        self.click(self.window.toolbar.more)
+        self.type(self.window.training.epochs, "9000")
+        self.click(self.window.training.train)
+        self.click(self.window.toolbar.layouts["Explore"])
+        self.until(lambda: self.view.draft)
+
+    def listed(self):
+        """The titles in the list."""
+        rows, lines = self.window.listing.table.model(), self.view.listing.lines
+        own = (row for row in range(rows.rowCount()) if isinstance(lines[row], int))
+        return [rows.index(row, 0).data() for row in own]
+
+    def export(self, path, **chosen):
+        """From the export dialog, with those items chosen in its lists."""
+        dialog = self.dialog(ExportDialog)
+        for name, key in {"format": path.suffix, **chosen}.items():
+            self.choose(getattr(dialog, name), key)
+        self.click(dialog.confirm)
+        self.name_file(path)
+        self.wait()
+        return path
 
     def answer(self, text):
         """Press that button of the message on the screen."""
@@ -64,8 +94,10 @@ class User:
         self.click(self.window.toolbar.layouts[layout])
         self.wait()
 
-    def tag(self, name, button=None):
-        self.click(button or self.window.listing.tag)
+    def tag(self, name):
+        self.click(self.window.listing.tag)
+        self.until(self.dialog().focusWidget)
+        assert self.dialog().focusWidget() is self.dialog().name
         self.type(self.dialog().name.lineEdit(), name)
         self.click(self.dialog().confirm)
 
@@ -91,8 +123,8 @@ class User:
             widget, LEFT, modifier, widget.rect().center() if point is None else point
         )
 
-    def click_cell(self, panel, cell, modifier=PLAIN):
-        self.click(panel.map, panel.map.centre_of(int(cell)), modifier)
+    def click_cell(self, panel, cell):
+        self.click(panel.map, panel.map.centre_of(int(cell)))
         self.wait()
 
     def click_row(self, view, row, x=60, modifier=PLAIN):
@@ -141,11 +173,11 @@ class User:
         )
         QApplication.sendEvent(widget, event)
 
-    def drag(self, widget, *points, modifier=PLAIN):
-        self.qtbot.mousePress(widget, LEFT, modifier, points[0])
+    def drag(self, widget, *points):
+        self.qtbot.mousePress(widget, LEFT, PLAIN, points[0])
         for point in points[1:]:
             self.qtbot.mouseMove(widget, point)
-        self.qtbot.mouseRelease(widget, LEFT, modifier, points[-1])
+        self.qtbot.mouseRelease(widget, LEFT, PLAIN, points[-1])
 
     def drop(self, path, widget=None):
         data = QMimeData()
@@ -158,6 +190,10 @@ class User:
         self.drop(path)
         self.wait()
         return self.view.annotated
+
+    def open_map_of(self, documents, folder, **options):
+        Atlas.build(documents, **options).save(folder / "made.somv")
+        return self.open(folder / "made.somv")
 
     def dialog(self, kind=QDialog):
         def shown():
