@@ -199,7 +199,8 @@ class Window(QMainWindow):
         menu.addActions([files.open_files, files.open_folder, files.recent.menuAction()])
         menu.addMenu("Sa&mples").addActions([files.sample, files.reuters, *files.tables])
         menu.addSeparator()
-        menu.addActions([files.add, files.refresh, files.report, files.copies, files.queries])
+        menu.addActions([files.add, files.refresh, files.report, files.copies])
+        menu.addActions([files.queries, files.close_queries])
         menu.addSeparator()
         menu.addActions(
             [files.save, files.save_as, files.export, files.themes_report, files.themes_table]

@@ -110,6 +110,19 @@ def test_judged_queries_show_their_relevant_hits_and_true_curve(user, notes, tmp
     assert comparison.table.rowCount() == 4
 
 
+def test_closing_the_judged_queries_brings_back_the_maps_own(user, notes, tmp_path):
+    def shown():
+        return user.window.recall.caption.text(), user.window.query.examples.count()
+
+    user.open(notes)
+    before = shown()
+    open_judged(user, tmp_path, "q1 music/d3.txt 1")
+    assert shown() != before
+    user.window.files.close_queries.trigger()
+    user.wait()
+    assert shown() == before and not user.window.files.close_queries.isEnabled()
+
+
 def test_another_collections_judgements_are_refused(user, notes, tmp_path):
     user.open(notes)
     open_judged(user, tmp_path, "q1 17 1")

@@ -88,9 +88,12 @@ class FileActions(QObject):
             self._choose_queries,
             tip="A test collection's queries, and which documents answer them",
         )
+        self.close_queries = action(
+            window, "C&lose the judged queries", lambda: state.update(external=None)
+        )
         self.recent = QMenu("Open &recent", window)
         self.recent.aboutToShow.connect(self._list_recent)
-        state.watch(self, self._enable, "model", "collection")
+        state.watch(self, self._enable, "model", "collection", "external")
         self._enable()
 
     def start(self, paths: Sequence[Path]) -> None:
@@ -170,6 +173,7 @@ class FileActions(QObject):
         for each in (self.save, self.save_as, self.add, self.refresh, self.queries, *exports):
             each.setEnabled(bool(view.model))
         self.copies.setEnabled(bool(view.model and view.model.index.found_copies))
+        self.close_queries.setEnabled(bool(view.external))
         self.report.setEnabled(bool(view.collection))
 
     def _export_themes(self, suffix: str) -> None:
