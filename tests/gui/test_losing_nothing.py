@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMessageBox
 from somviewer import Atlas, Document, corpus
 from somviewer.gui.state import recovery
 from somviewer.mapfile import saving
+from tests.gui.user import CONTROL
 from tests.samples import themed_documents, write_folder, write_table
 
 Key = Qt.Key
@@ -103,6 +104,21 @@ def test_after_a_kill_the_window_starts_where_it_was(new_user, notes, tmp_path, 
         {3, 4},
     )
     assert user.window.notices.isVisible() != has_file and user.window.query.hits.rows
+
+
+def test_a_selected_region_comes_back_but_a_vast_selection_is_not_written(new_user, tmp_path):
+    first = new_user()
+    first.open_map_of(themed_documents(), tmp_path, size=(110, 110), epochs=2)
+    first.click_row(first.window.regions.table, 0)
+    chosen = first.view.choice
+    first.leave()
+    second = new_user()
+    second.window.files.start([])
+    second.wait()
+    assert chosen.regions and chosen.cells and second.view.choice == chosen
+    second.press(second.window.documents.map, Key.Key_A, CONTROL)
+    second.leave()
+    assert (tmp_path / "settings.ini").stat().st_size < 5000
 
 
 def test_a_map_without_a_file_is_kept_offered_and_discarded(new_user, notes, home, tmp_path):

@@ -250,3 +250,23 @@ def test_fifty_thousand_documents(user, tmp_path):
     user.press(window.documents.map, Key.Key_A, CONTROL)
     user.wait()
     assert len(user.listed()) == 50_000 and len(window.query.hits.rows) == 30
+
+
+def test_a_selection_is_not_compared_again_at_each_later_change(user):
+    compared = []
+
+    class Cells(frozenset):
+        __hash__ = frozenset.__hash__
+
+        def __eq__(self, other):
+            compared.append(self)
+            return super().__eq__(other)
+
+        def __ne__(self, other):
+            return not self == other
+
+    for _ in range(2):
+        user.state.selection.update(cells=Cells([1, 2]))
+    compared.clear()
+    user.state.update(query="violin")
+    assert not compared

@@ -174,8 +174,7 @@ class ListingPanel(Card):
 
     def _picked(self) -> Ints:
         lines = self._shown.lines if self._shown and self._shown.side == "documents" else None
-        rows = self.table.selected_rows
-        return distinct(np.array([lines.position(row) for row in rows] if lines else [], int))
+        return distinct(lines.positions(self.table.selected_rows)) if lines else np.zeros(0, int)
 
     def _meant(self) -> Ints | None:
         """The documents of several selected lines, or else all."""

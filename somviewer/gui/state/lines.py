@@ -1,8 +1,11 @@
 """The list's lines: documents, each followed by its passages, matches or quotations."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+
+import numpy as np
 
 from somviewer.progress import Progress
 from somviewer.search.excerpts import Excerpt
@@ -47,3 +50,9 @@ class Lines:
     def position(self, line: int) -> int:
         entry = self[line]
         return entry if isinstance(entry, int) else entry.position
+
+    def positions(self, lines: Sequence[int]) -> Ints:
+        """For lines in ascending order."""
+        count = bisect_left(lines, len(self.opened))
+        opened = np.array([self.position(line) for line in lines[:count]], int)
+        return np.append(opened, self.rest[np.array(lines[count:], int) - len(self.opened)])

@@ -15,8 +15,8 @@ from somviewer.store.documents import digest
 
 _RECENT = 8
 _LONGEST_QUERY = 10_000  # characters
+_MOST_CELLS = 10_000  # more would stall the window each time that they are written
 _GATHERING_MS = 300
-_SETS = "cells", "regions"
 
 
 class Memory(QObject):
@@ -63,11 +63,13 @@ class Memory(QObject):
         """Of a map that is kept nowhere, nothing is."""
         view, place = self._store.view, {}
         if view.kept_in and view.annotated and view.model:
+            choice = view.choice
+            cells = () if choice.regions or len(choice.cells) > _MOST_CELLS else choice.cells
             place = {
                 "path": str(view.kept_in),
                 "map": _signature(view.annotated),
-                "choice": vars(view.choice)
-                | {name: sorted(getattr(view.choice, name)) for name in _SETS},
+                "choice": vars(choice)
+                | {"cells": sorted(cells), "regions": sorted(choice.regions)},
                 "query": view.query[:_LONGEST_QUERY],
                 "document": view.document,
                 "at": 0 if view.passage is None else view.model.passages.span(view.passage)[0],
@@ -89,15 +91,20 @@ class Bookmark:
     def __init__(self, noted: dict[str, Any]) -> None:
         self.path, self._map, choice = Path(noted["path"]), noted["map"], dict(noted["choice"])
         filters = {name: tuple(groups) for name, groups in dict(choice["filters"]).items()}
-        choice |= {name: frozenset(choice[name]) for name in _SETS}
+        choice |= {name: frozenset(choice[name]) for name in ("cells", "regions")}
         self._choice = replace(Choice(**choice), filters=filters)
         self._rest = {"query": str(noted["query"]), "document": noted["document"]}
         self._rest["landing"] = Landing(int(noted["at"]), int(noted["at"]))
 
     def asked(self, annotated: AnnotatedModel) -> dict[str, Any]:
         """Cells and groups mean nothing on a map that has changed since."""
-        same = self._map == _signature(annotated)
-        return self._rest | {"choice": self._choice if same else Choice(words=self._choice.words)}
+        choice = self._choice
+        if self._map != _signature(annotated):
+            choice = Choice(words=choice.words)
+        elif choice.regions:
+            cells = annotated.division.cells(*choice.regions)
+            choice = replace(choice, cells=frozenset(cells.tolist()))
+        return self._rest | {"choice": choice}
 
 
 def _signature(annotated: AnnotatedModel) -> int:

@@ -23,6 +23,12 @@ class _Watcher:
     call: Callable[[], object]
     seen: object
 
+    def tell(self, view: ViewState) -> None:
+        """A large part, such as a million cells, is compared only when it has been replaced."""
+        before, self.seen = self.seen, self.part(view)
+        if self.seen is not before and self.seen != before:
+            self.call()
+
 
 class Store(QObject):
     announced = Signal(str)  # for the status bar
@@ -45,12 +51,8 @@ class Store(QObject):
             while told is not self.view:
                 told = self.view
                 for watcher in list(self._watchers):
-                    if (
-                        watcher in self._watchers
-                        and (now := watcher.part(self.view)) != watcher.seen
-                    ):
-                        watcher.seen = now
-                        watcher.call()
+                    if watcher in self._watchers:
+                        watcher.tell(self.view)
         finally:
             self._telling = False
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from somviewer.drawing import theme
 from somviewer.gui.widgets.basic import ADDING, plain_table, tooltip
+from somviewer.util.arrays import ascending, ranges
 
 ModelIndex = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -107,5 +109,6 @@ class LazyTable(QTableView):
 
 def selected_rows(table: QTableView) -> list[int]:
     parts = table.selectionModel().selection().toList()
-    spans = (range(part.top(), part.bottom() + 1) for part in parts)
-    return sorted({row for span in spans for row in span})
+    spans = np.array([(part.top(), part.bottom() + 1) for part in parts], int).reshape(-1, 2)
+    rows: list[int] = ascending(ranges(*spans.T)).tolist()
+    return rows
