@@ -157,3 +157,24 @@ def test_a_drop_adds_documents_and_lists_the_new(user, atlas, tmp_path):
     assert user.listed() == ["Tax"]
     assert len(Atlas.open(tmp_path / "made.somv").documents) == 401
     assert np.array_equal(user.view.annotated.document_map.cells[:-1], atlas.document_map.cells)
+
+
+def test_the_lists_arrow_is_on_the_column_that_it_is_sorted_by(user, atlas):
+    header = user.window.listing.table.horizontalHeader()
+    user.find("violin")
+    user.click(header.viewport(), QPoint(header.sectionPosition(1) + 12, 8))
+    user.wait()
+    assert (user.view.choice.sort_by, header.sortIndicatorSection()) == ("Label", 1)
+    user.tag("strings")
+    user.turn_to("Read")
+    user.find("violin ")
+    assert header.model().headerData(header.sortIndicatorSection(), header.orientation()) == "Label"
+    user.click_row(user.window.tags.table, 0)
+    assert (user.view.choice.sort_by, header.sortIndicatorSection()) == ("", -1)
+
+
+def test_a_region_that_training_leaves_as_it_was_stays_outlined(user, atlas):
+    user.click_row(user.window.regions.table, 0)
+    outlined = user.window.documents.map.overlay.selected
+    assert user.train().model is not atlas.model
+    assert user.view.choice.regions and user.window.documents.map.overlay.selected == outlined

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
 from PySide6.QtWidgets import QListView, QTableView
 
 from somviewer.explore.annotated import AnnotatedModel
@@ -29,6 +29,7 @@ from somviewer.util.strings import counted
 from somviewer.work import tags
 
 _PAGE = 32  # lines that are read at a time
+_ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
 class ListingPanel(Card):
@@ -70,7 +71,7 @@ class ListingPanel(Card):
             self.body.addWidget(part)
 
         header = self.table.horizontalHeader()
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(-1, _ASCENDING)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
@@ -165,6 +166,10 @@ class ListingPanel(Card):
         filled = [name for name in list(COLUMNS)[1:] if any(row[name] for row in sample)]
         columns = self._columns = ["Title", *filled[:spare]]
         self.table.present(columns, len(lines), lambda row: page(row - row % _PAGE)[row % _PAGE])
+        choice, header = self._state.view.choice, self.table.horizontalHeader()
+        with QSignalBlocker(header):
+            column = columns.index(choice.sort_by) if choice.sort_by in columns else -1
+            header.setSortIndicator(column, _DESCENDING if choice.descending else _ASCENDING)
 
     def _ask_for_more(self) -> None:
         if (listing := self._shown) and not listing.lines.is_complete:
@@ -206,7 +211,7 @@ class ListingPanel(Card):
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         name = self._columns[column] if 0 <= column < len(self._columns) else ""
-        self._state.selection.update(sort_by=name, descending=order == Qt.SortOrder.DescendingOrder)
+        self._state.selection.update(sort_by=name, descending=order == _DESCENDING)
 
     def _open(self, row: int) -> None:
         if (annotated := self._state.view.annotated) and (listing := self._shown):

@@ -232,14 +232,12 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
         if new.model and old.model and new.model.settings.ranking != old.model.settings.ranking:
             new = replace(new, rank_by="")
         if choice is old.choice:
-            stays = (
-                new.model and old.model and new.model.row_map.codebook is old.model.row_map.codebook
-            )
+            stays = choice.regions or _has_same_neurons(old.model, new.model)  # regions: see below
             choice = replace(choice, cells=choice.cells if stays else frozenset(), filters={})
     is_redivided = new.dividing != old.dividing and new.choice is old.choice
     if choice.regions and is_redivided and not _has_same_regions(old, new):
         choice = replace(choice, cells=frozenset(), regions=frozenset())
-    if new.themes_by and new.annotated and new.themes_by not in new.annotated.field_names:
+    if new.themes_by and new.annotated and new.themes_by not in new.field_names:
         new = replace(new, themes_by="")
     if new.asked != old.asked:
         new = replace(new, hits_wanted=FIRST_HITS, hits_seen=0)
@@ -250,6 +248,10 @@ def resolved(old: ViewState, new: ViewState) -> ViewState:
     return replace(
         new, choice=choice if filters == choice.filters else replace(choice, filters=filters)
     )
+
+
+def _has_same_neurons(old: Model | None, new: Model | None) -> bool:
+    return bool(old and new and old.row_map.codebook is new.row_map.codebook)
 
 
 def _has_same_regions(old: ViewState, new: ViewState) -> bool:
