@@ -13,6 +13,7 @@ from somviewer.gui.widgets.basic import (
     DOWN,
     GAP,
     Card,
+    Deferred,
     action,
     button,
     packed,
@@ -137,13 +138,10 @@ class Layouts(QWidget):
             self.choices.addAction(item)
         self.controls: dict[QWidget, QWidget] = {}
         for name, panel in panels.items():
-            for card in [panel] if isinstance(panel, Card) else panel.findChildren(Card):
-                control = button(
-                    "⋮", partial(self._offer, name), "corner", "Fill the window, or fold away"
-                )
-                control.setAccessibleName(f"Arrange {_TITLES[name]}")
-                card.title_bar.addWidget(control)
-                self.controls[card] = control
+            if isinstance(panel, Deferred):
+                panel.made.connect(partial(self._add_control, name))
+            for part in (panel, *panel.findChildren(Card)):
+                self._add_control(name, part)
         self.menu.aboutToShow.connect(self._fill_menu)
         self._build()
 
@@ -255,6 +253,13 @@ class Layouts(QWidget):
                         widget.setVisible(not shown.isdisjoint(names_in(each)))
         for name, way_back in self.unfold.items():
             way_back.setVisible(name in self.folded and not self.filling)
+
+    def _add_control(self, name: str, part: QWidget) -> None:
+        if isinstance(part, Card):
+            tip = "Fill the window, or fold away"
+            self.controls[part] = control = button("⋮", partial(self._offer, name), "corner", tip)
+            control.setAccessibleName(f"Arrange {_TITLES[name]}")
+            part.title_bar.addWidget(control)
 
     def _offer(self, name: str) -> None:
         filling = "Show &all panels" if self.filling else "Fill the &window"

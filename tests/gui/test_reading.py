@@ -252,6 +252,14 @@ def test_panels_fold_and_fill_and_the_layout_is_remembered(new_user, notes):
     assert shown() == every
 
 
+def test_a_panel_that_is_made_on_first_use_folds_too(user, notes):
+    user.open(notes)
+    user.turn_to("Screen")
+    user.click(user.window.layouts.controls[user.window.course])
+    user.pick("Fold")
+    assert not user.window.course.isVisible()
+
+
 def test_the_text_size_reaches_the_lists_and_the_reader(user, notes):
     def sizes():
         window = user.window

@@ -116,6 +116,8 @@ class Card(QFrame):
 class Deferred(QWidget):
     """Stands for a panel that is slow to make, until it is first shown."""
 
+    made = Signal(QWidget)
+
     def __init__(self, make: Callable[[], QWidget]) -> None:
         super().__init__()
         self._make, self._column = make, packed(QVBoxLayout(self))
@@ -123,6 +125,7 @@ class Deferred(QWidget):
     def showEvent(self, _: QShowEvent) -> None:
         if not self._column.count():
             self._column.addWidget(panel := self._make())
+            self.made.emit(panel)
             panel.show()
 
 
