@@ -38,6 +38,16 @@ def test_scans_are_offered_recognition_alone_or_among_others(user, tmp_path):
     assert [d.id for d in user.view.collection.documents] == ["a.pdf", "b.txt"]
 
 
+def test_the_offer_to_recognise_scans_goes_when_other_files_are_added(user, notes, tmp_path):
+    user.open(notes)
+    folder = fill(tmp_path / "more", {"a.png": picture("png"), "b.txt": LIKED[0]})
+    for name, is_offered in (("a.png", True), ("b.txt", False)):
+        user.drop(folder / name)
+        user.answer("Add to")
+        user.wait()
+        assert user.window.notices.isVisible() == is_offered
+
+
 def test_the_preview_follows_the_encoding_delimiter_and_header_row(user, tmp_path):
     lines = ["text,by,hand", "Nr|Wort", *(f"{n}|Þ {text}, a, b" for n, text in enumerate(LIKED))]
     user.open(fill(tmp_path, {"a.csv": "\n".join(lines).encode("cp850")}) / "a.csv")

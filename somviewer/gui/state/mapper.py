@@ -76,6 +76,7 @@ class Mapper:
 
     def add(self, paths: Sequence[Path], options: ReadOptions = _UNSAID) -> None:
         self._read_again = partial(self.add, paths)
+        self._store.update(only_scans=False)
         self._remap(lambda now, progress: remapping.added(now, paths, options, progress))
 
     def refresh(self, options: ReadOptions = _UNSAID) -> None:
