@@ -123,7 +123,11 @@ class Layouts(QWidget):
         self.name = name if (name := str(preferences.value("layout"))) in LAYOUTS else "Explore"
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(GAP, GAP, GAP, 0)
-        self.choices, self.menu, self.ways_back = QActionGroup(self), QMenu("&Panels"), QWidget()
+        self.choices, self.menu, self.ways_back = (
+            QActionGroup(self),
+            QMenu("&Panels", self),
+            QWidget(),
+        )
         self.unfold = {
             name: button(f"+ {title}", partial(self.reveal, name), "link", "Bring this panel back")
             for name, title in _TITLES.items()

@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
@@ -31,8 +31,9 @@ def new_user(qtbot, tmp_path):
 
     yield start
     for person in people:
-        if isValid(person.window) and person.window.isVisible():
+        if isValid(person.window):
             person.leave()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert [error for person in people for error in person.errors] == []
     assert {
         thread for thread in threading.enumerate() if "somviewer-task" in thread.name

@@ -4,6 +4,7 @@ import gc
 import os
 import random
 import re
+from collections import Counter
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -189,38 +190,44 @@ def actions(user, folder, rng):
     }
 
 
-def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, monkeypatch):
-    def models():
-        for _ in range(3):  # each round can free more for the next
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            gc.collect()
-        return sum(isinstance(each, Model) for each in gc.get_objects())
+def census():
+    """How many models are alive, and how many widgets of each class but Qt's one tooltip."""
+    for _ in range(3):  # each round can free more for the next
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+    widgets = Counter(each.metaObject().className() for each in QApplication.allWidgets())
+    del widgets["QTipLabel"]
+    return sum(isinstance(each, Model) for each in gc.get_objects()), widgets
 
+
+def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    length = int(os.environ.get("SOMVIEWER_STRESS", 300))
-    rng, before = random.Random(length), models()
+    length, window = int(os.environ.get("SOMVIEWER_STRESS", 300)), user.window
+    rng = random.Random(length)
     weighted = actions(user, tmp_path, rng)
     user.open(tmp_path / "dated.somv")
-    user.shortcut(Key.Key_K)  # makes the comparison, which then stays
-    user.turn_to("Themes")
-    user.turn_to("Screen")
-    user.turn_to("Explore")
-    _ = user.window.net, user.window.outliers  # which are made on first use, too
-    models()
-    widgets = len(QApplication.allWidgets())
+    for name in ("comparison", "net", "outliers", "course", "trend"):  # made on first use
+        window.layouts.reveal(name)
+    user.turn_to("Explore")  # each layout has splitters and tabs of its own
+    models, widgets = census()
     for act in rng.choices(list(weighted), list(weighted.values()), k=length):
         act()
         QApplication.processEvents()
         if project := user.session.project:
             check_tags(project.whole)
 
-    for each in user.window.findChildren(QDialog) + user.window.findChildren(QMenu):
-        each.close()
-    user.wait()
+    window.layouts.choose("Explore")  # which lets a paused training go on
+    user.wait()  # a job that ends may still open a dialog
+    while shown := [
+        w for w in window.findChildren(QDialog) + window.findChildren(QMenu) if w.isVisible()
+    ]:
+        shown[-1].close()
+        user.wait()
     if user.view.annotated:  # the last collection's training may have been cancelled
         assert Atlas.open(user.view.kept_in).work == user.view.work
     user.state.open([tmp_path / "dated.somv"])
     user.wait()
-    assert models() - before <= 6 and len(QApplication.allWidgets()) < widgets + 20
     user.errors[:] = [message for message in user.errors if not EXPECTED.search(message)]
+    models_after, widgets_after = census()
+    assert models_after - models <= 5 and not widgets_after - widgets
     user.state.mapper.train()  # the window closes during this

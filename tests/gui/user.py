@@ -106,8 +106,8 @@ class User:
         self.wait()
 
     def leave(self):
-        self.window._may_close = True
-        self.window.close()
+        if self.window.isVisible():
+            self.window._close_anyway()
         self.window.deleteLater()
 
     def wait(self):

@@ -43,7 +43,7 @@ class ImportDialog(Dialog):
         report.body.addWidget(self.report)
         self.column.addWidget(report, 2)
         self.roles: dict[str, QComboBox] = {}
-        self.form, self.texts = FormRow(), FormRow()  # of the table that is shown, and of all files
+        self.texts = FormRow()  # of all files
         state.watch(self, self.reject, "opened")
         self.resize(720, 380)
         self.texts.present(
@@ -63,7 +63,7 @@ class ImportDialog(Dialog):
 
     def _add_preview(self) -> None:
         self.resize(1000, 640)
-        self.source = combo({}, "small")
+        self.source, self.form = combo({}, "small"), FormRow()
         self.preview = plain_table(QTableWidget())
         self.preview.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)

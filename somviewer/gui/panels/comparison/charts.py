@@ -94,7 +94,9 @@ class BoxCard(Card):
                 ([place, place], [least, lower]),
                 ([place, place], [upper, most]),
             ]
-            x, y = np.hstack([np.array([[*across, np.nan], [*up, np.nan]]) for across, up in strokes])
+            x, y = np.hstack(
+                [np.array([[*across, np.nan], [*up, np.nan]]) for across, up in strokes]
+            )
             series.append(Series(each.name, x, y, COLOURS[each.name]))
         self.chart.present(series)
         self.chart.set_ticks("bottom", [(at, brief(each.name)) for at, each in enumerate(scores)])
