@@ -46,11 +46,27 @@ EXPECTED = re.compile(
 )
 
 
-def check_tags(annotated):
+def check_tags(annotated, handled):
+    """Those that no click has `handled` are on the documents that they were made for."""
     for tag, keys in annotated.work.tags.items():
         tagged = annotated.documents.take(annotated.documents.positions_of(keys))
-        is_untouched = tag.startswith("is ") and tag not in annotated.work.decisions
-        assert not is_untouched or {one_line(f"is {each.text}") for each in tagged} <= {tag}
+        if tag.startswith("is ") and tag not in handled:
+            assert {one_line(f"is {each.text}") for each in tagged} <= {tag}
+
+
+def note_handled_tags(user):
+    """The set fills with the tags that the window's own commands give or take."""
+    handled, edit = set(), user.session.edit
+
+    def noting(label, work, subject=None):
+        if label != "marking":
+            handled.update(
+                tag for tag, keys in work.tags.items() if keys != user.view.work.tags.get(tag)
+            )
+        edit(label, work, subject)
+
+    user.session.edit = noting
+    return handled
 
 
 def actions(user, folder, rng):
@@ -134,7 +150,7 @@ def actions(user, folder, rng):
         annotated = user.view.annotated
         position = rng.randrange(len(annotated.documents))
         name = f"is {annotated.documents[position].text}"
-        session.edit("tagging", annotated.work.tagged(annotated.keys(position), name))
+        session.edit("marking", annotated.work.tagged(annotated.keys(position), name))
 
     words = " ".join(THEMES.values()).split()
     return {
@@ -204,7 +220,7 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     monkeypatch.chdir(tmp_path)
     length, window = int(os.environ.get("SOMVIEWER_STRESS", 300)), user.window
     rng = random.Random(length)
-    weighted = actions(user, tmp_path, rng)
+    weighted, handled = actions(user, tmp_path, rng), note_handled_tags(user)
     user.open(tmp_path / "dated.somv")
     for name in ("comparison", "net", "outliers", "course", "trend"):  # made on first use
         window.layouts.reveal(name)
@@ -214,7 +230,7 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
         act()
         QApplication.processEvents()
         if project := user.session.project:
-            check_tags(project.whole)
+            check_tags(project.whole, handled)
 
     window.layouts.choose("Explore")  # which lets a paused training go on
     user.wait()  # a job that ends may still open a dialog
@@ -229,5 +245,6 @@ def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, 
     user.wait()
     user.errors[:] = [message for message in user.errors if not EXPECTED.search(message)]
     models_after, widgets_after = census()
-    assert models_after - models <= 5 and not widgets_after - widgets
+    assert models_after - models <= 5
+    assert dict(widgets_after - widgets) == {}
     user.state.mapper.train()  # the window closes during this

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QMessageBox, QToolTip
+from PySide6.QtWidgets import QMenu, QMessageBox, QToolTip
 
 from somviewer import Atlas, Document
 from tests.gui.user import CONTROL, SHIFT, curves
@@ -270,3 +270,9 @@ def test_a_selection_is_not_compared_again_at_each_later_change(user):
     compared.clear()
     user.state.update(query="violin")
     assert not compared
+
+
+def test_a_context_menu_with_nothing_to_offer_leaves_nothing_behind(user):
+    menus = user.window.findChildren(QMenu)
+    user.window.commands.regions.offer()
+    assert user.window.findChildren(QMenu) == menus

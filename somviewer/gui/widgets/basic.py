@@ -245,6 +245,8 @@ def message(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
 
 def pop_up(parent: QWidget, commands: Mapping[str, Callable[[], object] | None]) -> None:
     """A context menu at the pointer, of those commands that are not None."""
+    if not any(commands.values()):
+        return  # an empty menu never opens, and so is never deleted
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.addActions([action(menu, text, run) for text, run in commands.items() if run])
