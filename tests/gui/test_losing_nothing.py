@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 
 import pytest
@@ -143,6 +144,19 @@ def test_a_map_without_a_file_is_kept_offered_and_discarded(new_user, notes, hom
     second.answer("Discard")
     assert list((home / "recovery").iterdir()) == []
     assert "private" not in (tmp_path / "settings.ini").read_text()
+
+
+def test_a_kept_map_can_be_asked_for_twice_but_not_by_two_windows(new_user, notes):
+    first, second = new_user(), new_user()
+    first.open(notes)
+    second.open(path := first.view.kept_in)
+    assert "open in another window" in second.errors.pop() and not second.view.model
+    first.leave()
+    for _ in range(2):
+        second.state.open([path])
+        time.sleep(0.5)  # it has been read, but the window has not yet heard
+    second.wait()
+    assert second.view.kept_in == path
 
 
 def test_saving_gives_the_map_its_file_and_clears_the_recovery_folder(user, notes, home, tmp_path):

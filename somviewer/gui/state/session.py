@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 
 from somviewer.corpus import rereading
 from somviewer.corpus.collection import Collection
-from somviewer.errors import OnlyScans, SomviewerError
+from somviewer.errors import OnlyScans
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.state import recovery
 from somviewer.gui.state.autosave import Autosave
@@ -86,13 +86,14 @@ class Session(QObject):
         slot = recovery.Slot(path) if recovery.is_inside(path) else None
 
         def read(progress: Progress) -> Project:
-            if slot and not slot.claim():
-                raise SomviewerError(f"{recovery.name_of(path)} is open in another window.")
             project = Project.open(path, progress)
             ready(project.whole)
             return project
 
         def done(project: Project) -> None:
+            if slot and not slot.claim():  # only now, as a job that is cancelled would keep it
+                self._store.failed.emit(f"{recovery.name_of(path)} is open in another window.")
+                return
             self.turn_to(is_recovered=bool(slot))
             self.keep(project, None if slot else path.resolve(), slot)
             self._store.update(**asked(project.whole))
