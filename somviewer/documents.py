@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from operator import itemgetter
 
+from somviewer.util.strings import one_line
+
 ASIDES_FOLLOW = "\ufdd0"  # a code point that Unicode keeps out of texts
 
 _HEADING_LENGTH = 90
@@ -54,8 +56,8 @@ class Document:
     def heading(self) -> str:
         """One line that stands for the document in a list."""
         if self.title:
-            return " ".join(self.title.split())
-        opening = " ".join(self.text[: 4 * _HEADING_LENGTH].split())
+            return one_line(self.title)
+        opening = one_line(self.text[: 4 * _HEADING_LENGTH])
         if len(opening) > _HEADING_LENGTH:
             return opening[:_HEADING_LENGTH].rsplit(" ", 1)[0] + "…"
         return opening or self.id

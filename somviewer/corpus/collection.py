@@ -49,6 +49,12 @@ class TableLayout:
     adjustable: tuple[str, ...] = ()  # the options of a `Form` that bear on it
 
     @property
+    def fields(self) -> set[str]:
+        """The columns but those of the text, the title and the id."""
+        own = (self.roles.get(role, ()) for role in ("text", "title", "id"))
+        return set(self.columns).difference(*own)
+
+    @property
     def has_unmapped_answers(self) -> bool:
         return not set(self.questions) <= set(self.roles.get("text", ()))
 
@@ -95,8 +101,7 @@ class Collection:
         """The names of the documents' fields."""
         names = [name for document in self.sample for name in document.fields]
         for layout in self.layouts:
-            own = (layout.roles.get(role, ()) for role in ("text", "title", "id"))
-            names += sorted(set(layout.columns).difference(*own))
+            names += sorted(layout.fields)
         return list(dict.fromkeys(names))
 
     @cached_property

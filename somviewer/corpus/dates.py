@@ -33,7 +33,7 @@ _COMPACT = re.compile(r"((?:1[5-9]|20)\d\d)(0\d|1[0-2])(?:(\d\d)(?:T?\d{6}.*)?)?
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _SERIAL = re.compile(r"([1-6]\d{4})(?:[.,]\d+)?")  # a spreadsheet's count of days
-_UNIX = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")  # seconds or milliseconds
+UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")  # seconds or milliseconds
 _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d+")
 _LONGEST = 60  # characters
@@ -88,7 +88,7 @@ def _normalise(value: str, day_first: bool | None) -> str:
         return _spelled(found[2], found[1])
     if found := _SERIAL.fullmatch(value):
         return str(date(1899, 12, 30) + timedelta(int(found[1])))
-    if found := _UNIX.fullmatch(value):
+    if found := UNIX_TIME.fullmatch(value):
         return str(date(1970, 1, 1) + timedelta(seconds=int(found[1])))
     years = [digits for digits in _DIGITS.findall(value) if len(digits) == 4]
     return _spelled(years[0]) if len(years) == 1 else ""  # "Spring 2019"

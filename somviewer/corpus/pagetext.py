@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from somviewer.corpus.tables.markup import without_markup
+from somviewer.util.strings import one_line
 
 # XHTML may close these at once. As HTML, they would swallow the rest of the page.
 _CLOSED_AT_ONCE = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
@@ -30,7 +31,7 @@ def of_page(page: Any, main_content: bool = False, replies: bool = True) -> str:
         comments=replies,
         skip_elements=["nav", "template", "svg", "rt"],
     )
-    return "\n".join(" ".join(line.split()) for line in text.split("\n")).strip()
+    return "\n".join(map(one_line, text.split("\n"))).strip()
 
 
 def of_markup(markup: str) -> str:
@@ -39,4 +40,4 @@ def of_markup(markup: str) -> str:
 
 def of_node(node: Any) -> str:
     """Quickly, where there are thousands."""
-    return without_markup(" ".join(node.html.split()), is_published=True).strip()
+    return without_markup(one_line(node.html), is_published=True).strip()

@@ -35,11 +35,11 @@ def recast(collection: Collection, options: ReadOptions, progress: Progress) -> 
             old, new = collection.layouts[number], layouts[number]
             make, documents = records.maker(new), collection.documents.take(rows)
             same = [
-                a
-                for role, a in _ATTRIBUTES.items()
+                attribute
+                for role, attribute in _ATTRIBUTES.items()
                 if old.roles.get(role, ()) == new.roles.get(role, ())
             ]
-            for at, document, origin in zip(rows, documents, documents.origins(), strict=True):
+            for at, (document, origin) in zip(rows, documents.with_origins(), strict=True):
                 made = make(records.record_of(document, origin.given_id, old))
                 kept = {name: getattr(document, name) for name in [*same, "file"]}
                 if made.text == document.text:
@@ -52,8 +52,8 @@ def recast(collection: Collection, options: ReadOptions, progress: Progress) -> 
         remarks = [remark for remark in remarks if not remark.endswith(before)]
         remarks.append(f"{layouts[number].name}: {records.described(layouts[number])}")
     positions = [at for rows in changed.values() for at in rows]
-    recast = replace(collection, layouts=layouts, remarks=remarks)
-    return replace(rewritten(recast, positions, versions(), progress), updated=len(positions))
+    revised = replace(collection, layouts=layouts, remarks=remarks)
+    return replace(rewritten(revised, positions, versions(), progress), updated=len(positions))
 
 
 def previews(collection: Collection, most: int) -> list[tuple[TableLayout, list[list[str]]]]:
@@ -80,8 +80,7 @@ def _rows_by_layout(collection: Collection) -> dict[int, list[int]]:
 def _records(
     collection: Collection, layout: TableLayout, rows: list[int]
 ) -> Iterator[records.Record]:
-    documents = collection.documents.take(rows)
-    for document, origin in zip(documents, documents.origins(), strict=True):
+    for document, origin in collection.documents.take(rows).with_origins():
         yield records.record_of(document, origin.given_id, layout)
 
 

@@ -73,20 +73,18 @@ def merged(
     missing = excluding(ascending(looked_for, old.missing), list(pairs.values()))
     collection = replace(old, layouts=layouts, missing=missing.astype(np.int64), removed=graves)
 
-    old_facts, new_facts = (
-        _facts(old.documents, range(len(layouts))),
-        _facts(read.documents, numbers),
-    )
+    old_facts = _facts(old.documents, range(len(layouts)))
+    new_facts = _facts(read.documents, numbers)
     changed = {
         new: twin
         for new, twin in sorted(pairs.items())
         if (before.marks[twin], old_facts[twin]) != (after.marks[new], new_facts[new])
     }
     wanted = [n for n in range(len(after.marks)) if n in changed or not (n in pairs or n in known)]
-    chosen = read.documents.take(wanted)
+    chosen = read.documents.take(wanted).with_origins()
     versions = (
         (changed.get(new, -1), document, origin._replace(layout=new_facts[new][0]))
-        for new, document, origin in zip(wanted, chosen, chosen.origins(), strict=True)
+        for new, (document, origin) in zip(wanted, chosen, strict=True)
     )
     revision = rewritten(collection, list(changed.values()), versions, progress)
 
@@ -136,12 +134,13 @@ def rewritten(
     ids, replaced = list(documents.column("id")), set(positions)
     given = [origin.given_id for origin in documents.origins()]
     stale = set(collection.missing.tolist()) - replaced  # whose ids a live document may take
-    names, shelf = DistinctNames(), Shelf()
-    names.taken = {id_ for at, id_ in enumerate(ids) if at not in replaced and at not in stale}
+    names = DistinctNames(
+        id_ for at, id_ in enumerate(ids) if at not in replaced and at not in stale
+    )
     unused_numbers = itertools.filterfalse(
         set(ids).__contains__, map(str, itertools.count(count + 1))
     )
-    order, reworded = list(range(count)), []
+    shelf, order, reworded = Shelf(), list(range(count)), []
 
     def put(at: int, document: Document, origin: Origin) -> None:
         if at < 0:
@@ -163,13 +162,12 @@ def rewritten(
             reworded.append(at)
         split = "train" if "train" in (document.split, earlier.split) else document.split
         put(at, replace(document, split=split), origin)
-    waiting = newcomers.documents()
-    for document, origin in zip(waiting, waiting.origins(), strict=True):
+    for document, origin in newcomers.documents().with_origins():
         progress.check()
         put(-1, document, origin)
     for at in sorted(stale):
         if ids[at] in names.taken:
-            put(at, documents[at], next(documents.take([at]).origins()))
+            put(at, *next(documents.take([at]).with_origins()))
     revised = documents.followed_by(shelf.documents()).take(order) if len(shelf) else documents
     return Revision(
         replace(collection, documents=revised), np.arange(count), np.array(sorted(reworded), int)
@@ -179,10 +177,10 @@ def rewritten(
 def for_training(revision: Revision, progress: Progress) -> Revision:
     """With the added documents in the training split, for a map that holds only that."""
     positions = revision.added.tolist()
-    added = revision.collection.documents.take(positions)
+    added = revision.collection.documents.take(positions).with_origins()
     versions = (
         (at, replace(document, split="train"), origin)
-        for at, document, origin in zip(positions, added, added.origins(), strict=True)
+        for at, (document, origin) in zip(positions, added, strict=True)
     )
     return replace(
         revision,

@@ -141,7 +141,7 @@ class Documents(Sequence[Document]):
     def column(self, name: str) -> Iterator[Any]:
         """One attribute of every document, or 'hash'."""
         read = {"labels": _labels, "fields": _fields}.get(name)
-        values = (value for _, value in self._select(name, name != "text"))
+        values = (value for _, value in self._select(name, is_brief=name != "text"))
         return self._decoded(map(read, values)) if read else values
 
     def having(self, column: str) -> Ints:
@@ -155,9 +155,11 @@ class Documents(Sequence[Document]):
         return np.flatnonzero(flags)
 
     def origins(self) -> Iterator[Origin]:
-        return (
-            Origin(*row[1:]) for row in self._select("source, layout, coalesce(given_id, id)", True)
-        )
+        rows = self._select("source, layout, coalesce(given_id, id)", is_brief=True)
+        return (Origin(*row[1:]) for row in rows)
+
+    def with_origins(self) -> Iterator[tuple[Document, Origin]]:
+        return zip(self, self.origins(), strict=True)
 
     def take(self, positions: slice | Ints | Sequence[int]) -> "Documents":
         at = positions if isinstance(positions, slice) else np.asarray(positions, np.int64)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from somviewer.documents import Spans
+from somviewer.util.strings import one_line
 
 _NUMBERED = r"(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,3}){0,5}\.?"
 _NAMED = (
@@ -63,7 +64,7 @@ def headings_in(text: str, is_printed: bool) -> list[int]:
 
 
 def heading_at(text: str, start: int) -> str:
-    return " ".join(text[start : start + 125].partition("\n")[0].strip("# ").split())
+    return one_line(text[start : start + 125].partition("\n")[0].strip("# "))
 
 
 def time_at(text: str, place: int) -> str:

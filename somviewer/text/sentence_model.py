@@ -1,6 +1,6 @@
 """A sentence-embedding model on onnxruntime. Part of the optional `semantic` extra."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -109,6 +109,11 @@ def _parts(name: str) -> tuple[str, str | None]:
     return repository, revision or None
 
 
+def _files(find: Callable[[str], Path | None]) -> tuple[Path, Path] | None:
+    tokenizer, network = find("tokenizer.json"), next(filter(None, map(find, _NETWORKS)), None)
+    return (tokenizer, network) if tokenizer and network else None
+
+
 def _on_disk(name: str) -> tuple[Path, Path] | None:
     from huggingface_hub import try_to_load_from_cache
 
@@ -123,8 +128,7 @@ def _on_disk(name: str) -> tuple[Path, Path] | None:
             return None
         return Path(cached) if isinstance(cached, str) else None
 
-    tokenizer, network = find("tokenizer.json"), next(filter(None, map(find, _NETWORKS)), None)
-    return (tokenizer, network) if tokenizer and network else None
+    return _files(find)
 
 
 def _downloaded(name: str, progress: Progress) -> tuple[Path, Path] | None:
@@ -153,5 +157,4 @@ def _downloaded(name: str, progress: Progress) -> tuple[Path, Path] | None:
             raise SomviewerError(f"{name} could not be downloaded: {reason}") from error
 
     progress.begin(f"Downloading {name}")
-    tokenizer, network = fetch("tokenizer.json"), next(filter(None, map(fetch, _NETWORKS)), None)
-    return (tokenizer, network) if tokenizer and network else None
+    return _files(fetch)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
+from somviewer.corpus.dates import UNIX_TIME
 from somviewer.corpus.exports.trees import Spelling, select, text_of
 from somviewer.corpus.file import File
 from somviewer.corpus.tables.records import Record
@@ -79,7 +80,7 @@ def date_from_parts(nodes: list[Any], _: File) -> str:
 
 def moment(nodes: list[Any], _: File) -> str:
     """From the seconds or milliseconds since 1970, in UTC."""
-    found = re.match(r"(\d{9,10})(?:\d{3}|\.\d+)?$", text_of(nodes[0]) if nodes else "")
+    found = UNIX_TIME.fullmatch(text_of(nodes[0]) if nodes else "")
     return f"{datetime.fromtimestamp(int(found[1]), UTC):%Y-%m-%d %H:%M}" if found else ""
 
 

@@ -10,6 +10,7 @@ from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Unreadable
 from somviewer.corpus.tables import records
 from somviewer.documents import Skipped
+from somviewer.util.strings import one_line
 
 SIGNATURE = re.compile(
     r"(?:(?:%.*|Scopus|EXPORT DATE.*)?\r?\n){0,12}@[A-Za-z]+ ?\{.*,\s+[\w-]+ *= *[{\"]"
@@ -55,7 +56,7 @@ def _record(entry: Any, strings: Mapping[str, str]) -> records.Record:
     record = {"id": entry.key.strip(), "entry type": entry.entry_type.lower()}
     for field in entry.fields:
         name, value = field.key.lower(), _resolved(field.value, strings)
-        value = " ".join((value if name in _VERBATIM else _unicode(value)).split())
+        value = one_line(value if name in _VERBATIM else _unicode(value))
         name = "id field" if name == "id" else name
         record[name] = f"{record[name]}; {value}" if name in record else value
     return dated(record)

@@ -11,6 +11,7 @@ from somviewer.corpus.findings import Finding
 from somviewer.corpus.formats import text
 from somviewer.corpus.tables import grid, names, records
 from somviewer.documents import Document
+from somviewer.util.strings import one_line
 
 SIGNATURE = re.compile(
     r"(?:<\?xml[^<>]*>\s*)?(?:<!--.{0,300}?-->\s*){0,3}<(?:!doctype html|html|head|body|meta)\b",
@@ -69,8 +70,8 @@ def _table(page: Any, length: int, file: File) -> list[list[str]]:
 
 def _title(page: Any) -> str:
     """The page's title, or its heading where the title only adds the name of the site."""
-    title = " ".join((page.title or "").split())
-    headings = [" ".join(node.text.split()) for node in pagetext.select(page.document, "h1")]
+    title = one_line(page.title or "")
+    headings = [one_line(node.text) for node in pagetext.select(page.document, "h1")]
     within = (text for text in headings if text in title and 2 * len(text) >= len(title))
     return next(within, title) or next(iter(headings), "")
 

@@ -17,7 +17,7 @@ from somviewer.corpus.file import File
 from somviewer.corpus.findings import Attachment, Finding, Unreadable
 from somviewer.corpus.formats import replies
 from somviewer.documents import Document
-from somviewer.util.strings import DistinctNames, storable
+from somviewer.util.strings import DistinctNames, one_line, storable
 
 # Headers, among them a sender and one that only mail and news programs write.
 _HEADERS = r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?"
@@ -131,7 +131,7 @@ def _header(value: object) -> str:
     for piece, charset in pieces:
         with suppress(Unreadable):
             texts.append(piece if isinstance(piece, str) else _decoded(piece, charset))
-    return storable(" ".join("".join(texts).split()))
+    return storable(one_line("".join(texts)))
 
 
 def _date(header: str) -> str:

@@ -9,6 +9,7 @@ from somviewer.corpus.file import File
 from somviewer.corpus.formats import office
 from somviewer.corpus.formats.pages import starts_of
 from somviewer.documents import Document
+from somviewer.util.strings import one_line
 
 _LIST = "ppt/presentation.xml"
 _WITH_A_SLIDE = re.compile(r"ppt/(?:diagrams/data|notesSlides/)")
@@ -38,7 +39,7 @@ def _slide(parts: ZipFile, name: str) -> tuple[str, str]:
     """Its title, and all its text, which starts with that."""
     slide = office.parse(parts, name)
     headings = [shape for shape in slide.iter("sp") if _kind(shape) in ("title", "ctrTitle")]
-    title = " ".join("".join(piece for shape in headings for piece in _pieces(shape, [])).split())
+    title = one_line("".join(piece for shape in headings for piece in _pieces(shape, [])))
     more = sorted(filter(_WITH_A_SLIDE.match, office.related(parts, name).values()))
     roots = [slide, *(office.parse(parts, each) for each in more)]
     text = "".join(piece for root in roots for piece in _pieces(root, headings))

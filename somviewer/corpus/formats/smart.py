@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Unreadable
 from somviewer.documents import Document
+from somviewer.util.strings import one_line
 
 SIGNATURE = re.compile(r"\.I +\d+\s+\.[A-Z]\s")
 # The queries and judgements that come with a collection.
@@ -28,7 +29,7 @@ def read(file: File) -> Iterator[Document]:
             values[letter].append(value.strip())
         yield Document(
             text="\n".join(values["W"]),
-            title=" ".join(" ".join(values["T"]).split()),
+            title=one_line(" ".join(values["T"])),
             id=id_,
             fields={name: "; ".join(values[key]) for key, name in _KEPT.items() if key in values},
         )

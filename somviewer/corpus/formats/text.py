@@ -8,6 +8,7 @@ from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding
 from somviewer.corpus.formats.pages import running_lines, starts_of
 from somviewer.documents import Document
+from somviewer.util.strings import one_line
 
 _HEADLINE = re.compile(r"([^\n]{0,119}[^\s.,;:])[ \t]*\n[ \t]*\n")
 
@@ -35,8 +36,8 @@ def records_in(text: str, file: File) -> Iterator[Finding] | None:
 
 def title_of(text: str, claimed: str = "") -> str:
     """A short first paragraph. A title from metadata, often a file name, must be in the text."""
-    claimed = " ".join(claimed.split())
-    if " " in claimed and claimed.casefold() in " ".join(text[:2000].casefold().split()):
+    claimed = one_line(claimed)
+    if " " in claimed and claimed.casefold() in one_line(text[:2000]).casefold():
         return claimed
     headline = _HEADLINE.match(text)
     return headline[1] if headline else ""

@@ -222,9 +222,7 @@ def _fitting(file: File, columns: Collection[str]) -> TableLayout | None:
 def _renamed(file: File, sample: Sequence[Record], columns: Collection[str]) -> TableLayout | None:
     """Where a table has all of an earlier one's mere fields, another column is its text."""
     for layout in file.earlier:
-        fields = set(layout.columns).difference(
-            *(layout.roles.get(role, ()) for role in ("text", "title", "id"))
-        )
+        fields = layout.fields
         if fields and fields < set(columns):
             others = (
                 {name: cell for name, cell in record.items() if name not in fields}
