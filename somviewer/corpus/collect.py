@@ -13,6 +13,7 @@ from somviewer.corpus.findings import Finding, Unreadable
 from somviewer.corpus.gather import checked, gather
 from somviewer.corpus.reading import READERS, read_entries
 from somviewer.corpus.tables import records
+from somviewer.corpus.tables.flattening import as_text, flattened
 from somviewer.corpus.walk import fingerprints, sources_at, walk
 from somviewer.documents import ASIDES_FOLLOW, Document, Skipped
 from somviewer.errors import SomviewerError
@@ -99,7 +100,7 @@ def _from_memory(items: Iterable[Any], table: File) -> Iterator[Finding]:
         for place, item in numbered:
             if not isinstance(item, Mapping):
                 raise refused(place, item, "a dictionary, as the first is")
-            yield records.flattened(item)
+            yield flattened(item)
 
     numbered = enumerate(items)
     for place, item in numbered:
@@ -123,5 +124,5 @@ def _mended(document: Document) -> Document:
         title=storable(document.title),
         id=storable(str(document.id or "")),
         labels=tuple(storable(str(label)) for label in labels),
-        fields={storable(str(n)): storable(records.as_text(v)) for n, v in document.fields.items()},
+        fields={storable(str(n)): storable(as_text(v)) for n, v in document.fields.items()},
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from somviewer.corpus.formats.pdf import rejoined
+from somviewer.corpus.formats.typesetting import rejoined
 from tests.corpus.makers import docx, odt, pdf, reasons, texts, zipped
 
 PAGE = """<html><head><title>Brewing tea | Daily</title><style>p {}</style>

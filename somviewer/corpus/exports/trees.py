@@ -14,7 +14,8 @@ from xml.etree.ElementTree import Element
 from somviewer.corpus import pagetext
 from somviewer.corpus.exports.layout import Layout
 from somviewer.corpus.file import File
-from somviewer.corpus.tables.records import Record, as_text
+from somviewer.corpus.tables.flattening import as_text
+from somviewer.corpus.tables.records import Record
 from somviewer.util.strings import storable
 
 Spelling: TypeAlias = Callable[[list[Any], File], str]  # from what a path finds to the cell

@@ -11,6 +11,7 @@ from somviewer.corpus.exports.trees import Tree
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.tables import grid, names, records
+from somviewer.corpus.tables.flattening import as_text, flattened
 from somviewer.corpus.tables.records import Row
 from somviewer.documents import Skipped
 from somviewer.util.strings import storable
@@ -83,7 +84,7 @@ def _lines(lines: Iterable[str], file: File) -> Iterator[Row]:
 def _row(value: Any, file: File, unit: str, number: int) -> Row:
     if isinstance(value, dict):
         try:
-            return records.flattened(value)
+            return flattened(value)
         except RecursionError:
             return Skipped(f"{file.name}, {unit} {number}", "it is nested too deeply")
     if isinstance(value, str):
@@ -112,7 +113,7 @@ def _whole(value: Any, file: File) -> Iterator[Row]:
                 yield Remark(file.name, f"the records are those under '{storable('.'.join(path))}'")
         items = value if isinstance(value, list) else [value]
         if items and all(isinstance(item, list) for item in items):
-            cells = ([storable(records.as_text(cell)) for cell in item] for item in items)
+            cells = ([storable(as_text(cell)) for cell in item] for item in items)
             yield from grid.to_records(cells, file)
             return
     except RecursionError:

@@ -9,7 +9,8 @@ from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark
 from somviewer.corpus.formats.text import whole_or_parts
 from somviewer.corpus.tables import names
-from somviewer.corpus.tables.records import Record, flattened
+from somviewer.corpus.tables.flattening import flattened
+from somviewer.corpus.tables.records import Record
 from somviewer.documents import Document
 
 _FRONT_MATTER = re.compile(r"--- *\n(.{0,100000}?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)

@@ -6,6 +6,7 @@ from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding
 from somviewer.corpus.limits import Allowance
 from somviewer.corpus.tables import records
+from somviewer.corpus.tables.flattening import flattened
 
 _ROWS_AT_ONCE = 2000
 
@@ -19,6 +20,6 @@ def _rows(file: File) -> Iterator[records.Record]:
 
     allowance = Allowance(file.size)
     for batch in carquet.iter_batches(file.content, batch_size=_ROWS_AT_ONCE):
-        rows = list(map(records.flattened, batch.to_pylist()))
+        rows = list(map(flattened, batch.to_pylist()))
         allowance.spend(sum(len(cell) + 1 for row in rows for cell in row.values()))
         yield from rows

@@ -13,8 +13,9 @@ from somviewer.corpus.decoding import tidied
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import NEEDS_OCR, Finding, Remark, Unreadable
 from somviewer.corpus.formats import recognition
-from somviewer.corpus.formats.pages import PAGE, rejoined, running_lines, starts_of
+from somviewer.corpus.formats.pages import running_lines, starts_of
 from somviewer.corpus.formats.text import title_of, whole_or_parts
+from somviewer.corpus.formats.typesetting import PAGE, rejoined
 from somviewer.documents import Document
 
 _SHORT_LINE = re.compile(r"^.{1,120}$", re.MULTILINE)

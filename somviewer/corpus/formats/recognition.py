@@ -9,8 +9,9 @@ import numpy as np
 
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import NEEDS_OCR, Finding, Remark, Unreadable
-from somviewer.corpus.formats.pages import rejoined, starts_of
+from somviewer.corpus.formats.pages import starts_of
 from somviewer.corpus.formats.text import title_of
+from somviewer.corpus.formats.typesetting import rejoined
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
 from somviewer.util.arrays import Floats

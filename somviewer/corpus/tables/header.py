@@ -7,8 +7,8 @@ from statistics import median
 import regex
 
 from somviewer.corpus.tables import names
-from somviewer.corpus.tables.numbers import NO_ANSWER
-from somviewer.corpus.tables.roles import is_number, named
+from somviewer.corpus.tables.numbers import NO_ANSWER, is_number
+from somviewer.corpus.tables.roles import named
 from somviewer.settings import ReadOptions
 from somviewer.util.strings import UNSPACED
 

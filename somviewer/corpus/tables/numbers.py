@@ -13,9 +13,15 @@ NO_ANSWER = re.compile(
 )
 NO_QUANTITY = re.compile(r"(?:.*[\W_])?(?:zip|postcode|code|phone|id|year)", re.IGNORECASE)
 
+_NUMBER = re.compile(r"\(?[$€£¥]? ?[-+−]?\.?\d[\d.,:/ \u00a0'eE+-]*[%$€£¥]?\)?")
 _PLAIN = str.maketrans("−", "-", " '%$€£¥")
 _OWED = re.compile(r"\((.+)\)|(.+)-")  # as accounts write what is negative
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+
+
+def is_number(cell: str) -> bool:
+    """In any spelling, which includes dates and times."""
+    return _NUMBER.fullmatch(cell) is not None
 
 
 def has_decimal_comma(cells: Sequence[str]) -> bool:

@@ -1,6 +1,5 @@
 """Records to documents."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -19,7 +18,7 @@ from somviewer.corpus.tables.roles import RoleGuesser, matching, named
 from somviewer.documents import Document, Skipped
 from somviewer.settings import ReadOptions
 from somviewer.util.spool import Spool
-from somviewer.util.strings import storable, values_in
+from somviewer.util.strings import values_in
 
 Record: TypeAlias = dict[str, str]
 Row: TypeAlias = Record | Skipped | Remark
@@ -28,7 +27,6 @@ ONLY_NUMBERS = "it holds numbers and no prose, and the map is not made of those 
 
 _NAMED = 20  # of one role's columns, in the report
 _REPORT_EVERY = 2000  # rows
-_MOST_NESTED_COLUMNS = 30  # an object with more keys is a look-up table, and stays one cell
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _NO_ABSTRACT = "[No abstract available]"  # as Scopus writes a blank
 _DOI = re.compile(r"(?:doi: ?)?(10\.\d{4,}/\S+?);?(?: |$)", re.IGNORECASE)
@@ -157,37 +155,6 @@ def record_of(document: Document, given_id: str, layout: TableLayout) -> Record:
     record |= dict.fromkeys(layout.roles.get("title", ()), document.title)
     record |= dict.fromkeys(layout.roles.get("id", ()), given_id)
     return {name: record[name] for name in layout.columns if name in record} | record
-
-
-def flattened(value: Mapping[Any, Any], prefix: str = "") -> Record:
-    """An object as a record. Nested objects give columns such as 'user.name'."""
-    record = {}
-    for key, cell in value.items():
-        name = _column_name(prefix, key)
-        if isinstance(cell, str):
-            record[name] = (cell if cell.isascii() else storable(cell)).strip()
-        elif isinstance(cell, dict) and len(cell) <= _MOST_NESTED_COLUMNS:
-            record.update(flattened(cell, f"{name}."))
-        else:
-            record[name] = storable(as_text(cell))
-    return record
-
-
-@lru_cache(1 << 12, typed=True)
-def _column_name(prefix: str, key: object) -> str:
-    return storable(f"{prefix}{key}")
-
-
-def as_text(value: Any) -> str:
-    if value is None or (isinstance(value, float) and value != value):  # a data frame's blank
-        return ""
-    if isinstance(value, list | tuple):
-        return "; ".join(map(as_text, value))
-    if isinstance(value, dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    if isinstance(value, bytes):  # text from an older program, or a picture
-        return value.decode(errors="replace") if b"\0" not in value else ""
-    return str(value)
 
 
 def _quoted(name: str) -> str:

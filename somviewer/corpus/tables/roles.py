@@ -7,22 +7,17 @@ from dataclasses import dataclass, field
 from somviewer.corpus import dates
 from somviewer.corpus.collection import TableLayout
 from somviewer.corpus.tables import names
-from somviewer.corpus.tables.numbers import is_measured
+from somviewer.corpus.tables.numbers import is_measured, is_number
 from somviewer.errors import SomviewerError
 from somviewer.settings import ReadOptions
 
 _ORDER = ("text", "title", "label", "id", "date", "link", "split", "numbers")
-_NUMBER = re.compile(r"\(?[$€£¥]? ?[-+−]?\.?\d[\d.,:/ \u00a0'eE+-]*[%$€£¥]?\)?")
 _LETTER_RUN = re.compile(r"[^\W\d_]{2,}")
 _ADDRESS = ("http://", "https://", "www.")
 _ID_NAME = re.compile(r"column 1|.*(?:[ _.-][Ii][Dd]|[a-z]I[Dd])")
 _APPARATUS = re.compile(r"referenc|cit[ae]|fund|affiliat|address|note", re.IGNORECASE)
 _READ_OF_A_CELL = 500  # characters
 _PROSE_LETTERS = 20  # in the typical cell of a free-text column
-
-
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
 
 
 def named(options: ReadOptions) -> dict[str, list[str]]:
