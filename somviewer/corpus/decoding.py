@@ -1,17 +1,15 @@
 """Bytes to text."""
 
 from somviewer.corpus.findings import Unreadable
-from somviewer.util import files
+from somviewer.util.files import encoding_of
 
-
-def encoding_of(data: bytes) -> str:
-    if (encoding := files.encoding_of(data)) is None:
-        raise Unreadable("it is not text")
-    return encoding
+NOT_TEXT = "it is not text"
 
 
 def decode(data: bytes) -> str:
-    return tidied(data.decode(encoding_of(data), "replace"))
+    if (encoding := encoding_of(data)) is None:
+        raise Unreadable(NOT_TEXT)
+    return tidied(data.decode(encoding, "replace"))
 
 
 def tidied(text: str) -> str:

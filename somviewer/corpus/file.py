@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from somviewer.corpus.collection import TableLayout
-from somviewer.corpus.decoding import encoding_of, tidied
-from somviewer.corpus.findings import NOT_UTF_8, Finding, Remark, guarded
+from somviewer.corpus.decoding import NOT_TEXT, tidied
+from somviewer.corpus.findings import NOT_UTF_8, Finding, Remark, Unreadable, guarded
 from somviewer.settings import Form, ReadOptions
-from somviewer.util import files
+from somviewer.util.files import encoding_of
 
 BLOCK = 1 << 18  # bytes handled between two reports
 LINES_SHARE = 0.6  # of the work on a file; making documents of its lines is the rest
@@ -72,15 +72,19 @@ class File:
     def _encoding(self, evidence: bytes) -> str:
         """The report names any but UTF-8, with a word by which the user can judge it."""
         self.consulted.add("encoding")
-        given = self.form.encoding
-        name = given or encoding_of(evidence)
-        is_for_this_file = self.is_named or self.name in self.options.per_file
-        if given and not is_for_this_file:  # a folder's encoding is for the files that need one
-            found = str(files.encoding_of(evidence))
-            name = found if found.lower().startswith("utf") else given
+        name = given = self.form.encoding
+        if not given:
+            name = encoding_of(evidence)
+        elif not (self.is_named or self.name in self.options.per_file):
+            found = encoding_of(evidence)  # a folder's encoding is for the files that need one
+            name = found if found and found.lower().startswith("utf") else given
+        if not name:
+            raise Unreadable(NOT_TEXT)
         codec = codecs.lookup(name).name
-        if codec.startswith("utf-8") or (evidence.isascii() and b"\0" not in evidence):
-            return "utf-8-sig" if codec.startswith("utf-8") else name
+        if codec.startswith("utf-8"):
+            return "utf-8-sig"
+        if evidence.isascii() and b"\0" not in evidence:
+            return name
         text, words = f"read as {name}", []
         if not (given or codec.startswith("utf")):
             text = f"{NOT_UTF_8}, so {text}; set the encoding if these words look wrong"

@@ -6,7 +6,7 @@ from somviewer.corpus.findings import Unreadable
 
 MEGABYTE = 10**6
 FILE_SIZE = 4000 * MEGABYTE
-PAGE_SIZE = 250 * MEGABYTE  # a file that is held as one text
+TEXT_SIZE = 250 * MEGABYTE  # of a file that is held as one text
 UNPACKED_SIZE = 4000 * MEGABYTE
 UNPACKED_RATIO = 500  # times the packed size
 UNPACKED_ALWAYS = 200 * MEGABYTE  # allowed whatever the ratio

@@ -54,7 +54,10 @@ class Side:
         columns = documents.origins(), documents.column("file"), documents.column("hash")
         marks = [
             Mark(
-                source, file_of(source, file), 0 if _is_a_number(id_, file) else digest(id_), hash_
+                source,
+                file_of(source, file),
+                0 if _is_only_numbered(id_, file) else digest(id_),
+                hash_,
             )
             for (source, _, id_), file, hash_ in zip(*columns, strict=True)
         ]
@@ -73,7 +76,7 @@ class Side:
         return np.array(rows, np.int64).reshape(-1, GRAVE_WIDTH)
 
 
-def _is_a_number(id_: str, file: str) -> bool:
+def _is_only_numbered(id_: str, file: str) -> bool:
     """As 'inbox.mbox, message 7' is."""
     return not id_ or id_.startswith(f"{file}, ")
 

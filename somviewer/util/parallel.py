@@ -112,7 +112,7 @@ class Runner:
         return in_order(lambda own: work(*own, *common), zip(*arguments, strict=True))
 
 
-_runner: ContextVar[Runner | None] = ContextVar("crew", default=None)
+_runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
 
 
 def runner() -> Runner:

@@ -43,18 +43,17 @@ class Format:
     limit: int = limits.FILE_SIZE
 
 
-_ONE_TEXT = limits.PAGE_SIZE
 FORMATS = (
-    Format(text.read, ".txt .text", limit=_ONE_TEXT),
-    Format(markdown.read, ".md .markdown", limit=_ONE_TEXT),
-    Format(html.read, ".html .htm .xhtml", html.SIGNATURE, isolated=True, limit=_ONE_TEXT),
+    Format(text.read, ".txt .text", limit=limits.TEXT_SIZE),
+    Format(markdown.read, ".md .markdown", limit=limits.TEXT_SIZE),
+    Format(html.read, ".html .htm .xhtml", html.SIGNATURE, isolated=True, limit=limits.TEXT_SIZE),
     Format(pdf.read, ".pdf", isolated=True),
     Format(docx.read, ".docx .docm", isolated=True),
     Format(odt.read, ".odt .odp", isolated=True),
-    Format(rtf.read, ".rtf", isolated=True, limit=_ONE_TEXT),
+    Format(rtf.read, ".rtf", isolated=True, limit=limits.TEXT_SIZE),
     Format(pptx.read, ".pptx .ppsx", isolated=True),
     Format(epub.read, ".epub", isolated=True),
-    Format(subtitles.read, ".vtt .srt", subtitles.SIGNATURE, isolated=True, limit=_ONE_TEXT),
+    Format(subtitles.read, ".vtt .srt", subtitles.SIGNATURE, isolated=True, limit=limits.TEXT_SIZE),
     Format(workbook.read, ".xlsx .xlsm .xls .ods", isolated=True),
     Format(parquet.read, ".parquet", isolated=True),
     Format(json.read, ".json .jsonl .ndjson", json.SIGNATURE),

@@ -34,7 +34,7 @@ def read(file: File) -> Iterator[Document]:
         ):
             raise Unreadable("it is locked by its seller (DRM)")
         texts = (pagetext.of_markup(decode(parts.read(name))) for name in dict.fromkeys(names))
-        chapters = [f"{office.tidied(text)}\n\n" for text in texts if text]
+        chapters = [f"{office.single_spaced(text)}\n\n" for text in texts if text]
 
     def about(tag: str) -> list[str]:
         values = (one_line(each.text or "") for each in book.iterfind(f"metadata//{tag}"))

@@ -27,7 +27,7 @@ SIGNATURE = re.compile(
     re.IGNORECASE,
 )
 
-FIELDS = ("from", "to", "cc", "date", "message-id", "in-reply-to", "newsgroups", "x-gmail-labels")
+_FIELDS = ("from", "to", "cc", "date", "message-id", "in-reply-to", "newsgroups", "x-gmail-labels")
 _AS_MAIL_PROGRAMS_READ = {
     "iso8859-1": "cp1252", "iso8859-9": "cp1254", "gb2312": "gb18030", "euc_kr": "cp949",
     "shift_jis": "cp932",
@@ -47,7 +47,7 @@ def read_message(data: bytes, id_: str, place: str = "") -> Iterator[Finding]:
         raise Unreadable("it is not an e-mail message")
     attachments: list[tuple[str, bytes]] = []
     text = "\n\n".join(filter(None, _texts(message, attachments)))
-    headers = {name: _header(message[name]) for name in ("subject", *FIELDS) if name in message}
+    headers = {name: _header(message[name]) for name in ("subject", *_FIELDS) if name in message}
     yield from findings(text, headers, attachments, id_, place)
 
 

@@ -68,14 +68,15 @@ def properties(parts: ZipFile, name: str) -> dict[str, str]:
 
 
 def documents(file: File, text: str, about: Mapping[str, str]) -> Iterator[Finding]:
-    text = tidied(text)
+    text = single_spaced(text)
     document = Document(
         text, title_of(text, about.get("title", "")), file.name, date=date_in(about)
     )
     return whole_or_parts(document, file)
 
 
-def tidied(text: str) -> str:
+def single_spaced(text: str) -> str:
+    """With one blank line between paragraphs."""
     return _BLANK_LINES.sub("\n\n", text).strip()
 
 

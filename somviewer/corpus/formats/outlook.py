@@ -39,7 +39,7 @@ def _body(message: Any) -> str:
     if markup := message.html_body:
         return mail.from_html(markup)
     packed = message.properties.binary_prop_value(_RICH_TEXT)
-    return office.tidied(rtf.text_of(decompress(packed))) if packed else ""
+    return office.single_spaced(rtf.text_of(decompress(packed))) if packed else ""
 
 
 def _clean(text: str) -> str:

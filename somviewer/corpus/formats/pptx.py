@@ -43,7 +43,7 @@ def _slide(parts: ZipFile, name: str) -> tuple[str, str]:
     more = sorted(filter(_WITH_A_SLIDE.match, office.related(parts, name).values()))
     roots = [slide, *(office.parse(parts, each) for each in more)]
     text = "".join(piece for root in roots for piece in _pieces(root, headings))
-    return title, office.tidied(f"{title}\n\n{text}")
+    return title, office.single_spaced(f"{title}\n\n{text}")
 
 
 def _kind(shape: Element) -> str:

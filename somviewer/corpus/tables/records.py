@@ -242,8 +242,8 @@ def _summary_name(record: Record, records: Spool[Record], number: int) -> str:
     """Such as 'Total', in one of the last rows, unless that is a value that other rows have too."""
     if number < len(records) - 3:
         return ""
-    named = ((column, cell) for column, cell in record.items() if _SUMMARY.fullmatch(cell))
-    lone = (c for column, c in named if sum(row.get(column) == c for row in records.sample) < 2)
+    sums = ((column, cell) for column, cell in record.items() if _SUMMARY.fullmatch(cell))
+    lone = (c for column, c in sums if sum(row.get(column) == c for row in records.sample) < 2)
     return next(lone, "")
 
 
