@@ -23,17 +23,8 @@ Unpacker: TypeAlias = Callable[[File, Allowance], AbstractContextManager[list[En
 
 _ENCRYPTED, _UTF_8 = 1, 0x800  # flags of a zip member
 _CODE_PAGES = (
-    "utf-8",
-    "cp850",
-    "cp852",
-    "cp857",
-    "cp866",
-    "cp737",
-    "cp932",
-    "gb18030",
-    "cp949",
-    "big5",
-)
+    "utf-8", "cp850", "cp852", "cp857", "cp866", "cp737", "cp932", "gb18030", "cp949", "big5",
+)  # fmt: skip
 _SHORT_FOR_TAR = (".tgz", ".tbz2", ".txz")
 
 

@@ -54,7 +54,7 @@ def is_spelled_out(value: str) -> bool:
     """Whether the value is a date whatever its column is called, as a mere number is not."""
     if value.replace(".", "", 1).isdigit() or len(_WORD.findall(value)) > 3:
         return False
-    return len(normalise(value, True) or normalise(value, False)) > 4
+    return len(normalise(value, True)) > 4
 
 
 def day_comes_first(values: Iterable[str]) -> bool | None:

@@ -30,6 +30,8 @@ def pair(old: Side, new: Side, among: Iterable[int], progress: Progress) -> dict
 
 
 class _Unread(dict[int, Gist]):
+    """Stands for the gists while the first rule, which needs none, pairs most documents."""
+
     def __missing__(self, _: int) -> Gist:
         return Gist(0, 0)
 
@@ -51,12 +53,13 @@ class _Pairing:
                 old[at] = mark._replace(file=renamed[mark.file])
         lasting = {mark.file for mark in old.values()} & {mark.file for mark in new.values()}
         ids_before = {(mark.file, mark.id) for mark in old.values() if mark.id}
-        self._by(lambda mark, _: mark[1:])
+        self._by(lambda mark, _: (mark.file, mark.id, mark.hash))
         if not (old and new):
             return
         self._gists = [side.gists(left) for side, left in zip(self._sides, self._left, strict=True)]
         untrusted = self._renumbered(ids_before) | self._reworked()
-        untrusted |= (replaced := self._replaced())
+        replaced = self._replaced()
+        untrusted |= replaced
         loose = untrusted | {
             mark.file for side in self._left for mark in side.values() if not mark.id
         }
@@ -64,8 +67,11 @@ class _Pairing:
         self._by(lambda mark, _: mark.file in free and (mark.file, mark.hash))
         self._by(lambda mark, gist: mark.id and (mark.file, mark.id, gist.values))
         self._by(lambda mark, gist: mark.file in free and (mark.file, gist.values))
-        self._by(lambda _, gist: len(gist.opening) >= DISTINCTIVE and gist.text, True)
-        self._by(lambda mark, _: mark.id and mark.file not in untrusted and mark[1:3], True)
+        self._by(lambda _, gist: len(gist.opening) >= DISTINCTIVE and gist.text, only_single=True)
+        self._by(
+            lambda mark, _: mark.id and mark.file not in untrusted and (mark.file, mark.id),
+            only_single=True,
+        )
         self._by_cells(loose - untrusted)
         self._take_back(replaced)
         for olds, news in self._groups(
@@ -90,7 +96,7 @@ class _Pairing:
                     groups[value][side].append(at)
         return [group for group in groups.values() if all(group)]
 
-    def _by(self, key: Key, only_single: bool = False) -> None:
+    def _by(self, key: Key, *, only_single: bool = False) -> None:
         """Several documents with one key are paired in their order."""
         for olds, news in self._groups(key):
             if not only_single or len(olds) == len(news) == 1:
@@ -140,11 +146,9 @@ class _Pairing:
 
         def with_steady_cells(mark: Mark, gist: Gist) -> Hashable:
             cells = {**gist.cells, _ID: mark.id}
-            return mark.file in steady and (
-                mark.file,
-                gist.text,
-                *map(cells.get, steady[mark.file]),
-            )
+            if mark.file not in steady:
+                return False
+            return mark.file, gist.text, *map(cells.get, steady[mark.file])
 
         self._by(with_steady_cells)
         self._by_text_of_graves(steady.keys())
@@ -154,7 +158,7 @@ class _Pairing:
                 (mark.file in without_ids or (mark.file in steady and not mark.id))
                 and (mark.file, gist.text)
             ),
-            True,
+            only_single=True,
         )
         return without_ids
 
@@ -174,7 +178,7 @@ class _Pairing:
         """The files in which most ids now stand for other rows, as in next month's survey."""
         balance, unlike = self._unchanged(), Counter[int]()
         for (old, *_), (new, *_) in self._groups(
-            lambda mark, gist: gist.opening and mark.id and mark[1:3]
+            lambda mark, gist: gist.opening and mark.id and (mark.file, mark.id)
         ):
             file = self._left[1][new].file
             if _are_unlike(self._gists[0][old], self._gists[1][new]):
@@ -217,7 +221,7 @@ class _Pairing:
         ):
             if len(olds) == len(news) == 1 and news[0] in claimed:  # the cells were a row number
                 self._join(olds[0], news[0])
-        self._by(by_cells, True)
+        self._by(by_cells, only_single=True)
 
     def _by_likeness(self, olds: list[int], news: list[int]) -> None:
         """Texts that are much alike, and each other's best match."""

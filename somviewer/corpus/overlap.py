@@ -23,13 +23,10 @@ def repeats(old: Side, new: Side, leftover: Iterable[int]) -> Iterator[Repeat]:
         found = list(_with_ids(old, new, others, [at for at in rows if new.marks[at].id]))
         yield from found
         rest = sorted(set(rows) - {repeat.new for repeat in found})
-        names = zip(
-            new.documents.take(rest).column("id"),
-            new.documents.take(rest).column("file"),
-            strict=True,
-        )
-        tables = defaultdict(list)
-        for at, (id_, file) in zip(rest, names, strict=True):
+        documents, tables = new.documents.take(rest), defaultdict(list)
+        for at, id_, file in zip(
+            rest, documents.column("id"), documents.column("file"), strict=True
+        ):
             if not new.marks[at].id:
                 tables[new.marks[at].file].append(at)
             elif id_ == file:  # whole files, whose ids depend on the path that leads to them

@@ -171,7 +171,8 @@ class _Planner:
         data, parts = attachment.data, message.parts + attachment.parts
         entry = Entry(parts, len(data), lambda: data, message.label, message.source)
         if self.depth == limits.ARCHIVE_DEPTH:
-            return (yield Skipped(entry.name, _TOO_DEEP))
+            yield Skipped(entry.name, _TOO_DEEP)
+            return
         self.progress.total += _steps([entry])
         options = ReadOptions(ocr=self.wishes(message)[0].ocr)
         allowance = self.allowance or Allowance(len(data))

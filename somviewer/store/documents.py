@@ -49,7 +49,7 @@ _LONG, _OPENING = 20_000, 2000  # characters
 _AT_HAND = 100_000_000  # characters
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 1000, 2_000_000  # keep the lock short and memory small
 
-_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=",:").encode  # type: ignore[arg-type]
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Origin(NamedTuple):
@@ -120,9 +120,6 @@ class Documents(Sequence[Document]):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
-
-    def __add__(self, other: Iterable[Document]) -> list[Document]:
-        return [*self, *other]
 
     def previews(self) -> Iterator[Document]:
         """With long texts cut short, and so quick whatever their size."""
@@ -329,7 +326,7 @@ class Shelf:
 
     def documents(self) -> Documents:
         self._flush()
-        self._flush()  # which waits for the one before
+        self._written()
         keys, lengths = np.array(self._keys, np.int64), np.array(self._lengths, np.int64)
         return Documents.in_database(self._database, keys, lengths)
 

@@ -4,7 +4,7 @@ A language is given by its place in `languages`. The terms of all but the first 
 so that Spanish 'caro' is no form of English 'car'.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -45,11 +45,11 @@ class Analyser:
         words = [lowered(word, code) if "I" in word else word for word in words]
         if self.nouns:  # in a text of any language
             words = [word if word.isascii() else korean.bare(word, self.nouns) for word in words]
-        spellings: dict[str, Callable[[str], str]] = {
-            "tr": lambda word: word.partition("'")[0],
-            "ja": lambda word: _ADJECTIVE.sub("い", word),
-        }
-        return list(map(spellings[code], words)) if code in spellings else words
+        if code == "tr":
+            return [word.partition("'")[0] for word in words]
+        if code == "ja":
+            return [_ADJECTIVE.sub("い", word) for word in words]
+        return words
 
     def terms(self, words: Sequence[str], language: int = 0) -> list[str]:
         """The term of each word; an empty string for stop words and single letters."""

@@ -60,7 +60,7 @@ def languages_of(
     if len(codes) == 1:
         return tuple(codes), np.zeros(tokens.size, np.int8)
     chosen = poll.choose(codes, progress)
-    sizes, fixed = np.bincount(chosen, minlength=len(codes)), len(known) * are_sure
+    sizes, fixed = np.bincount(chosen, minlength=len(codes)), len(known) if are_sure else 0
     order = [
         *range(fixed),
         *(n for n in np.argsort(-sizes, stable=True) if n >= fixed and sizes[n]),
@@ -149,12 +149,8 @@ class _Poll:
 
     def _ballots(self, block: TokenBlock) -> Sparse:
         """Texts by the table's lines."""
-        parts = (
-            np.ones(len(block.word), np.float32),
-            self._lines.take(block.word),
-            block.text_starts,
-        )
-        return csr_array(parts, (block.size, len(self._table)))
+        ones, lines = np.ones(len(block.word), np.float32), self._lines.take(block.word)
+        return csr_array((ones, lines, block.text_starts), (block.size, len(self._table)))
 
     def _columns(self, codes: Sequence[str]) -> Floats:
         return self._table[:, [CODES.index(code) for code in codes]]

@@ -14,9 +14,8 @@ _AFTER_VOWEL = "가", "는", "를", "와", "로", "라", "나", "랑", "예", "�
 _DOUBTFUL = frozenset("이가의도로과와만나랑한할")  # nouns end so too
 _COPULAS = "이다", "이라", "이나", "이랑", "이고", "이며", "이지", "이었", "이에요"
 _RIEUL = 8  # the final consonant after which 로 stands too
-_DOUBTFUL_IF_SHORT = tuple(
-    "들은는하한해했합되된될됩됐"
-)  # after one syllable, the word is often a verb or a loan
+# After one syllable, the word is often a verb or a loan.
+_DOUBTFUL_IF_SHORT = tuple("들은는하한해했합되된될됩됐")
 _LONGEST_ENDING = 6
 
 

@@ -167,15 +167,13 @@ class _Lexicon:
     def __init__(self, split: Split) -> None:
         self._split = split
         self.word_numbers: dict[str, int] = defaultdict(count().__next__)
-        self._hashes, self._numbers = (
-            np.full(1, 2**64 - 1, np.uint64),
-            np.zeros(1, np.int32),
-        )  # sorted by hash
+        self._hashes = np.full(1, 2**64 - 1, np.uint64)  # ascending, and never empty
+        self._numbers = np.zeros(1, np.int32)  # of the piece with each hash
         self._words = np.zeros(0, np.int32)  # of all pieces, end to end
         self._bounds, self._roles = np.zeros(1, int), np.zeros(0, np.int8)
 
-    def block(self, split: whitespace.Pieces) -> TokenBlock:
-        numbers, sequence = self._numbers_of(split), split.sequence
+    def block(self, pieces: whitespace.Pieces) -> TokenBlock:
+        numbers, sequence = self._numbers_of(pieces), pieces.sequence
         sources = self._bounds[numbers]
         sizes = (self._bounds[numbers + 1] - sources).astype(np.int32).take(sequence)
         first_word = offsets(sizes)
@@ -183,33 +181,32 @@ class _Lexicon:
         shifts = sources.astype(np.int32).take(sequence) - first_word[:-1]
         words = self._words.take(np.repeat(shifts, sizes) + np.arange(total))
 
-        roles, breaks = self._roles[numbers].take(sequence), split.line_starts
+        roles, breaks = self._roles[numbers].take(sequence), pieces.line_starts
         marks = np.flatnonzero(roles == _MARKS_ASIDES)
-        aside_starts = np.full(len(split.text_starts) - 1, total)
-        aside_starts[np.searchsorted(split.text_starts, marks, "right") - 1] = first_word[marks]
+        aside_starts = np.full(len(pieces.text_starts) - 1, total)
+        aside_starts[np.searchsorted(pieces.text_starts, marks, "right") - 1] = first_word[marks]
         after_blank_line = breaks[1:][breaks[1:] == breaks[:-1]]
         sentences = [
-            split.text_starts,
+            pieces.text_starts,
             np.flatnonzero(roles == _ENDS_SENTENCE) + 1,
             after_blank_line,
         ]
-        starts = (
+        texts, lines, sentence_starts = (
             first_word[each].astype(np.int32)
-            for each in (split.text_starts, breaks, np.concatenate(sentences))
+            for each in (pieces.text_starts, breaks, np.concatenate(sentences))
         )
-        texts, lines, sentence_starts = starts
         return TokenBlock(words, texts, lines, sentence_starts, aside_starts)
 
-    def _numbers_of(self, split: whitespace.Pieces) -> Ints:
-        places = np.searchsorted(self._hashes, split.hashes)
-        known = self._hashes.take(places, mode="clip") == split.hashes
+    def _numbers_of(self, pieces: whitespace.Pieces) -> Ints:
+        places = np.searchsorted(self._hashes, pieces.hashes)
+        known = self._hashes.take(places, mode="clip") == pieces.hashes
         numbers, new = np.empty(len(known), int), np.flatnonzero(~known)
         numbers[known] = self._numbers[places[known]]
         numbers[new] = len(self._roles) + np.arange(len(new))
-        kept = new[split.hashes[new] != 0]
-        self._hashes = np.insert(self._hashes, places[kept], split.hashes[kept])
+        kept = new[pieces.hashes[new] != 0]
+        self._hashes = np.insert(self._hashes, places[kept], pieces.hashes[kept])
         self._numbers = np.insert(self._numbers, places[kept], numbers[kept])
-        self._take_apart(split.spelled(new))
+        self._take_apart(pieces.spelled(new))
         return numbers
 
     def _take_apart(self, new: list[str]) -> None:

@@ -207,10 +207,8 @@ class TokenStream:
 
     def counts(self, progress: Progress) -> AllCounts:
         def of_block(block: TokenBlock) -> Counts:
-            shape, terms = (
-                (block.size, len(self.vocabulary.terms)),
-                self._term_of_word.take(block.word),
-            )
+            shape = block.size, len(self.vocabulary.terms)
+            terms = self._term_of_word.take(block.word)
             (known, own), texts = self._kept(block), block.texts()
             places = map(np.flatnonzero, (known, known & ~own))
             return Counts(*(tally(texts.take(at), terms.take(at), shape) for at in places))
@@ -221,12 +219,8 @@ class TokenStream:
     def sampled(self) -> "TokenStream":
         """Of a large collection, only enough for `successions`."""
         blocks, sample = self._tokens.blocks, copy(self)
-        sample._tokens = replace(
-            self._tokens,
-            blocks=Blocks(
-                blocks[n] for n in range(len(blocks))[every_nth(len(blocks), _BLOCKS_FOR_CONTEXT)]
-            ),
-        )
+        chosen = range(len(blocks))[every_nth(len(blocks), _BLOCKS_FOR_CONTEXT)]
+        sample._tokens = replace(self._tokens, blocks=Blocks(blocks[n] for n in chosen))
         return sample
 
     def successions(self, terms: Ints) -> Sparse:

@@ -54,7 +54,7 @@ def find_words(text: str, in_pairs: bool = False) -> Iterator[tuple[int, int, st
                 word = _normalised(run[first:stop])
                 yield start + first, start + stop, word if in_pairs else word.replace(*_THAI_AM)
         elif match.lastindex == 3:
-            yield start, end, match[3][1:-1].lower() + MARKED * (not in_pairs)
+            yield start, end, match[3][1:-1].lower() + ("" if in_pairs else MARKED)
 
 
 def split_words(text: str, in_pairs: bool = False) -> list[str]:

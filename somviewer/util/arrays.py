@@ -48,7 +48,7 @@ def chosen_from(source: Lookup[_Rows], rows: Ints) -> Lookup[_Rows]:
 
 
 def stacked(first: Lookup[Any], second: Lookup[Any]) -> Lookup[Any]:
-    """The rows of one and then of the other, likewise."""
+    """The rows of one and then of the other, which are not read until they are asked for."""
     count = first.shape[0]
 
     def read(rows: Ints) -> NDArray[Any]:

@@ -86,8 +86,8 @@ def of(file: File, suffix: str) -> Format:
             suffix = ".html"
         suffix = _IF_IT_IS_TEXT.get(suffix, suffix)
         # Programs keep their own data as JSON under suffixes of their own.
-        others = FORMATS if suffix in BY_SUFFIX or not suffix else _BUT_JSON
-        for format_ in [BY_SUFFIX.get(suffix, FORMATS[0]), *others]:
+        others = _BUT_JSON if suffix else FORMATS
+        for format_ in (BY_SUFFIX[suffix], *FORMATS) if suffix in BY_SUFFIX else others:
             if format_.signature and format_.signature.match(opening):
                 return format_
     if suffix in _OLD:

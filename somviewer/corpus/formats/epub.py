@@ -1,6 +1,7 @@
 """Electronic books: the chapters in their order, as one document."""
 
 from collections.abc import Iterator
+from zipfile import ZipFile
 
 from somviewer.corpus import dates, pagetext
 from somviewer.corpus.decoding import decode
@@ -27,11 +28,7 @@ def read(file: File) -> Iterator[Document]:
             for item in spine
             if item is not None and "nav" not in item.get("properties", "").split()
         ]
-        locks = office.parse(parts, _LOCKS) if _LOCKS in parts.namelist() else book
-        if any(
-            office.beside("", each.get("URI", "")) in names
-            for each in locks.iter("CipherReference")
-        ):
+        if not _locked(parts).isdisjoint(names):
             raise Unreadable("it is locked by its seller (DRM)")
         texts = (pagetext.of_markup(decode(parts.read(name))) for name in dict.fromkeys(names))
         chapters = [f"{office.single_spaced(text)}\n\n" for text in texts if text]
@@ -49,3 +46,10 @@ def read(file: File) -> Iterator[Document]:
         date=dates.normalise("".join(about("date")[:1])),
         headings=tuple(start for start, chapter in starts if chapter.index("\n") < 120),
     )
+
+
+def _locked(parts: ZipFile) -> set[str]:
+    if _LOCKS not in parts.namelist():
+        return set()
+    locks = office.parse(parts, _LOCKS).iter("CipherReference")
+    return {office.beside("", each.get("URI", "")) for each in locks}

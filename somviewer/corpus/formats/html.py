@@ -27,10 +27,9 @@ _LONGEST_POST = 2000  # characters; what opens a thread is shorter than an artic
 def read(file: File) -> Iterator[Finding]:
     page = pagetext.parse(file.text())
     whole = pagetext.of_page(page)
-    for layout in known.HTML:
-        if layout.fits(page.document):
-            return (yield from layout.documents(layout.rows([page.document], file), file))
-    if many := text.records_in(whole, file):
+    if layout := next((each for each in known.HTML if each.fits(page.document)), None):
+        yield from layout.documents(layout.rows([page.document], file), file)
+    elif many := text.records_in(whole, file):
         yield from many
     elif rows := _table(page, len(whole), file):
         yield from records.to_documents(grid.to_records(rows, file), file)

@@ -33,17 +33,15 @@ def read(file: File) -> Iterator[Finding]:
     """One value, or one a line, whatever the suffix."""
     first, lines = _peek(file)
     by_line = len(first) > 1 and _value(first[0]) is not None
-    by_line |= file.name.lower().endswith((".jsonl", ".ndjson")) and not _OPEN.match(
-        "".join(first[:1])
-    )
+    if file.name.lower().endswith((".jsonl", ".ndjson")) and not (first and _OPEN.match(first[0])):
+        by_line = True
     value = list(map(_value, first)) if by_line else _loaded(lines, file)
     if layout := next((each for each in known.JSON if each.fits(value)), None):
         rows = _in_layout(layout, lines, file) if by_line else layout.rows([value], file)
         yield from layout.documents(rows, file)
     else:
-        yield from records.to_documents(
-            _lines(lines, file) if by_line else _whole(value, file), file
-        )
+        rows = _lines(lines, file) if by_line else _whole(value, file)
+        yield from records.to_documents(rows, file)
 
 
 def _in_layout(layout: Tree, lines: Iterable[str], file: File) -> Iterator[Row]:
@@ -118,7 +116,7 @@ def _whole(value: Any, file: File) -> Iterator[Row]:
             return
     except RecursionError:
         raise Unreadable("it is nested too deeply") from None
-    items.reverse()
+    items.reverse()  # and taken off the end, so that each is freed once it is a record
     for number in range(1, len(items) + 1):
         file.report(0)
         yield _row(items.pop(), file, "item", number)

@@ -36,11 +36,11 @@ def read(file: File) -> Iterator[Finding]:
     title = fields.pop(next((key for key in fields if names.plain(key) == "title"), ""), "")
     if not title and (heading := _HEADING.match(text) or (not is_note and _SUBHEADING.match(text))):
         title = heading[heading.lastindex or 0].strip(" #")
+    if is_note:
+        title = title or name
     by_name = {names.plain(key): value for key, value in fields.items()}
     date = next(filter(None, (dates.normalise(by_name.get(key, "")) for key in _DATES)), "")
-    yield from whole_or_parts(
-        Document(text, title or name * is_note, file.name, fields=fields, date=date), file
-    )
+    yield from whole_or_parts(Document(text, title, file.name, fields=fields, date=date), file)
 
 
 def _fields(front_matter: str) -> Record | None:

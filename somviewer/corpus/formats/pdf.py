@@ -48,7 +48,7 @@ def read(file: File) -> Iterator[Finding]:
             if is_garbled or not any(pages) or (len(page) < _A_STAMP and _is_scan(pdf[number]))
         ]
         for number in unread if file.form.ocr else ():
-            pages[number] = _recognised(pdf[number]) or pages[number] * (not is_garbled)
+            pages[number] = _recognised(pdf[number]) or ("" if is_garbled else pages[number])
             file.report(0)
         bookmarks = list(_bookmarks(pdf))
         title, created = (_about(pdf, key) for key in ("Title", "CreationDate"))

@@ -69,11 +69,8 @@ def in_reading_order(boxes: Floats, lines: list[int], height: float) -> list[lis
         gaps = boxes[order[1:], axis] - np.maximum.accumulate(boxes[order[:-1], axis + 2])
         if len(gaps) and gaps.max() > least:
             cut = 1 + int(gaps.argmax())
-            return [
-                b
-                for part in (order[:cut], order[cut:])
-                for b in in_reading_order(boxes, part, height)
-            ]
+            before = in_reading_order(boxes, order[:cut], height)
+            return before + in_reading_order(boxes, order[cut:], height)
     return [sorted(lines)]
 
 

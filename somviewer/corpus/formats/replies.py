@@ -3,6 +3,8 @@
 import re
 from itertools import accumulate, groupby
 
+from somviewer.documents import Spans
+
 _WROTE = re.compile(
     r"\b(wrote|writes|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev)\b.*:$"
     r"|写道[:\uff1a]$"
@@ -25,7 +27,7 @@ _SIGNATURE_LINES = 10
 _NAME_WORDS = 8  # in a line of a name, a post or an address
 
 
-def asides(text: str, forwarded: bool = False) -> tuple[tuple[int, int], ...]:
+def asides(text: str, forwarded: bool = False) -> Spans:
     """Ascending spans of whole lines. What a forwarded message passes on is its content."""
     raw = text.split("\n")
     lines = [line.strip() for line in raw]

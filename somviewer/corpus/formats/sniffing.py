@@ -28,7 +28,6 @@ _PARTS: dict[str, str | tuple[str, ...]] = {
     ".doc": "WordDocument",
     ".ppt": "PowerPoint Document",
 }
-_OPENING = re.compile(b"|".join(b"(%s)" % pattern for pattern in _OPENINGS.values()))
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -36,8 +35,9 @@ def suffix_of(file: File) -> str | None:
     """The suffix that it should have. Empty if it is binary but of no telling kind; None if not."""
     with file.open() as stream:
         opening = stream.read(64)
-    if found := _OPENING.match(opening):
-        return list(_OPENINGS)[(found.lastindex or 0) - 1]
+    for suffix, pattern in _OPENINGS.items():
+        if re.match(pattern, opening):
+            return suffix
     if not opening.startswith((_ZIP, _COMPOUND_FILE)):
         return None
     names = _parts(file, opening.startswith(_ZIP))

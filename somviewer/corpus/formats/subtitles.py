@@ -34,7 +34,7 @@ class _Turn:
         )
         return is_over or speaker != self.speaker or start - self.start >= _TURN_SECONDS
 
-    def __str__(self) -> str:
+    def heading(self) -> str:
         minutes, seconds = divmod(self.start, 60)
         stamp = f"[{minutes // 60:02}:{minutes % 60:02}:{seconds:02}] "
         return f"{stamp}{self.speaker}: " if self.speaker else stamp
@@ -54,8 +54,8 @@ def read(file: File) -> Iterator[Finding]:
         yield Remark(file.name, "subtitles without text or with unreadable times are left out")
     paragraphs, asides, place = [], [], 0
     for turn in turns:
-        paragraphs.append(f"{turn}{' '.join(turn.lines)}")
-        asides.append((place, place + len(str(turn))))
+        paragraphs.append(turn.heading() + " ".join(turn.lines))
+        asides.append((place, place + len(turn.heading())))
         place += len(paragraphs[-1]) + 2
     speakers = "; ".join(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
     fields = {"speakers": speakers} if speakers else {}

@@ -35,7 +35,8 @@ def read(file: File) -> Iterator[Finding]:
     if not sheets:
         raise Unreadable("it has no rows")
     if len(sheets) == 1:
-        return (yield from _table(sheets[0], file, is_zip))
+        yield from _table(sheets[0], file, is_zip)
+        return
     tables, unread = {}, []
     for sheet in sheets:
         with suppress(Unreadable):

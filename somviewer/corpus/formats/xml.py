@@ -53,8 +53,7 @@ def _cells(row: Element) -> list[str]:
     cells: list[str] = []
     for cell in row.iterfind(f"{_SHEET}Cell"):
         place = cell.get(f"{_SHEET}Index", "")  # after blank cells
-        cells += [""] * (
-            min(int(place), _MOST_COLUMNS) - 1 - len(cells) if place.isdecimal() else 0
-        )
+        if place.isdecimal():
+            cells += [""] * (min(int(place), _MOST_COLUMNS) - 1 - len(cells))
         cells.append("".join(map(text_of, cell.iterfind(f"{_SHEET}Data"))))
     return cells

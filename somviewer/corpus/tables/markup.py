@@ -14,27 +14,11 @@ _STRUCTURE = re.compile(
 )
 _UNSHOWN = re.compile(r"<(script|style|(?:mml:)?annotation)\b[^<>]*>[^<]*</\1>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|[a-zA-Z]{2,8});")
-_AFTER = dict.fromkeys(
-    [
-        "p",
-        "div",
-        "li",
-        "tr",
-        "sec",
-        "title",
-        "abstract",
-        "blockquote",
-        "pre",
-        "list-item",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-    ],
-    "\n\n",
-) | {"br": "\n", "td": " ", "th": " "}
+_PARAGRAPHS = (
+    "p", "div", "li", "tr", "sec", "title", "abstract", "blockquote", "pre", "list-item",
+    "h1", "h2", "h3", "h4", "h5", "h6",
+)  # fmt: skip
+_AFTER = dict.fromkeys(_PARAGRAPHS, "\n\n") | {"br": "\n", "td": " ", "th": " "}
 
 
 def without_markup(cell: str, is_published: bool = False) -> str:
