@@ -1,6 +1,6 @@
 """Going back to a collection's sources, and on to more of them."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -13,7 +13,7 @@ from somviewer.corpus.collection import Collection, Source, TableLayout
 from somviewer.corpus.findings import Remark
 from somviewer.corpus.gather import checked, gather
 from somviewer.corpus.listing import Entry
-from somviewer.corpus.reading import read_entries
+from somviewer.corpus.reading import Wishes, read_entries
 from somviewer.corpus.revision import Revision, merged
 from somviewer.corpus.tables.names import plain
 from somviewer.corpus.tables.roles import named
@@ -122,7 +122,7 @@ def _reread(
     """These sources or, if paths are given, only what lies at those."""
     progress.begin("Finding files")
     listed = list(walk(sources, progress))
-    homes = list(zip(old.documents.column("source"), old.documents.column("file"), strict=True))
+    homes = list(_homes(old))
     on_the_map, targets = set(homes), [path.resolve() for path in only]
 
     def is_wanted(entry: Entry | Remark) -> bool:
@@ -133,52 +133,59 @@ def _reread(
             return (entry.source, entry.name) in on_the_map
         return not targets or any(map(path.is_relative_to, targets))
 
-    own = {(table.source, table.name): table for table in old.tables}
-    kinds = list({repr(table.roles): table for table in old.tables}.values())[::-1]
-
-    def wishes(entry: Entry) -> tuple[ReadOptions, Sequence[TableLayout]]:
-        """A table keeps the roles that it had, unless this very call names others."""
-        table = own.get((entry.source, entry.name))
-        sheets = (
-            [t for t in old.tables if t.name.startswith(f"{entry.name}, ")]
-            if entry.suffix.startswith((".xl", ".ods"))
-            else []
-        )
-        settled = sources[entry.source].options
-        roles: dict[str, Any] = dict.fromkeys(ROLES) if table or sheets else {}
-        wished = replace(settled.with_forms_of(options), **roles | options.roles)
-        return wished, [*filter(None, [table]), *sheets, *kinds]
-
     name = ", ".join(path.name for path in only) or old.name
     wanted = list(filter(is_wanted, listed))
-    read = gather(name, read_entries(wanted, wishes, progress))
+    read = gather(name, read_entries(wanted, _wishes(old, options), progress))
     if only:
         checked(read, options)
-    files = set(zip(read.documents.column("source"), read.documents.column("file"), strict=True))
-
-    unread = {item.source for item in read.skipped}
+    files, unread = set(_homes(read)), {item.source for item in read.skipped}
 
     @cache
     def is_looked_for(source: int, file: str) -> bool:
-        is_unread = not unread.isdisjoint([file, *map(str, PurePosixPath(file).parents)])
-        if source < 0 or (
-            is_unread and (source, file) not in files and old.sources[source].locate(file)
-        ):
+        if source < 0:
             return False
-        if source in sources and (not only or (source, file) in files):
+        was_read = (source, file) in files
+        is_unread = not unread.isdisjoint([file, *map(str, PurePosixPath(file).parents)])
+        if source in sources and (was_read or not (only or is_unread)):
             return True
         return old.sources[source].locate(file) is None
 
     looked_for = np.flatnonzero([is_looked_for(*home) for home in homes])
     prints, updated = fingerprints(listed), list(old.sources)
     for number, source in sources.items():
+        names = (e.name for e in wanted if isinstance(e, Entry) and e.source == number)
+        updated[number] = _with_form(source, names, options)
         if not only or any(map(source.path.resolve().is_relative_to, targets)):
-            updated[number] = replace(source, fingerprint=prints[number])
-        if source.options.with_forms_of(options) != source.options:  # for the added files alone
-            added = (e.name for e in wanted if isinstance(e, Entry) and e.source == number)
-            own_form = ReadOptions(
-                per_file={n: source.options.form_of(n).changed(options) for n in added}
-            )
-            settled = source.options.with_forms_of(own_form)
-            updated[number] = replace(updated[number], options=settled)
+            updated[number] = replace(updated[number], fingerprint=prints[number])
     return merged(replace(old, sources=updated), read, looked_for, bool(only), progress)
+
+
+def _homes(collection: Collection) -> Iterator[tuple[int, str]]:
+    """Each document's source and file."""
+    documents = collection.documents
+    return zip(documents.column("source"), documents.column("file"), strict=True)
+
+
+def _wishes(old: Collection, options: ReadOptions) -> Wishes:
+    """A table keeps the roles that it had, unless the options name others."""
+    own = {(table.source, table.name): table for table in old.tables}
+    kinds = list({repr(table.roles): table for table in old.tables}.values())[::-1]
+
+    def wishes(entry: Entry) -> tuple[ReadOptions, Sequence[TableLayout]]:
+        earlier = [table] if (table := own.get((entry.source, entry.name))) else []
+        if entry.suffix.startswith((".xl", ".ods")):
+            earlier += [t for t in old.tables if t.name.startswith(f"{entry.name}, ")]
+        settled = old.sources[entry.source].options.with_forms_of(options)
+        roles: dict[str, Any] = dict.fromkeys(ROLES) if earlier else {}
+        return replace(settled, **roles | options.roles), earlier + kinds
+
+    return wishes
+
+
+def _with_form(source: Source, files: Iterable[str], options: ReadOptions) -> Source:
+    """A form that is given for some of a source's files holds for those alone."""
+    settled = source.options
+    if settled.with_forms_of(options) == settled:
+        return source
+    forms = {name: settled.form_of(name).changed(options) for name in files}
+    return replace(source, options=settled.with_forms_of(ReadOptions(per_file=forms)))
