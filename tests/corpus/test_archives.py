@@ -68,3 +68,11 @@ def test_file_size_is_limited(read_files, monkeypatch):
     monkeypatch.setattr(limits, "FILE_SIZE", limits.MEGABYTE)
     collection = read_files({"a.txt": "fine", "b.csv": "tea\n" * 300_000})
     assert reasons(collection) == {"b.csv": "it is larger than the limit of 1 MB"}
+
+
+def test_names_in_a_zip_file_without_the_flag_and_clutter_in_any_case(read_files):
+    name = "Отчёт за год.txt".encode("cp866")
+    archive = zipped({"x" * len(name): "Tea"}).replace(b"x" * len(name), name)
+    collection = read_files({"a.zip": archive, "Desktop.ini": "x", "$RECYCLE.BIN/a.txt": "Old"})
+    assert [d.id for d in collection.documents] == ["a.zip/Отчёт за год.txt"]
+    assert not collection.skipped

@@ -18,9 +18,9 @@ from somviewer.settings import ReadOptions
 from tests.corpus import makers
 from tests.corpus.exporters import ARTICLES, CHATS, ITEMS
 from tests.corpus.test_bibliographies import EXPORTS
+from tests.corpus.test_documents import PAGE
 from tests.corpus.test_folders import REUTERS
 from tests.corpus.test_mail import MAILBOX
-from tests.corpus.test_pages import PAGE
 from tests.corpus.test_roles import SURVEY
 
 TEXTS = {

@@ -11,7 +11,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from somviewer import SomviewerError
 from somviewer.corpus import limits
+from somviewer.corpus.findings import Unreadable
 from somviewer.corpus.formats.pdf import is_gibberish
+from somviewer.corpus.formats.typesetting import rejoined
 from somviewer.documents import ASIDES_FOLLOW
 from somviewer.errors import OnlyScans
 from somviewer.text.outline import time_at
@@ -21,6 +23,12 @@ from tests.corpus.test_exports import SENTENCES, documents_in
 
 SEVERAL = st.lists(SENTENCES, min_size=1, max_size=5)
 PROSE = "The ferry leaves the northern harbour at seven, and returns when the tide allows it."
+PAGE = """<html><head><title>Brewing tea | Daily</title><style>p {}</style>
+<meta property="article:published_time" content="2020-06-01T08:00:00Z">
+<link rel="canonical" href="https://example.org/tea"></head>
+<body><nav><a href="/">Home</a></nav><div class="sidebar"><a href="/x">Most read</a></div>
+<article><h1>Brewing tea</h1><p>Warm the <i>pot</i>.</p><script>track()</script>
+<table><tr><td>Green</td><td>Black</td></tr></table></article><footer>Imprint</footer></body>"""
 
 
 @given(SEVERAL)
@@ -157,6 +165,8 @@ def test_front_matter_is_yaml(read_files):
     assert (first.fields["tags"], first.fields["zip"]) == ("a; b c", "02134")
     assert (second.title, second.text) == ("", aliases)
     assert noted(collection, "n_1.md: front matter that is not valid YAML")
+    (titled,) = documents_in("a.md", "---\ntitle: 'Tea'\ndate: 2020-06-01\n---\nHot.")
+    assert (titled.title, titled.text, titled.date) == ("Tea", "Hot.", "2020-06-01")
 
 
 def test_a_pdf_has_its_answers_accents_and_month(read_files):
@@ -227,16 +237,8 @@ def test_packed_formats_have_a_limit(read_files, monkeypatch):
     carquet.write_table({"text": [long] * 9}, buffer := io.BytesIO())
     files = {"a.pptx": makers.pptx([("A", long)]), "a.epub": makers.epub("A", [long])}
     for name, data in (files | {"a.parquet": buffer.getvalue()}).items():
-        with pytest.raises(Exception, match="unpacks to more than its limit"):
+        with pytest.raises(Unreadable, match="unpacks to more than its limit"):
             documents_in(name, data)
-
-
-def test_names_in_a_zip_file_without_the_flag_and_clutter_in_any_case(read_files):
-    name = "Отчёт за год.txt".encode("cp866")
-    archive = makers.zipped({"x" * len(name): "Tea"}).replace(b"x" * len(name), name)
-    collection = read_files({"a.zip": archive, "Desktop.ini": "x", "$RECYCLE.BIN/a.txt": "Old"})
-    assert [d.id for d in collection.documents] == ["a.zip/Отчёт за год.txt"]
-    assert not collection.skipped
 
 
 def test_rtf_loses_its_hidden_and_deleted_text(read_files):
@@ -252,3 +254,64 @@ def test_a_less_than_sign_in_subtitles_opens_no_tag(read_files):
 def test_a_note_loses_its_pictures_and_addresses_with_brackets(read_files):
     note = "See ![[Pasted image 1.png|300]]the [ferry](https://example.org/Ferry_(boat))."
     assert texts(read_files({"a.md": note})) == ["See the ferry."]
+
+
+def test_html_gives_the_article(read_files):
+    [page] = read_files({"a.html": PAGE}).documents
+    assert " ".join(page.text.split()) == "Brewing tea Warm the pot. Green Black"
+    assert (page.title, page.date) == ("Brewing tea", "2020-06-01")
+    assert page.link == "https://example.org/tea"
+
+
+def test_office_documents_give_their_final_text(read_files):
+    word = (
+        "<p><pPr><tabs><tab/></tabs></pPr><r><t>On t</t></r><r><t>ea</t></r></p>"
+        "<tbl><tc><p><del><t>Cold</t></del><ins><t>Hot</t></ins><tab/><t>cup</t></p></tc></tbl>"
+    )
+    open_document = (
+        "<tracked-changes><p>Cold</p></tracked-changes><h>On <span>t</span>ea</h>"
+        "<p>Hot<annotation><p>Really?</p></annotation><tab/>cup</p>"
+    )
+    collection = read_files(
+        {"a.docx": docx(word, "drinks report"), "b.odt": makers.odt(open_document)}
+    )
+    assert texts(collection) == ["On tea\n\nHot\tcup"] * 2
+    assert [(d.title, d.date) for d in collection.documents] == [
+        ("On tea", "2021-03-04"),
+        ("On tea", ""),
+    ]
+
+
+def test_each_unreadable_file_has_its_own_reason(read_files):
+    collection = read_files(
+        {
+            "plain.pdf": pdf("The kettle is whist-", "ling on the stove."),
+            "protected.pdf": pdf("No copying.", password=""),
+            "locked.pdf": pdf("Secret.", password="tea"),
+            "locked.odt": makers.zipped({"META-INF/manifest.xml": "<encryption-data/>"}),
+            "scan.pdf": pdf(),
+            "cut.pdf": pdf("Cut short.")[:40],
+            "cut.xlsx": "PK",
+            "noise.txt": bytes(range(32)) * 9,
+        }
+    )
+    assert texts(collection) == ["The kettle is whistling on the stove.", "No copying."]
+    why = reasons(collection)
+    assert why["locked.pdf"] == why["locked.odt"] == "it needs a password"
+    assert "no text layer" in why["scan.pdf"]
+    assert "damaged" in why["cut.pdf"] and "damaged" in why["cut.xlsx"]
+    assert why["noise.txt"] == "it is not text"
+
+
+@pytest.mark.parametrize(
+    ("typeset", "expected"),
+    [
+        ("whist- \nling", "whistling"),
+        ("non\ufffeEuropean", "non-European"),
+        ("self\ufffemade and self-made", "self-made and self-made"),
+        ("1 -\nitem", "1 -\nitem"),
+        ("机 器\n学 习 in use", "机器学习 in use"),
+    ],
+)
+def test_typeset_words_are_rejoined(typeset, expected):
+    assert rejoined(typeset) == expected

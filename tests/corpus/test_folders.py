@@ -1,5 +1,3 @@
-import gc
-
 import pytest
 
 from somviewer import Document, SomviewerError, corpus
@@ -86,7 +84,6 @@ def test_records_and_documents_in_memory(read):
     assert (first.id, second.id, first.fields) == ("7", "7 (2)", {"by.team": "red", "x": ""})
     mixed = read([Document("one", labels="tea"), "two"]).documents
     assert [(d.id, d.labels) for d in mixed] == [("1", ("tea",)), ("2", ())]
-    assert gc.isenabled()
 
 
 def test_a_wrapping_folder_and_its_read_me_are_not_part_of_the_collection(read_files):

@@ -2,7 +2,7 @@ from somviewer import Progress, corpus
 from somviewer.corpus.findings import FAULT
 from somviewer.corpus.formats import text
 from somviewer.settings import ReadOptions
-from somviewer.util import log, spool
+from somviewer.util import log
 from tests.corpus.makers import fill
 
 
@@ -19,10 +19,3 @@ def test_a_bug_in_a_reader_is_called_one_and_logged_without_the_users_text(tmp_p
     assert (
         "salary" not in written and "confidential" not in written and str(tmp_path) not in written
     )
-
-
-def test_a_table_too_large_to_hold_gives_the_same_documents(read, monkeypatch):
-    rows = [{"text": f"Tea {n}", "date": f"{1 + n % 28}/02/2020"} for n in range(3000)]
-    held = read(rows).documents
-    monkeypatch.setattr(spool, "_HELD", 5000)
-    assert read(iter(rows)).documents == held and held[0].date == "2020-02-01"

@@ -3,6 +3,7 @@ import datetime
 import pytest
 
 from somviewer import SomviewerError
+from somviewer.util import spool
 from tests.corpus.makers import noted, ods, reasons, texts, xlsx
 from tests.samples import write_table
 
@@ -185,3 +186,10 @@ def test_spaced_delimiters_and_semicolons_that_are_none(read_files, row):
 def test_lines_with_the_same_punctuation_stay_whole(read_files, line):
     lines = list(map(line.format, range(5)))
     assert texts(read_files({"t.csv": "\n".join(lines)})) == lines
+
+
+def test_a_table_too_large_to_hold_gives_the_same_documents(read, monkeypatch):
+    rows = [{"text": f"Tea {n}", "date": f"{1 + n % 28}/02/2020"} for n in range(3000)]
+    held = read(rows).documents
+    monkeypatch.setattr(spool, "_HELD", 5000)
+    assert read(iter(rows)).documents == held and held[0].date == "2020-02-01"
