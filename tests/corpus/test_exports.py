@@ -189,6 +189,9 @@ def test_bibtex_keeps_the_words_inside_macros(read_files):
         "13/03/2024 9:10 da manhã - ",
         "\u200f١٣\u200f/٣\u200f/٢٠٢٤، ٩:١٠ م - ",  # noqa: RUF001
         "[09:10, 13/03/2024] ",
+        "13.03.24 09:10:11: ",
+        "3/13/24, 9:10:11 AM: ",
+        "[13/03/2024] 09:10:11: ",
     ],
 )
 @pytest.mark.parametrize("heading", ["", "The club's chat\n\n"])
@@ -223,6 +226,8 @@ def test_a_chat_may_be_mostly_notices(read_files):
     "text",
     [
         "2024-03-13 09:10:11,123 - INFO: started\n2024-03-13 09:10:12,123 - INFO: done",
+        "2024-03-13 09:10:11: main: started\n2024-03-13 09:10:12: main: done",
+        "13/03/2024 09:10:11: INFO: started\n13/03/2024 09:10:12: ERROR: stopped",
         "Field notes\n\nAt the mill.\n13/03/2024, 09:10 - Weather: rain\n\nA long day.",
     ],
 )

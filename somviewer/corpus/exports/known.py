@@ -114,6 +114,9 @@ _PUBMED_ABSTRACT = (
 _CHAT_DAY = r"(?P<date>\d{1,4}\u200f?[-/.년] ?\d\d?\u200f?[-/.월] ?\d{1,4})"
 _CHAT_TIME = r"(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?[^\d\n\]]{0,14}?)"
 _WHATSAPP_STAMPS = (
+    # From an old iPhone. A log's lines are much the same, but have the year first, or a level.
+    r"\u200e?\[?(?P<date>\d\d?[-/.]\d\d?[-/.]\d{2,4})\]?,? "
+    r"(?P<time>\d\d?[:.]\d\d[:.]\d\d(?:\s[AaPp]\.?\s?[Mm]\.?)?): (?!DEBUG|INFO|WARN|ERROR)",
     rf"[\u200e\u200f]?\[?{_CHAT_DAY}[.일]?[,،]? \D{{0,6}}{_CHAT_TIME}(?:\] | [-–] )",
     rf"\[{_CHAT_TIME}, {_CHAT_DAY}\] ",  # copied from its window
 )
