@@ -93,6 +93,19 @@ def test_a_spreadsheet_text_export_is_a_table(read_files):
     assert texts(read_files({"t.txt": "id\tText\r\n1\tCafé\r\n".encode("utf-16")})) == ["Café"]
 
 
+@pytest.mark.parametrize("heading", ["Title,", "Title,subtitle and cover", "Title, and more"])
+def test_a_text_that_merely_starts_like_a_header_stays_whole(read_files, heading):
+    text = f"{heading}\nWe met at noon, and talked.\nThen we left."
+    assert texts(read_files({"a.txt": text})) == [text]
+
+
+@pytest.mark.parametrize(
+    "rows", ["id,text\n1, Hot tea", "id\ttext\na\t Hot tea", "text,id\nHot tea,a"]
+)
+def test_a_table_under_the_name_of_a_text(read_files, rows):
+    assert texts(read_files({"a.txt": rows})) == ["Hot tea"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 def test_a_late_accent_in_a_table(read_files, encoding):
     table = "id,text\n" + f"1,{'Plain words and more. ' * 50}\n" * 1200 + "2,At the café.\n"

@@ -11,9 +11,11 @@ from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark
 from somviewer.corpus.tables import grid, header, names, records
 
-# A header of names, one of which promises text, and a row with the same delimiter.
+# A header of names, one of which promises text, and a row with the same delimiter. With a space
+# after it, that is punctuation, unless the row starts with a quoted cell or a number.
 SIGNATURE = re.compile(
-    r"(?=[^\t,;\r\n]*([\t,;]).*\n.*\1)(?:(?! )[^\t,;\r\n]*\1)*"
+    r'(?=[^\t,;\r\n]*([\t,;]).*\n(?:".*|\d+|.*(?![,;] ))\1)'
+    r"(?:(?! )[^\t,;\r\n]*\1)*"
     r'"?(?:text|body|abstract|title|comments?)"?(?:\1(?! )|\r|\n)',
     re.IGNORECASE,
 )
