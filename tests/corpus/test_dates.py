@@ -30,3 +30,11 @@ def test_the_column_decides_the_order_of_day_and_month(read_files, other, expect
     collection = read_files({"t.csv": f"date,text\n01/02/2024,one\n{other},two\n"})
     assert collection.documents[0].date == expected
     assert noted(collection, "whether the day or the month comes first") == (not expected)
+
+
+@pytest.mark.parametrize("column", ["submitdate", "date"])
+@pytest.mark.parametrize(("other", "expected"), [("1980", ""), ("1981", "1980-01-01")])
+def test_a_survey_s_placeholder_is_no_date(read_files, column, other, expected):
+    table = f"{column},text\n1980-01-01 00:00:00,one\n{other}-01-01 00:00:00,two\n"
+    first = read_files({"t.csv": table}).documents[0]
+    assert (first.date, first.fields[column]) == (expected, "1980-01-01 00:00:00")

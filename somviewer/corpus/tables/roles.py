@@ -80,7 +80,7 @@ class RoleGuesser:
         self._give("label", self._called(names.LABEL))
         self._give("split", self._called(names.SPLIT))
         days = names.DATE + names.DATE_OF_A_RECORD * is_bibliography
-        self._give("date", self._fullest(self._called(days), _is_date))
+        self._give_date(self._fullest(self._called(days), _is_date))
         self._give("link", self._fullest(self._called(names.LINK), bool))
         self._give("text", self._called(names.FULL_TEXT))
         if is_bibliography:
@@ -113,7 +113,7 @@ class RoleGuesser:
 
     def _from_contents(self) -> None:
         self._give("link", self._where(_mostly(lambda cell: cell.startswith(_ADDRESS))))
-        self._give("date", self._where(_mostly(dates.is_spelled_out)))
+        self._give_date(self._where(_mostly(dates.is_spelled_out)))
         if "text" not in self._roles:
             amounts = {name: _amount_of_text(name, self.values[name]) for name in self._free()}
             ranked = sorted(filter(amounts.get, amounts), key=amounts.__getitem__, reverse=True)
@@ -128,6 +128,9 @@ class RoleGuesser:
     def _give(self, role: str, candidates: list[str]) -> None:
         if candidates:
             self._roles.setdefault(role, candidates[:1])
+
+    def _give_date(self, candidates: list[str]) -> None:
+        self._give("date", [name for name in candidates if not _is_withheld(self.values[name])])
 
     def _free(self) -> list[str]:
         taken = {name for group in self._roles.values() for name in group}
@@ -206,6 +209,11 @@ def _varies(cells: Sequence[str]) -> bool:
 
 def _is_date(cell: str) -> bool:
     return bool(dates.normalise(cell, True))
+
+
+def _is_withheld(cells: Sequence[str]) -> bool:
+    """LimeSurvey gives every response this date where it keeps none."""
+    return all(dates.normalise(cell, True) == "1980-01-01" for cell in cells)
 
 
 def _letters(cells: Iterable[str]) -> int:
