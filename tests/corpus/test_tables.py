@@ -3,6 +3,7 @@ import datetime
 import pytest
 
 from somviewer import SomviewerError
+from somviewer.corpus.tables.numbers import quantities
 from somviewer.util import spool
 from tests.corpus.makers import noted, ods, reasons, texts, xlsx
 from tests.samples import write_table
@@ -206,3 +207,17 @@ def test_a_table_too_large_to_hold_gives_the_same_documents(read, monkeypatch):
     held = read(rows).documents
     monkeypatch.setattr(spool, "_HELD", 5000)
     assert read(iter(rows)).documents == held and held[0].date == "2020-02-01"
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("1.234,5", 1234.5),
+        ("2.000", 2000),
+        ("-1.250.000 €", -1_250_000),
+        ("0.125", 0.125),
+        ("2.5", 2.5),
+    ],
+)
+def test_beside_decimal_commas_dots_group_thousands(cell, value):
+    assert quantities([cell], decimal_comma=True).tolist() == [value]

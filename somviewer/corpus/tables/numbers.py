@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -37,20 +38,20 @@ def quantities(cells: Sequence[str], decimal_comma: bool) -> Floats:
         plain = unicodedata.normalize("NFKC", cell).translate(_PLAIN)
         if owed := _OWED.fullmatch(plain):
             plain = f"-{owed[1] or owed[2]}"
-        if "," in plain:
-            plain = (
-                plain.replace(".", "").replace(",", ".")
-                if decimal_comma
-                else plain.replace(",", "")
-            )
+        if not decimal_comma:
+            plain = plain.replace(",", "")
+        elif "," in plain or _GROUPED.fullmatch(plain.replace(".", ",")):
+            plain = plain.replace(".", "").replace(",", ".")
         try:
             return float(plain)
         except ValueError:
             return np.nan
 
-    try:
-        values = np.array(cells, float)
-    except ValueError:
+    values = None
+    if not (decimal_comma and "." in "".join(cells)):  # which may group thousands
+        with suppress(ValueError):
+            values = np.array(cells, float)
+    if values is None:
         values = np.fromiter(map(parsed, cells), float, len(cells))
     return np.where(np.isfinite(values), values, np.nan)
 
