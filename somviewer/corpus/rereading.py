@@ -174,7 +174,8 @@ def _wishes(old: Collection, options: ReadOptions) -> Wishes:
     def wishes(entry: Entry) -> tuple[ReadOptions, Sequence[TableLayout]]:
         earlier = [table] if (table := own.get((entry.source, entry.name))) else []
         if entry.suffix.startswith((".xl", ".ods")):
-            earlier += [t for t in old.tables if t.name.startswith(f"{entry.name}, ")]
+            siblings = (each for each in old.tables if each.source == entry.source)
+            earlier += [each for each in siblings if each.name.startswith(f"{entry.name}, ")]
         settled = old.sources[entry.source].options.with_forms_of(options)
         roles: dict[str, Any] = dict.fromkeys(ROLES) if earlier else {}
         return replace(settled, **roles | options.roles), earlier + kinds

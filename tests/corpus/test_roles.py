@@ -1,8 +1,9 @@
 import pytest
 
-from somviewer import SomviewerError
-from somviewer.corpus import recasting
-from tests.corpus.makers import noted, texts
+from somviewer import Progress, SomviewerError
+from somviewer.corpus import recasting, rereading
+from somviewer.settings import ReadOptions
+from tests.corpus.makers import fill, noted, texts, xlsx
 
 LIKED = "What did you like?"
 SURVEY = f"Case ID,Sent,Page,Team,{LIKED},And not?\n" + "".join(
@@ -60,3 +61,17 @@ def test_a_bibliographic_table_uses_title_abstract_and_keywords(read_files):
     assert (first.link, first.date) == ("https://doi.org/10.1000/t1", "2019")
     assert second.content.strip() == "On milk"
     assert len(recasting.previews(collection, 1)[0][1][0][2]) == 200
+
+
+def test_workbooks_of_one_name_keep_their_own_roles(tmp_path, read):
+    def book(folder):
+        sheets = {
+            n: [["Name", "Liked", "Missed"], ["A", f"Tea {folder} {n}", f"Milk {folder} {n}"]]
+            for n in "XY"
+        }
+        return fill(tmp_path / folder, {"book.xlsx": xlsx(**sheets)}) / "book.xlsx"
+
+    first = read(book("a"), text="Liked")
+    both = rereading.added(first, book("b"), ReadOptions(text="Missed"), Progress()).collection
+    again = rereading.refreshed(both, Progress()).collection
+    assert texts(again) == texts(both) == ["Tea a X", "Tea a Y", "Milk b X", "Milk b Y"]
