@@ -24,7 +24,6 @@ from somviewer.util.parallel import runner, thread_count
 
 _MOST_PROCESSES = 8
 _TURN = threading.Lock()
-_KEEP_FREED_MEMORY = {"MALLOC_TOP_PAD_": str(1 << 25)}  # or glibc asks for it anew for each file
 _START = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as module; module.serve()"
 
 
@@ -73,7 +72,6 @@ class _Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**_KEEP_FREED_MEMORY, **os.environ},
         )
         self._jobs = cast(IO[bytes], self._child.stdin)
         self._results = cast(IO[bytes], self._child.stdout)
