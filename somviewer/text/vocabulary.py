@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, count, takewhile
 from operator import eq
 from typing import Protocol
 
@@ -273,14 +273,11 @@ def _shown_alike(terms: list[str], words: list[str], known: Vocabulary | None) -
 
 def _by_frequency(words: list[str], stems: list[str], uses: Ints) -> tuple[list[str], list[str]]:
     """The distinct stems, the commonest first, and the commonest word of each."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    own = np.fromiter(map(numbers.__getitem__, stems), int, len(stems))
     order = np.lexsort((np.fromiter(map(len, words), int), -uses))
-    totals: dict[str, int] = {}
-    shown: dict[str, str] = {}
-    for word, number in zip(order.tolist(), uses[order].tolist(), strict=True):
-        if stem := stems[word]:
-            totals[stem] = totals.get(stem, 0) + number
-            shown.setdefault(stem, words[word])
-    found = list(totals)
-    ranks = np.argsort(-np.fromiter(totals.values(), np.int64), kind="stable")
-    terms = [found[rank] for rank in ranks.tolist()]
-    return terms, [shown[term] for term in terms]
+    firsts = np.full(len(numbers), len(order))  # each stem's place in that order
+    np.minimum.at(firsts, own[order], np.arange(len(order)))
+    shown = order[firsts[np.lexsort((firsts, -np.bincount(own, uses)))]]
+    shown = shown[own[shown] != numbers.get("", -1)].tolist()
+    return [stems[word] for word in shown], [words[word] for word in shown]

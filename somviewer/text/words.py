@@ -36,8 +36,9 @@ ELIDED = r"(?:[cdjlmnst]|qu|[dn]ell|[ad]ll?|un)'(?=...)"  # l'école, dell'arte
 _ELIDED = regex.compile(f"^{ELIDED}")
 _WITHOUT_UNSEEN = dict.fromkeys(map(ord, UNSEEN))
 _PLAIN_WORD = re.compile(r"[A-Za-z0-9]+(?:(?:'(?=[A-Za-z])|(?<=\d)[.,](?=\d))[A-Za-z0-9]+)*")
-_NOT_PLAIN = re.compile(
-    r'://|www\.|\w@|[.+-]@|<[a-z]|</|&[#\w]|="|\{[a-z]|[\[(][A-Za-z]{5,14}[\])]'
+_NOT_PLAIN = re.compile(  # the engine skips to a sign of the first set
+    r"[:.@<&={\[(](?:(?<=:)//|(?<=www\.)|(?<=[\w.+-]@)|(?<=<)[a-z/]|(?<=&)[#\w]|(?<==)\""
+    r"|(?<=\{)[a-z]|(?<=[\[(])[A-Za-z]{5,14}[\])])"
 )
 _THAI_AM = "\u0e4d\u0e32", "\u0e33"  # one letter, which NFKC takes apart
 LONGEST_WORD = 40
