@@ -21,9 +21,10 @@ from somviewer.evaluation.baselines import baselines
 from somviewer.evaluation.label_judge import LabelJudge, sampled
 from somviewer.evaluation.query_set import QuerySet, Scores
 from somviewer.evaluation.trial import Trial
-from somviewer.model import build
+from somviewer.model.build import build, train_maps
 from somviewer.model.index import Index
 from somviewer.model.model import Model
+from somviewer.model.prepare import Prepared, prepare, to_map
 from somviewer.progress import Progress
 from somviewer.search import document_scores
 from somviewer.settings import RANKINGS, ReadOptions, Settings
@@ -136,7 +137,7 @@ def evaluate(
     if external or (settings.split == "train" and _has_tests(collection)):
         evaluation = assess([model], external, k, progress)
     else:
-        copy = build.build(*_with_queries_held_out(collection, settings), progress)
+        copy = build(*_with_queries_held_out(collection, settings), progress)
         most = None if _has_tests(collection) else _MOST_HELD_OUT
         evaluation = assess([copy], None, k, progress, most_tests=most)
         evaluation = replace(
@@ -163,10 +164,10 @@ def compare(
     if not algorithms:
         raise SomviewerError("Choose at least one algorithm to compare.")
     settings = replace(settings, grow=False)
-    collection = build.to_map(collection, settings)
+    collection = to_map(collection, settings)
     if collection.labelled and not external and settings.features != "numbers":
         collection, settings = _with_queries_held_out(collection, settings)
-    prepared = build.prepare(collection, settings, progress)
+    prepared = prepare(collection, settings, progress)
     models = (train_each(prepared, [algorithm], progress)[0] for algorithm in algorithms)
     return assess(
         models,
@@ -179,15 +180,13 @@ def compare(
     )
 
 
-def train_each(
-    prepared: build.Prepared, algorithms: Sequence[str], progress: Progress
-) -> list[Model]:
+def train_each(prepared: Prepared, algorithms: Sequence[str], progress: Progress) -> list[Model]:
     models = []
     for algorithm in algorithms:
         settings = prepared.stats.settings.with_algorithm(algorithm)
         progress.subject = ALGORITHMS[settings.algorithm].title
         _compile(settings, progress)
-        models.append(build.train_maps(prepared.with_algorithm(algorithm), progress))
+        models.append(train_maps(prepared.with_algorithm(algorithm), progress))
     progress.subject = ""
     return models
 

@@ -1,67 +1,45 @@
-"""Text to maps: documents, terms, word map, row vectors, document map, regions."""
+"""A prepared collection to a model: the word map, the document map and the regions."""
 
 import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from somviewer.corpus.collection import Collection
-from somviewer.corpus.groups import by_label
 from somviewer.errors import SomviewerError
 from somviewer.model import regions
-from somviewer.model.copies import Copies
-from somviewer.model.encoder import Encoder, detects
-from somviewer.model.extend import mapped_in, with_copies
+from somviewer.model.extend import with_copies
 from somviewer.model.index import Index
-from somviewer.model.measurements import Measurements
 from somviewer.model.model import Model
-from somviewer.model.neighbours import Neighbours
-from somviewer.model.passages import Passages, RowTexts
-from somviewer.model.rows import Rows
-from somviewer.model.smoothing import SHORT
+from somviewer.model.passages import Passages
+from somviewer.model.prepare import Prepared, meanings_would_help, prepare
 from somviewer.progress import Progress
 from somviewer.settings import Settings, size_for
 from somviewer.som import Lattice, Snapshot, TrainedMap
 from somviewer.som.matching import best_matches
 from somviewer.som.spaces import space_for
 from somviewer.som.training import train
-from somviewer.text import detection, sentence_model
-from somviewer.text.analyser import Analyser
 from somviewer.text.contexts import context_distributions
 from somviewer.text.features import KINDS
-from somviewer.text.term_stats import TermStats
-from somviewer.text.vocabulary import TokenStream
 from somviewer.util.arrays import (
     Ints,
     Lookup,
     Matrix,
     chosen_from,
-    every_nth,
     members_of,
     squared_norms,
 )
-from somviewer.util.files import check_room
 from somviewer.util.parallel import by_block, serial_blas
+
+__all__ = ["Draft", "Prepared", "Watch", "build", "meanings_would_help", "prepare", "train_maps"]
 
 _MOST_REGIONS = 16  # unless more are asked for
 _CELLS_PER_REGION = 8  # at least; fewer would often hold two themes
 _MOST_FRAMES = 100
 _MOST_REPLAYED = 130_000  # values of a codebook
-_WORTH_READING = range(50, 200_000)  # short texts; the model reads about a thousand a second
-# Equal rows are different specimens. The words of such rows only serve Find words.
-_FOR_NUMBERS: dict[str, Any] = {
-    "features": "numbers",
-    "unit": "document",
-    "find_copies": False,
-    "find_boilerplate": False,
-    "meanings_if_short": False,
-}
-_WORKING_BYTES = 3, 2500  # on disk, for each character and each row; see the `scale` benchmark
 _TRIES = 4  # sizes of the map, until enough of its cells are in use
 
 
@@ -84,19 +62,6 @@ class Draft:
 Watch = Callable[[Draft], None]
 
 
-@dataclass(frozen=True)
-class Prepared:
-    """A collection, read and counted. Any algorithm can train on it."""
-
-    index: Index
-    stats: TermStats
-
-    def with_algorithm(self, algorithm: str) -> "Prepared":
-        settings = self.stats.settings.with_algorithm(algorithm)
-        index = replace(self.index, encoder=replace(self.index.encoder, settings=settings))
-        return Prepared(index, replace(self.stats, settings=settings))
-
-
 def build(
     collection: Collection,
     settings: Settings,
@@ -108,88 +73,8 @@ def build(
     return train_maps(prepare(collection, settings, progress, passages), progress, watch)
 
 
-def meanings_would_help(
-    settings: Settings, language: str | None, is_short: bool, rows: int
-) -> bool:
-    """With the default sentence model, which reads English."""
-    is_automatic = settings.features is None and not settings.on_distributions
-    return is_automatic and is_short and language == "en" and rows in _WORTH_READING
-
-
-def to_map(collection: Collection, settings: Settings) -> Collection:
-    """The documents themselves, or their groups."""
-    if settings.group_by_label:
-        return by_label(collection, settings.seed)
-    return collection.ungrouped or collection
-
-
 @serial_blas()
-def prepare(
-    collection: Collection, settings: Settings, progress: Progress, passages: Passages | None = None
-) -> Prepared:
-    collection = to_map(collection, settings)
-    documents = collection.documents
-    if collection.is_of_numbers and (
-        settings.on_distributions or settings.features not in (None, "numbers")
-    ):
-        raise SomviewerError(
-            f"{collection.name} has numbers and no prose, and these settings are for words. "
-            "Leave the features automatic and take any algorithm but Zipf, or name a text column."
-        )
-    if settings.features == "numbers" or collection.is_of_numbers:
-        settings = replace(settings, **_FOR_NUMBERS)
-    table = Measurements.fit(collection) if settings.features == "numbers" else None
-    if settings.split is None:
-        has_split = settings.own_split and "train" in documents.column("split")
-        settings = replace(settings, split="train" if has_split else "all")
-    if settings.features == "semantic":
-        if Path(settings.model).is_dir():
-            settings = replace(settings, model=str(Path(settings.model).resolve()))
-        sentence_model.load(settings.model, download=progress)
-    if passages is None or collection.grouped:
-        passages = Passages.of(documents, settings.unit, progress)
-    check_room(_WORKING_BYTES[0] * int(documents.lengths.sum()) + _WORKING_BYTES[1] * len(passages))
-    texts = RowTexts(documents, passages, mapped_in(documents, settings, table), bool(table))
-    if settings.split == "train" and "train" not in documents.column("split"):
-        raise SomviewerError(
-            f"{collection.name} marks no document as 'train'. "
-            "Give it a column called 'split', or map all documents."
-        )
-    counted = _counted(collection, texts, settings, progress)
-    if counted is None:
-        raise SomviewerError(
-            f"No document in {collection.name} has a usable word: they are empty, or hold only "
-            "punctuation and words such as 'the'."
-        )
-    stats, copies = counted
-    if settings.meanings_if_short:
-        language = stats.tokens.vocabulary.analyser.languages[0]
-        is_short = stats.typical_terms <= SHORT
-        settings = replace(settings, meanings_if_short=False)
-        if meanings_would_help(
-            settings, language, is_short, len(passages)
-        ) and sentence_model.is_at_hand(settings.model):
-            settings = replace(settings, features="semantic")
-        stats = replace(stats, settings=settings)
-    encoder, embeddings = Encoder.fit(texts, stats, passages.are_lists, progress)
-    neighbours, arranged = Neighbours.find(
-        encoder.vectors(stats.counts, embeddings),
-        passages.documents,
-        copies.upheld(collection).counted(passages),
-        progress,
-    )
-    rows = Rows(passages, stats.tokens.languages, stats.counts, arranged, neighbours)
-    return Prepared(
-        Index(collection, replace(encoder, measurements=table), lambda: rows, copies), stats
-    )
-
-
-@serial_blas()
-def train_maps(
-    prepared: Prepared,
-    progress: Progress,
-    watch: Watch = lambda _: None,
-) -> Model:
+def train_maps(prepared: Prepared, progress: Progress, watch: Watch = lambda _: None) -> Model:
     stats, encoder = prepared.stats, prepared.index.encoder
     settings, latent = stats.settings, encoder.latent
     kind, rng = KINDS[settings.feature_kind], np.random.default_rng(settings.seed)
@@ -268,38 +153,6 @@ def _lattice(settings: Settings, rows: int) -> Lattice:
         return Lattice(*settings.size, settings.lattice)
     size = size_for(rows, 6, _CELLS_PER_REGION * regions if settings.regions else 0)
     return Lattice(*size, settings.lattice)
-
-
-def _counted(
-    collection: Collection, texts: RowTexts, settings: Settings, progress: Progress
-) -> tuple[TermStats, Copies] | None:
-    """None if there is no usable word."""
-    progress.begin("Finding the language")
-    rows = (
-        np.arange(len(texts))
-        if texts.mapped is None
-        else texts.passages.rows_of(np.flatnonzero(texts.mapped))
-    )
-    filled = rows[(texts.passages.stops > texts.passages.starts)[rows]]
-    rows = filled if len(filled) else rows  # else they are titles alone
-    sample = texts.of(rows[every_nth(len(rows), detection.ENOUGH_TEXTS)])
-    language = settings.language or detection.commonest(sample)
-    analyser = Analyser((language,), settings.stop_words, settings.porter_without_numbers)
-    owners = texts.passages.documents if settings.find_boilerplate else None
-    tokens = TokenStream.of(texts, analyser, progress, owners, detects(settings))
-    if not tokens.vocabulary.terms:
-        return None
-    counts = tokens.counts(progress)
-    passages, copies = texts.passages, Copies()
-    if settings.find_copies:
-        copies = Copies.find(collection, passages, counts, progress)
-    counted = copies.upheld(collection).counted(passages)
-    usable = np.flatnonzero(counts.has_words & ~passages.are_lists & counted)
-    if not len(usable):
-        return None
-    return TermStats(
-        tokens.sampled(), counts, passages.balanced(usable).astype(np.int32), settings
-    ), copies
 
 
 def _fit(

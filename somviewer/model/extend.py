@@ -8,19 +8,17 @@ from somviewer.corpus.revision import Revision
 from somviewer.errors import SomviewerError
 from somviewer.model.copies import Copies
 from somviewer.model.index import Index
-from somviewer.model.measurements import Measurements
 from somviewer.model.model import Model
 from somviewer.model.novelty import fit_nowhere
-from somviewer.model.passages import Passages, RowTexts
+from somviewer.model.passages import Passages
+from somviewer.model.prepare import texts_to_map
 from somviewer.model.rows import Rows
 from somviewer.progress import Progress
-from somviewer.settings import Settings
 from somviewer.som import TrainedMap
 from somviewer.som.matching import Matches, best_matches
-from somviewer.store.documents import Documents
 from somviewer.store.scratch import copied
 from somviewer.text.counts import collected, parts_of
-from somviewer.util.arrays import Flags, Ints, chosen_from, even_parts, excluding, offsets, stacked
+from somviewer.util.arrays import Ints, Matrix, chosen_from, even_parts, excluding, offsets, stacked
 from somviewer.util.parallel import chunks, serial_blas
 
 _AT_ONCE, _PLACED_AT_ONCE = 1_000_000, 20_000  # pairs of a row and a term; rows
@@ -83,17 +81,6 @@ def with_copies(trained: TrainedMap, index: Index) -> TrainedMap:
     return replace(trained, cells=cells, uncounted=np.flatnonzero(~index.counted))
 
 
-def mapped_in(documents: Documents, settings: Settings, table: Measurements | None) -> Flags | None:
-    """Which are to be placed, if not all: not those that are held out, or have no number."""
-    mapped = None
-    if settings.split == "train":
-        mapped = np.fromiter((split == "train" for split in documents.column("split")), bool)
-    if table:
-        is_known = np.isfinite(table.values(documents)).sum(1) > 0
-        mapped = is_known if mapped is None else mapped & is_known
-    return mapped
-
-
 def _recounted(model: Model, index: Index, progress: Progress) -> Model:
     if model.settings.find_copies:
         found = Copies.find(index.collection, index.rows.passages, index.rows.counts, progress)
@@ -105,28 +92,23 @@ def _appended(model: Model, revision: Revision, placed: Ints, progress: Progress
     """Its rows and their cells are right, but its collection is still the old one."""
     documents, old = revision.collection.documents.take(placed), model.index.rows
     table = model.encoder.measurements
-    mapped = mapped_in(documents, model.settings, table)
-    texts = RowTexts(
-        documents, Passages.of(documents, model.settings.unit, progress), mapped, bool(table)
-    )
+    cut = Passages.of(documents, model.settings.unit, progress)
+    texts = texts_to_map(documents, cut, model.settings, table)
     encoder, languages = model.encoder.knowing(texts, progress)
-    counts, embeddings = encoder.encode(texts, progress, languages, texts.passages.are_lists)
-    usable = counts.has_words & ~texts.passages.are_lists
+    counts, embeddings = encoder.encode(texts, progress, languages, cut.are_lists)
+    usable = counts.has_words & ~cut.are_lists
     index = replace(model.index, encoder=encoder)
-    matches = Matches.joined(
-        [
-            best_matches(
-                table.encode(documents.take(part))
-                if table
-                else index.points_of(counts[part], embeddings[part]),
-                model.row_map.codebook,
-                progress.check,
-            )
-            for part in chunks(len(texts), _PLACED_AT_ONCE)
-        ]
-    )
+
+    def matched(part: slice) -> Matches:
+        if table:
+            points: Matrix = table.encode(documents.take(part))
+        else:
+            points = index.points_of(counts[part], embeddings[part])
+        return best_matches(points, model.row_map.codebook, progress.check)
+
+    matches = Matches.joined(list(map(matched, chunks(len(texts), _PLACED_AT_ONCE))))
     progress.begin("Linking similar documents", len(texts))
-    passages = old.passages.followed_by(texts.passages)
+    passages = old.passages.followed_by(cut)
     all_embeddings = stacked(old.embeddings, embeddings)
     all_counts = collected(
         own[part].widened(len(encoder.vocabulary.terms))
