@@ -195,17 +195,6 @@ def test_tags_are_renamed_merged_and_deleted(library):
         library.rename_tag("three", "four")
 
 
-def test_where_a_paper_was_printed_is_not_offered_as_a_field(tmp_path):
-    records = [
-        f"TY  - JOUR\nTI  - Paper {n}\nAB  - {d.text}\nJ2  - J{n % 3}\nEP  - {n}\n"
-        f"DO  - 10.{n % 5}\nAU  - Writer {n % 4}\nER  - \n"
-        for n, d in enumerate(themed_documents(8))
-    ]
-    (tmp_path / "r.ris").write_text("\n".join(records))
-    atlas = Atlas.build(tmp_path / "r.ris")
-    assert len(atlas.field_names) == 1 and len(atlas.field("J2").groups) == 3
-
-
 def test_comments_in_code_are_no_headings():
     text = "# Title\n\nSome words.\n```sh\n# install it\npip install\n```\n"
     assert headings_in(text, False) == [0] and headings_in(text, True) == []

@@ -13,7 +13,7 @@ from somviewer.atlas import Atlas
 from somviewer.cli.printing import printable, say
 from somviewer.cli.progress import TerminalProgress
 from somviewer.errors import Conflict, SomviewerError
-from somviewer.explore.annotated import TAG
+from somviewer.explore.fields import TAG
 from somviewer.mapfile.opening import Saved
 from somviewer.mapfile.saving import check_replaceable, replace_with
 from somviewer.model.model import Model

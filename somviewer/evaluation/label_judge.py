@@ -9,7 +9,7 @@ from somviewer.documents import Document
 from somviewer.evaluation.measures import precision_by_recall
 from somviewer.evaluation.query_set import Case, QuerySet
 from somviewer.evaluation.trial import Trial
-from somviewer.explore.fields import categories
+from somviewer.explore.field import categories
 from somviewer.model.index import Index
 from somviewer.util.arrays import Flags, Floats, Ints
 

@@ -13,34 +13,34 @@ import numpy as np
 from somviewer.corpus.collection import Collection
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError, check_choice, check_integer
-from somviewer.explore import difference, excerpts, explanation, fields, layers
+from somviewer.explore import difference, excerpts, fields, finding, layers, tagged, themes
+from somviewer.explore.explanation import Explanation, explain
 from somviewer.explore.field import Field
-from somviewer.explore.fields import Fields
+from somviewer.explore.fields import ADDED, MISSING, REGION, TAG, Fields
 from somviewer.explore.flow import Flow, flow_of
 from somviewer.explore.regions import Region, regions_of
 from somviewer.explore.screening import Screening
-from somviewer.explore.themes import Theme, ThemeTable, table_of, themes_of
+from somviewer.explore.themes import Theme, ThemeTable
 from somviewer.explore.typical import typical_quotations
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.search import Answer, Hit, answer, trail
-from somviewer.search.exact import Facts, Search
+from somviewer.search.exact import Search
 from somviewer.search.excerpts import Excerpt
 from somviewer.search.snippets import Highlighter
 from somviewer.settings import RANKINGS, THEMES, Settings
 from somviewer.som import TrainedMap
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Ints, ascending, excluding
+from somviewer.util.arrays import Ints, ascending
 from somviewer.util.parallel import serial_blas
-from somviewer.work import tags
 from somviewer.work.division import Division, division_of
 from somviewer.work.region_edits import Editor
 from somviewer.work.work import SUGGESTED, Work, tag_name
 
-Positions: TypeAlias = int | Iterable[int | Hit] | Ints
+__all__ = ["ADDED", "MISSING", "REGION", "TAG", "AnnotatedModel", "Positions", "as_names"]
 
-TAG, ADDED, MISSING = "Tag", "Added", "Missing from the sources"
-REGION = "som_region"  # as in exported tables; many a table has a column 'Region'
+Positions: TypeAlias = int | Iterable[int | Hit] | Ints
+Where: TypeAlias = Mapping[str, str | Sequence[str]] | None  # one of these groups of each field
 
 
 class AnnotatedModel:
@@ -155,15 +155,11 @@ class AnnotatedModel:
     ) -> ThemeTable:
         """The sizes of the 'regions' or the 'tags', their means, and their shares by a field."""
         check_choice("of", of, THEMES)
-        among = (self.document_map.cells >= 0) | (of == "tags")
-        among[self.model.index.copies.copies] = False
-        if positions is not None:
-            chosen = self.model.index.copies.original_of(self.places(positions))
-            among &= np.isin(np.arange(len(among)), chosen)
-        columns = self.model.index.derived(Fields)
-        numbers = {name: self.field(name) for name in columns.numeric}
+        model = self.model
+        among = themes.countable(model, of, None if positions is None else self.places(positions))
+        numbers = {name: self.field(name) for name in model.index.derived(Fields).numeric}
         field = self.field(by) if by else None
-        return table_of(self.model, self.list_themes(of), among, numbers, field)
+        return themes.table_of(model, self.list_themes(of), among, numbers, field)
 
     def typical_quotations(
         self, theme: Theme | Region, count: int = 3, among: Positions | None = None
@@ -179,15 +175,9 @@ class AnnotatedModel:
         return own[:count] or typical_quotations(model, rows, phrases, count)
 
     def list_themes(self, of: str) -> list[Theme]:
-        if of != "tags":
-            return themes_of(self.regions)
-        hues, cells, found = tags.colours(self.work), self.passage_map.cells, []
-        for tag, holders in self.field(TAG).groups.items() if self.work.tag_names else ():
-            rows = self._rows_tagged([tag])
-            found.append(
-                Theme(tag, rows[cells[rows] >= 0], tags.COLOURS[hues[tag]], holders=holders)
-            )
-        return found
+        if of == "tags":
+            return tagged.themes(self.model, self.work)
+        return themes.of_regions(self.regions)
 
     # Copies
 
@@ -228,50 +218,30 @@ class AnnotatedModel:
 
         A copy counts as its original, unless `copies` are wanted as they are.
         """
-        model, columns = self.model, self.model.index.derived(Fields)
-        if columns.own_name(name) in list(columns):
-            return columns[name] if copies else columns.counted(name)
-        if name == fields.SOURCE_FILE:
-            files = fields.files(self.documents)
-            return files if copies else files.once(model.index.copies)
-        if name not in (*self.field_names, REGION):
-            raise SomviewerError(
-                f"There is no field '{name}'. Fields: {', '.join([*self.field_names, REGION])}."
-            )
+        model = self.model
+        if column := model.index.derived(Fields).get(name, copies):
+            return column
+        if name == REGION:
+            return themes.as_field(model, self.list_themes("regions"), copies)
+        if name not in (names := [*self.field_names, REGION]):
+            raise SomviewerError(f"There is no field '{name}'. Fields: {', '.join(names)}.")
         if name == TAG:
-            groups = {
-                tag: self.model.originals_of(self.work.bearers_of(tag))
-                for tag in self.work.tag_names
-            }
-        elif name == REGION:
-            groups = {
-                t.name: ascending(model.documents_of(t.rows)) for t in self.list_themes("regions")
-            }
-        elif name == ADDED:
-            groups = {
-                "new: fits nowhere": model.novel,
-                "placed": excluding(model.added, model.novel),
-            }
-        else:
-            groups = {"missing": self.collection.missing}
-        if name in (TAG, REGION) and copies:
-            groups = {key: model.index.copies.with_twins(own) for key, own in groups.items()}
-        return Field(name, "categories", len(self.documents), groups)
+            return tagged.field(model, self.work, copies)
+        return fields.added(model) if name == ADDED else fields.missing(model)
 
     def layer(self, name: str) -> layers.Layer:
         """'density', 'regions', 'u-matrix', 'fit', a field's name, or 'word:' and a word."""
         model = self.model
         if name.startswith("word:"):
-            found = self.find(name[5:]) if name[5:].strip() else np.zeros(0, int)
-            using = self.rows_found(found, name[5:])
-            return layers.word_plane(model.row_map, using, name[5:].strip())
+            word = name.removeprefix("word:").strip()
+            using = self.rows_found(self.find(word), word) if word else np.zeros(0, int)
+            return layers.word_plane(model.row_map, using, word)
         if name == layers.REGIONS:
             return layers.of_regions(model.row_map, self.numbered_regions)
         if name in layers.PLAIN:
             return layers.PLAIN[name][1](model.row_map, model.unit)
-        if name == TAG:
-            groups = {tag: self._rows_tagged([tag]) for tag in self.field(TAG).groups}
-            return layers.of_groups(model.row_map, groups, tags.colours(self.work))
+        if name == TAG and self.work.tag_names:
+            return tagged.layer(model, self.work)
         return layers.of_field(model, self.field(name))
 
     def difference(
@@ -290,7 +260,7 @@ class AnnotatedModel:
         relevant: Positions = (),
         irrelevant: Positions = (),
         passages: bool = False,
-        where: Mapping[str, str | Sequence[str]] | None = None,
+        where: Where = None,
         ranking: str | None = None,
     ) -> list[Hit]:
         """The `k` documents most like the text. There are none if no word of it is known.
@@ -344,7 +314,7 @@ class AnnotatedModel:
     def find(
         self,
         words: str = "",
-        where: Mapping[str, str | Sequence[str]] | None = None,
+        where: Where = None,
         progress: Progress | None = None,
         copies: bool = True,
     ) -> Ints:
@@ -352,33 +322,14 @@ class AnnotatedModel:
 
         Without `copies`, an original is found in their place.
         """
-        found, search = np.ones(len(self.documents), bool), self.read_search(words)
+        among, search = np.ones(len(self.documents), bool), self.read_search(words)
         for name, groups in (where or {}).items():
-            found &= self.field(name, copies).having(*as_names(groups))
-        own = self.model.index.copies
-        if not copies:
-            found[own.copies] = found[own.originals]
-        if search:
-            if self.settings.split == "train":  # the others are queries, and have no index
-                found &= self.model.index.has_words | np.isin(
-                    np.arange(len(found)), self.model.unplaced
-                )
-            found = search.find(found, progress or Progress())
-        if not copies:
-            found[own.originals[found[own.copies]]] = True
-            found[own.copies] = False
-        return search.best_first(np.flatnonzero(found)) if search else np.flatnonzero(found)
+            among &= self.field(name, copies).having(*as_names(groups))
+        return finding.documents(self.model, search, among, copies, progress or Progress())
 
     def read_search(self, words: str) -> Search | None:
         """As it is read; `str` shows how. None if there are no words."""
-        if not words.strip():
-            return None
-        facts = Facts(
-            self.work.tag_names,
-            lambda tag: self.field(TAG, copies=True).having(tag),
-            self.model.index.derived(Fields).quantities,
-        )
-        return Search(words, self.model.index, facts)
+        return finding.search_for(self.model, self.work, words)
 
     def highlighter(self, words: str) -> Highlighter:
         """It marks nothing for a search that cannot be read."""
@@ -395,45 +346,25 @@ class AnnotatedModel:
         progress: Progress | None = None,
     ) -> Ints:
         """Of documents that `find` gave, the rows that are the reason, in their order."""
-        if self.model.unit == "document":
-            return documents
-        search, rows = self.read_search(words), self.model.passages.rows_of(documents)
-        rows = search.rows_in(documents, progress or Progress()) if search else rows
-        return rows[np.isin(rows, self._rows_tagged(tags))] if tags else rows
+        return finding.rows(self.model, self.work, documents, words, tags, progress or Progress())
 
-    def concordance(
-        self, words: str, where: Mapping[str, str | Sequence[str]] | None = None
-    ) -> Iterator[Excerpt]:
+    def concordance(self, words: str, where: Where = None) -> Iterator[Excerpt]:
         """Every match in the documents that `find` gives, with the text around it."""
         rows = self.rows_found(self.find(words, where), words)
         return excerpts.matches(self.model, self.highlighter(words), rows)
 
     def quotations(self, *tags: str) -> list[Excerpt]:
         """Those with one of these tags, or all, in the order of the documents."""
-        quoted = {q.document for own in self.work.quotations.values() for q in own}
-        documents = self.documents.positions_of(quoted)
-        return list(excerpts.quotations(self.model, self.work, documents, tags))
-
-    def _rows_tagged(self, tags: Sequence[str]) -> Ints:
-        """All of a tagged document, and where the quotations stand."""
-        passages = self.model.passages
-        whole = self.model.originals_of(key for tag in tags for key in self.work.facts("tags", tag))
-        rows = [passages.rows_of(whole)]
-        for found in self.quotations(*tags):
-            if found.start >= 0:
-                rows.append(
-                    np.arange(found.row, passages.row_at(found.position, found.end - 1) + 1)
-                )
-        return ascending(*rows)
+        return list(excerpts.all_quotations(self.model, self.work, tags))
 
     @serial_blas()
     def trail(self, text: str) -> list[trail.Stop]:
         """The cell of each paragraph of a long text."""
         return trail.trail(self.model.index, self.model.row_map, text)
 
-    def explain(self, text: str) -> explanation.Explanation:
+    def explain(self, text: str) -> Explanation:
         """The text's stems, its histogram over the word map, and its Zipf law."""
-        return explanation.explain(self.model, text)
+        return explain(self.model, text)
 
     # Finding the rest
 

@@ -45,9 +45,19 @@ def quotations(
             if span := span_in(document.text, quotation):
                 excerpt = Excerpt.of(document, position, model.passages, *span)
             else:
-                excerpt = Excerpt(position, -1, -1, *quotation[2:5])
+                excerpt = Excerpt(
+                    position, -1, -1, quotation.text, quotation.before, quotation.after
+                )
             found.append(replace(excerpt, tag=tag, note=quotation.note))
         yield from sorted(found, key=lambda excerpt: (excerpt.start, excerpt.end))
+
+
+def all_quotations(model: Model, work: Work, tags: Collection[str] = ()) -> Iterator[Excerpt]:
+    """The same in all the documents, in their order."""
+    keys = {
+        own.document for tag in tags or work.quotations for own in work.facts("quotations", tag)
+    }
+    return quotations(model, work, model.documents.positions_of(keys), tags)
 
 
 def captions(model: Model, rows: Ints) -> list[str]:

@@ -1,38 +1,29 @@
 """A collection's labels, dates and other columns, as groups of documents."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from itertools import compress
 
 import numpy as np
 
 from somviewer.corpus.dates import normalise
 from somviewer.corpus.tables.names import DATE, plain
-from somviewer.corpus.tables.numbers import (
-    NO_ANSWER,
-    NO_QUANTITY,
-    counts_rows,
-    has_decimal_comma,
-    quantities,
-)
+from somviewer.corpus.tables.numbers import NO_ANSWER, NO_QUANTITY, counts_rows
 from somviewer.errors import SomviewerError
 from somviewer.explore import layers
-from somviewer.explore.field import Field
+from somviewer.explore.field import YEAR, Field, categories, dates, numbers, numbers_in
 from somviewer.model.index import Index
+from somviewer.model.model import Model
 from somviewer.store.documents import Documents
-from somviewer.util.arrays import Floats, members_of
+from somviewer.util.arrays import Floats, excluding, members_of
 from somviewer.util.strings import values_in
 
 MOST_GROUPS = 300  # that are worth listing
 
-SOURCE_FILE = "Source file"
+SOURCE_FILE, TAG, ADDED, MISSING = "Source file", "Tag", "Added", "Missing from the sources"
+REGION = "som_region"  # as in exported tables; many a table has a column 'Region'
 
-_AMBIGUOUS = re.compile(r"\D*\d+,\d{3}[^\d,.]*")
-_MOST_BINS = 120
-_YEAR = 365.2425  # days
 _LOCATOR = re.compile(
     r"doi|e?-?is[sb]n|pmc?id|pubmed.?id|eid|url|accession.?number|art(icle|\.) n(umber|o\.)"
     r"|(start|end|first|last|beginning|ending).?page|page.?(start|end)|pages",
@@ -40,56 +31,50 @@ _LOCATOR = re.compile(
 )
 _CODE = re.compile(r"[A-Z][A-Z\d]{1,3}|(?i:volume|issue|number)")
 _TAGGED = ".ris", ".nbib", ".ciw", ".enw", ".bib", ".txt"
-_RESERVED = "Tag", "Added", layers.REGIONS, *layers.PLAIN  # names of other fields and layers
+_RESERVED = TAG, ADDED, MISSING, REGION, layers.REGIONS, *layers.PLAIN  # other fields and layers
+
+_Builder = Callable[[str, Sequence[str]], Field]
 
 
-class Fields(Mapping[str, Field]):
+class Fields:
     """Those to filter, colour and compare documents by. Each is built on first use."""
 
     def __init__(self, index: Index) -> None:
         self._index, self._collection = index, index.collection
-        self._aliases: dict[str, str] = {}
-        self._copies = index.copies
+        self._aliases: dict[str, str] = {}  # the columns that 'Label' and 'Date' came from
         self._built: dict[str, Field] = {}
         self._counted: dict[str, Field] = {}
 
-    def __getitem__(self, name: str) -> Field:
-        name = self.own_name(name)
+    def get(self, name: str, copies: bool) -> Field | None:
+        """A copy counts as its original, unless `copies` are wanted as they are."""
+        name = name if name in self._builders else self._aliases.get(name, name)
         if name not in self._built:
-            self._built[name] = self._builders[name]()
-        return self._built[name]
+            if name in self._builders:
+                self._built[name] = self._builders[name]()
+            elif name == SOURCE_FILE and (files := _files(self._collection.documents)).groups:
+                self._built[name] = files
+            else:
+                return None
+        if not copies and name not in self._counted:
+            self._counted[name] = self._built[name].once(self._index.copies)
+        return self._built[name] if copies else self._counted[name]
 
     def quantities(self, column: str) -> Floats:
         """A column's numbers or, for 'date', the days since 1970."""
-        field = self.get("Date" if column == "date" else column)
-        if column == "date" and not field:
-            cells = list(self._collection.documents.column("date"))
-            field = dates("Date", cells) if any(cells) else None
-        elif not field or field.kind != ("dates" if column == "date" else "numbers"):
-            cells = [own.get(column, "") for own in self._collection.documents.column("fields")]
-            field = (
-                numbers(column, cells) if np.isfinite(_numbers(list(set(cells)))).any() else None
-            )
-        if not field or field.values is None:
-            raise SomviewerError(
-                f"No document has a {'date' if column == 'date' else f'number under {column}'}."
-            )
-        return np.round((field.values - 1970) * _YEAR) if column == "date" else field.values
-
-    def counted(self, name: str) -> Field:
-        """With copies counted once."""
-        if name not in self._counted:
-            self._counted[name] = self[name].once(self._copies)
-        return self._counted[name]
+        if column == "date":
+            return self._days()
+        field = self.get(column, copies=True)
+        if field and field.kind == "numbers" and field.values is not None:
+            return field.values
+        cells = self._cells(column)
+        if np.isnan(numbers_in(list(set(cells)))).all():
+            raise SomviewerError(f"No document has a number under {column}.")
+        return numbers_in(cells)
 
     def title(self, name: str) -> str:
         """With the column that 'Label' came from."""
         column = next((key for key, own in self._aliases.items() if own == name == "Label"), name)
         return name if column.casefold() == name.casefold() else f"{column} ({name})"
-
-    def own_name(self, name: str) -> str:
-        """'Label' and 'Date' also go by the names of the columns that they came from."""
-        return name if name in self._builders else self._aliases.get(name, name)
 
     @cached_property
     def useful(self) -> list[str]:
@@ -99,7 +84,7 @@ class Fields(Mapping[str, Field]):
         )
         return [
             name
-            for name in self
+            for name in self._builders
             if not (_LOCATOR.fullmatch(name) or (are_references and _CODE.fullmatch(name)))
         ]
 
@@ -115,11 +100,20 @@ class Fields(Mapping[str, Field]):
             and not (NO_QUANTITY.fullmatch(name) or counts_rows(cells))
         ]
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._builders)
+    def _days(self) -> Floats:
+        field = self.get("Date", copies=True)
+        if not field or field.kind != "dates":
+            cells = list(self._collection.documents.column("date"))
+            field = dates("Date", cells) if any(cells) else None
+        if not field or field.values is None:
+            raise SomviewerError("No document has a date.")
+        return np.round((field.values - 1970) * YEAR)
 
-    def __len__(self) -> int:
-        return len(self._builders)
+    def _cells(self, column: str) -> list[str]:
+        return [own.get(column, "") for own in self._collection.documents.column("fields")]
+
+    def _of_column(self, build: _Builder, name: str, column: str) -> Field:
+        return build(name, self._cells(column))
 
     @cached_property
     def _builders(self) -> dict[str, Callable[[], Field]]:
@@ -143,12 +137,21 @@ class Fields(Mapping[str, Field]):
                 self._aliases[column] = "Date"
             elif build:
                 name = f"{column} (source)" if column in (*builders, *_RESERVED) else column
-                builders[name] = _bound(build, name, column, documents)
+                builders[name] = partial(self._of_column, build, name, column)
         if spoken := self._index.language_field:
             builders[spoken] = lambda: _languages(spoken, self._index)
         if self._collection.files_tell:
-            builders.setdefault(SOURCE_FILE, lambda: files(documents))
+            builders.setdefault(SOURCE_FILE, lambda: _files(documents))
         return builders
+
+
+def added(model: Model) -> Field:
+    groups = {"new: fits nowhere": model.novel, "placed": excluding(model.added, model.novel)}
+    return Field(ADDED, "categories", len(model.documents), groups)
+
+
+def missing(model: Model) -> Field:
+    return Field(MISSING, "categories", len(model.documents), {"missing": model.collection.missing})
 
 
 def spells_date(cell: str, date: str) -> bool:
@@ -156,17 +159,6 @@ def spells_date(cell: str, date: str) -> bool:
     if not (cell and date):
         return cell == date
     return date.startswith(cell) or any(normalise(cell, order) == date for order in (True, False))
-
-
-def categories(name: str, values: Iterable[Sequence[str]]) -> Field:
-    members, count = defaultdict(list), 0
-    for count, own in enumerate(values, 1):
-        for value in own:
-            members[value if value.isascii() else unicodedata.normalize("NFC", value)].append(
-                count - 1
-            )
-    order = sorted(members, key=lambda value: (-len(members[value]), value))
-    return Field(name, "categories", count, {value: np.array(members[value]) for value in order})
 
 
 def _languages(name: str, index: Index) -> Field:
@@ -177,55 +169,16 @@ def _languages(name: str, index: Index) -> Field:
     return Field(name, "categories", len(index.languages), groups)
 
 
-def files(documents: Documents) -> Field:
+def _files(documents: Documents) -> Field:
     return categories(SOURCE_FILE, ([name] if name else [] for name in documents.column("file")))
 
 
-def numbers(name: str, cells: Sequence[str]) -> Field:
-    values = _numbers(cells)
-    distinct = np.unique(values[np.isfinite(values)])
-    lows = (
-        distinct
-        if len(distinct) <= 20
-        else np.unique(np.nanquantile(values, np.arange(12) / 12, method="lower"))
-    )
-    bins = np.where(np.isfinite(values), np.searchsorted(lows, values, "right") - 1, -1)
-    groups = {}
-    for members in members_of(bins, len(lows)):
-        low, high = values[members].min(), values[members].max()
-        groups[f"{low:.10g}" if low == high else f"{low:.10g} to {high:.10g}"] = members
-    is_even = len(lows) == len(distinct) and np.allclose(np.diff(lows, 2), 0)
-    return Field(name, "numbers", len(values), groups, values, is_even)
-
-
-def dates(name: str, cells: Sequence[str]) -> Field:
-    """In calendar bins: the finest of days, months and years that the dates allow and that fit."""
-    try:
-        distinct = {cell: np.datetime64(cell or "NaT", "D") for cell in set(cells)}
-    except ValueError as error:
-        raise SomviewerError(
-            f"A Document's date must be YYYY, YYYY-MM or YYYY-MM-DD: {error}"
-        ) from None
-    days = np.array([distinct[cell] for cell in cells], "datetime64[D]")
-    lengths = np.fromiter(map(len, cells), int)
-    for unit, needed in (("D", 10), ("M", 7), ("Y", 4)):
-        known, stamps = lengths >= needed, days.astype(f"datetime64[{unit}]")
-        if known.sum() >= 0.98 * (lengths > 0).sum():
-            first, last = stamps[known].min(), stamps[known].max()
-            if (last - first).astype(int) < _MOST_BINS:
-                break
-    names = np.arange(first, last + 1).astype(str).tolist()
-    members = members_of(np.where(known, (stamps - first).astype(int), -1), len(names))
-    years = np.where(lengths > 0, 1970 + days.astype(float) / _YEAR, np.nan)
-    return Field(name, "dates", len(cells), dict(zip(names, members, strict=True)), years, True)
-
-
-def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | None:
+def _builder_for(cells: list[str]) -> _Builder | None:
     """None for a column of free text or of ids."""
     filled = [cell for cell in cells if cell]
     if len(set(filled)) < 2:
         return None
-    others = list(compress(filled, np.isnan(_numbers(filled))))
+    others = list(compress(filled, np.isnan(numbers_in(filled))))
     answers = {cell for cell in filled if not NO_ANSWER.fullmatch(cell)}
     if len(others) < 0.1 * len(filled) or (len(answers) > 1 and answers.isdisjoint(others)):
         return numbers
@@ -237,21 +190,3 @@ def _builder_for(cells: list[str]) -> Callable[[str, Sequence[str]], Field] | No
     if are_few or (are_short and len(set(parts)) < most_distinct * len(parts)):
         return lambda name, all_cells: categories(name, map(values_in, all_cells))
     return None
-
-
-def _bound(
-    build: Callable[[str, Sequence[str]], Field],
-    name: str,
-    column: str,
-    documents: Documents,
-) -> Callable[[], Field]:
-    return lambda: build(name, [cells.get(column, "") for cells in documents.column("fields")])
-
-
-def _numbers(cells: Sequence[str]) -> Floats:
-    """A comma before three digits could group thousands or mark decimals, unless others tell."""
-    decimal_comma = has_decimal_comma(cells)
-    values = quantities(cells, decimal_comma)
-    if not decimal_comma:
-        values[[at for at, cell in enumerate(cells) if _AMBIGUOUS.fullmatch(cell)]] = np.nan
-    return values

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from somviewer.explore.difference import Difference
-from somviewer.explore.field import Field
+from somviewer.explore.field import YEAR, Field
 from somviewer.explore.regions import Region
 from somviewer.model.model import Model
 from somviewer.som import TrainedMap
@@ -183,4 +183,4 @@ def _scale(
 
 
 def _as_month(year: float) -> str:
-    return str(np.datetime64(round((year - 1970) * 365.2425), "D").astype("datetime64[M]"))
+    return str(np.datetime64(round((year - 1970) * YEAR), "D").astype("datetime64[M]"))

@@ -224,9 +224,7 @@ class Screening:
 
     @cached_property
     def _quoted(self) -> Ints:
-        keys = (own.document for own in self.work.facts("quotations", self.tag))
-        documents = self.model.documents.positions_of(set(keys))
-        found = excerpts.quotations(self.model, self.work, documents, [self.tag])
+        found = excerpts.all_quotations(self.model, self.work, [self.tag])
         rows = np.array([own.row for own in found if own.row >= 0 and own.note != SUGGESTED], int)
         return self.model.index.copies.original_rows(rows, self.model.passages)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from somviewer.explore.chance import beyond_chance, compared
 from somviewer.explore.field import Field
-from somviewer.explore.fields import MOST_GROUPS
+from somviewer.explore.fields import MOST_GROUPS, REGION
 from somviewer.explore.regions import Region
 from somviewer.model.model import Model
 from somviewer.util.arrays import (
@@ -16,6 +16,7 @@ from somviewer.util.arrays import (
     Floats,
     Ints,
     Sparse,
+    ascending,
     excluding,
     row_sums,
     scale_rows,
@@ -77,7 +78,7 @@ class ThemeTable:
         return self.counts / max(1, self.total)
 
 
-def themes_of(regions: Sequence[Region]) -> list[Theme]:
+def of_regions(regions: Sequence[Region]) -> list[Theme]:
     """Regions of one name are one theme."""
     by_name: dict[tuple[str, bool], list[Region]] = {}
     for region in regions:
@@ -93,6 +94,23 @@ def themes_of(regions: Sequence[Region]) -> list[Theme]:
         )
         for (name, noise), own in by_name.items()
     ]
+
+
+def as_field(model: Model, themes: Sequence[Theme], copies: bool) -> Field:
+    groups = {theme.name: ascending(model.documents_of(theme.rows)) for theme in themes}
+    field = Field(REGION, "categories", len(model.documents), groups)
+    return field.with_twins(model.index.copies) if copies else field
+
+
+def countable(model: Model, of: str, positions: Ints | None) -> Flags:
+    """The originals of these documents, or of all. Only a tag can hold one that is off the map."""
+    flags, copies = (model.document_map.cells >= 0) | (of == "tags"), model.index.copies
+    flags[copies.copies] = False
+    if positions is not None:
+        is_chosen = np.zeros_like(flags)
+        is_chosen[copies.original_of(positions)] = True
+        flags &= is_chosen
+    return flags
 
 
 def table_of(

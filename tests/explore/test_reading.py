@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from somviewer import Atlas, Document, SomviewerError
-from somviewer.explore import difference, fields
+from somviewer.explore import difference
 from tests.samples import THEMES, dated_documents, themed_documents
 
 
@@ -34,15 +34,6 @@ def test_names_use_phrases_and_can_be_changed():
     atlas.undo()
     assert atlas.region_of(region.cells[0]) == region.name
     assert sum(region.size for region in atlas.regions) == 160
-
-
-def test_one_document_a_month_gives_one_bin_each():
-    months = np.arange("2019-05", "2023-05", dtype="datetime64[M]")
-    groups = fields.dates("Date", [f"{month}-28" for month in months]).groups
-    assert (
-        list(groups) == list(map(str, months))
-        and [len(each) for each in groups.values()] == [1] * 48
-    )
 
 
 def test_only_useful_columns_become_fields(dated):

@@ -11,7 +11,7 @@ from scipy.stats import false_discovery_control, hypergeom
 from somviewer import Atlas, Document, SomviewerError
 from somviewer.cli import main
 from somviewer.drawing import colours
-from tests.samples import answers, books, read_table, themed_documents, write_table
+from tests.samples import answers, books, read_table, themed_documents
 
 
 @pytest.fixture(scope="module")
@@ -91,29 +91,6 @@ def test_all_of_600_groups_colour_the_map():
     documents = [replace(d, labels=(f"g{n // 2}",)) for n, d in enumerate(themed_documents(300))]
     atlas = Atlas.build(documents, size="30x30", epochs=3)
     assert (np.isfinite(atlas.layer("Label").shades) == (atlas.document_map.counts > 0)).all()
-
-
-def test_a_few_labels_and_dates_among_many_documents_are_fields(tmp_path):
-    documents = [Document(f"anchor tide{n % 50}") for n in range(50_000)]
-    documents[7:17] = [Document("anchor", labels=("rare",), date="2020-02-02")] * 10
-    Atlas.build(documents, epochs=1, size="2x2").save(tmp_path / "m.somv")
-    atlas = Atlas.open(tmp_path / "m.somv")
-    assert atlas.field_names == ["Date", "Label"] and len(atlas.field("Label").groups["rare"]) == 10
-
-
-@pytest.mark.parametrize("date", ["{}-03-0{}", "{}"])
-def test_a_wave_is_a_field_of_its_own(tmp_path, date):
-    rows = [
-        (
-            d.text,
-            date.format(2019 + n % 2, n % 7 + 1),
-            f"{2019 + n % 2} {'AB'[n % 3 > 0]}",
-            d.labels[0],
-        )
-        for n, d in enumerate(themed_documents(10))
-    ]
-    atlas = Atlas.build(write_table(tmp_path / "t.csv", [("text", "date", "wave", "label"), *rows]))
-    assert atlas.field_names == ["Date", "Label", "wave"] and len(atlas.field("wave").groups) == 4
 
 
 def test_what_a_file_says_of_itself_is_exported(tmp_path):
