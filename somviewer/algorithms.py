@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from somviewer.errors import SomviewerError, check_choice, check_integer
+from somviewer.errors import SomviewerError, check_choice, keep_integer
 
 EPOCHS = 20
 MAX_EPOCHS = 10_000
@@ -83,8 +83,8 @@ class TrainingOptions:
     def __post_init__(self) -> None:
         check_choice("algorithm", self.algorithm, ALGORITHMS)
         check_choice("init", self.init, INITIALISATIONS)
-        check_integer("epochs", self.epochs, 1, MAX_EPOCHS)
-        check_integer("seed", self.seed, 0, MAX_SEED)
+        keep_integer(self, "epochs", 1, MAX_EPOCHS)
+        keep_integer(self, "seed", 0, MAX_SEED)
         check_choice("lattice", self.lattice, LATTICES)
         check_choice("neighbourhood", self.neighbourhood, NEIGHBOURHOODS)
         for name, limits in _SPAN_LIMITS.items():

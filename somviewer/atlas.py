@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,7 +13,7 @@ import numpy as np
 from somviewer import corpus, export
 from somviewer.algorithms import ALGORITHMS
 from somviewer.corpus.collection import Collection
-from somviewer.errors import SomviewerError
+from somviewer.errors import check_options
 from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, compare, evaluate
 from somviewer.explore.annotated import AnnotatedModel, Positions, as_names
 from somviewer.explore.layers import REGIONS, Layer
@@ -101,7 +102,8 @@ class Atlas(AnnotatedModel):
     def keep_apart(self, positions: Positions, apart: bool = True) -> "Atlas":
         """In which these are no copies, whatever they look like."""
         keys = self.keys(positions)
-        return self._after(remapping.with_apart(self, keys * apart, keys * (not apart)))
+        change = remapping.with_apart(self, keys if apart else (), () if apart else keys)
+        return self._after(change)
 
     def subset(self, positions: Positions, *, progress: Progress | None = None) -> "Atlas":
         """A finer map of some of the documents, with the work on those alone."""
@@ -135,6 +137,7 @@ class Atlas(AnnotatedModel):
         The options are the fields of `export.Request`. Unless `force` is set, only an untouched
         earlier export is replaced.
         """
+        check_options(options, (each.name for each in fields(export.Request)))
         chosen = np.arange(len(self.documents)) if positions is None else self.places(positions)
         layer = layer or (REGIONS if Path(path).suffix.lower() == ".docx" else "density")
         colouring = self.layer(layer) if isinstance(layer, str) else layer
@@ -168,9 +171,8 @@ class Atlas(AnnotatedModel):
 
     def quote(self, position: int, start: int, end: int, tag: str, note: str = "") -> None:
         """Tag a stretch of a document's text."""
-        quotation = quotation_of(
-            self.keys(position)[0], self.documents[position].text, start, end, note
-        )
+        (key,) = self.keys(position)
+        quotation = quotation_of(key, self.documents[position].text, start, end, note)
         self._edit("quoting", self.work.quoting(quotation, tag))
 
     def rename_tag(self, tag: str, name: str) -> None:
@@ -184,7 +186,7 @@ class Atlas(AnnotatedModel):
         self._edit("the colour", tags.coloured(self.work, tag, colour))
 
     def note(self, position: int, text: str) -> None:
-        key = int(self.documents.keys[position])
+        key = int(self.documents.keys[self._position(position)])
         self._edit("the note", self.work.with_text("notes", key, text), subject=key)
 
     def save_search(self, name: str, words: str) -> None:
@@ -287,6 +289,5 @@ class Atlas(AnnotatedModel):
 
 def _only_for_reading(keywords: dict[str, Any]) -> ReadOptions:
     options = ReadOptions.taken_from(keywords)
-    if keywords:
-        raise SomviewerError(f"There is no option called {min(keywords)!r}.")
+    check_options(keywords)
     return options

@@ -1,6 +1,6 @@
 """The errors that callers can tell apart, and checks of what they pass."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral
 
 
@@ -39,3 +39,19 @@ def check_integer(name: str, value: object, low: int, high: int) -> int:
             f"{name} must be a whole number from {low} to {high:,}, not {value!r}."
         )
     return int(value)
+
+
+def keep_integer(options: object, name: str, low: int, high: int) -> None:
+    """Check a frozen dataclass's field, and make it a plain `int`, which JSON can hold."""
+    object.__setattr__(options, name, check_integer(name, getattr(options, name), low, high))
+
+
+def check_options(given: Iterable[str], known: Iterable[str] = ()) -> None:
+    if unknown := set(given).difference(known):
+        raise SomviewerError(f"There is no option called {min(unknown)!r}.")
+
+
+def check_hits(k: object) -> int:
+    if not isinstance(k, Integral) or int(k) < 1:
+        raise SomviewerError(f"The number of hits must be at least 1, and whole, not {k}.")
+    return int(k)

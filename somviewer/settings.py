@@ -6,7 +6,13 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from somviewer.algorithms import ALGORITHMS, TrainingOptions
-from somviewer.errors import SomviewerError, check_choice, check_integer
+from somviewer.errors import (
+    SomviewerError,
+    check_choice,
+    check_integer,
+    check_options,
+    keep_integer,
+)
 
 FEATURES = {
     "latent": "Latent topics",
@@ -111,7 +117,7 @@ class Form:
                 )
             object.__setattr__(self, "delimiter", sign)
         if self.header_row is not None:
-            check_integer("header_row", self.header_row, 0, 10**6)
+            keep_integer(self, "header_row", 0, 10**6)
         if isinstance(self.each_answer, list):
             object.__setattr__(self, "each_answer", tuple(self.each_answer))
 
@@ -204,8 +210,7 @@ class Settings(Recipe, TrainingOptions):
 
     def changed(self, **options: Any) -> "Settings":
         """A preset among the options brings its own, which the others override."""
-        if unknown := options.keys() - {field.name for field in fields(self)}:
-            raise SomviewerError(f"There is no option called {min(unknown)!r}.")
+        check_options(options, (each.name for each in fields(self)))
         if "preset" in options:
             options = asdict(Recipe()) | _PRESET_OPTIONS.get(options["preset"], {}) | options
         return replace(self, **options)
@@ -214,11 +219,9 @@ class Settings(Recipe, TrainingOptions):
         super().__post_init__()
         check_choice("unit", self.unit, UNITS)
         check_choice("ranking", self.ranking, RANKINGS)
-        check_integer("pool", self.pool, 1, 10**9)
+        keep_integer(self, "pool", 1, 10**9)
         if self.regions is not None:
-            object.__setattr__(
-                self, "regions", check_integer("regions", self.regions, 1, MAX_REGIONS)
-            )
+            keep_integer(self, "regions", 1, MAX_REGIONS)
         codes = {name.casefold(): code for code, name in LANGUAGES.items()}
         if self.language:
             language = self.language.casefold()

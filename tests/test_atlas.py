@@ -145,3 +145,18 @@ def test_the_sample_is_scipys_reference():
     atlas = Atlas.sample()
     assert 1000 < len(atlas.documents) < 2500
     assert atlas.query("shortest path through a graph")[0].document.labels == ("sparse",)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda atlas: atlas.note(160, "A note"), "position must be"),
+        (lambda atlas: atlas.more_like(160), "position must be"),
+        (lambda atlas: atlas.query("tide", 2.5), "number of hits"),
+        (lambda atlas: atlas.retrain(colour="red"), "no option called 'colour'"),
+        (lambda atlas: atlas.export("t.csv", colour="red"), "no option called 'colour'"),
+    ],
+)
+def test_a_mistake_raises_our_error(atlas, mistake, message):
+    with pytest.raises(SomviewerError, match=message):
+        mistake(atlas)

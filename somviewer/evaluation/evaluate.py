@@ -15,7 +15,7 @@ from somviewer import corpus
 from somviewer.algorithms import ALGORITHMS
 from somviewer.corpus.collection import Collection
 from somviewer.corpus.groups import by_label
-from somviewer.errors import SomviewerError
+from somviewer.errors import SomviewerError, check_hits
 from somviewer.evaluation import judgements, measures
 from somviewer.evaluation.baselines import baselines
 from somviewer.evaluation.label_judge import LabelJudge, sampled
@@ -197,20 +197,17 @@ def assess(
     external: ExternalQueries | None,
     k: int,
     progress: Progress,
-    depth: int = measures.DEPTH,
     rankings: Sequence[str] = (),
     watch: Callable[[Evaluation], object] = lambda _: None,
     most_tests: int | None = None,
 ) -> Evaluation:
     """Score maps of one collection. Without `external`, its test documents are the queries."""
-    if k < 1:
-        raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
-    models = iter(models)
+    k, models = check_hits(k), iter(models)
     first = next(models)
     rankings = rankings or list(dict.fromkeys(["blend", "neurons", first.settings.ranking]))
     progress.begin("Scoring the baselines")
     query_set, method = query_set_for(first.index, external, most_tests)
-    query_set = replace(query_set, k=k, depth=depth)
+    query_set = replace(query_set, k=k)
     texts = [] if first.encoder.measurements else [case.text for case in query_set.cases]
     queries, others = first.index.queries(texts), baselines(first.index) if texts else {}
     plain = [query_set.run(name, rank, queries, progress.check) for name, rank in others.items()]

@@ -12,7 +12,7 @@ import numpy as np
 
 from somviewer.corpus.collection import Collection
 from somviewer.documents import Document
-from somviewer.errors import SomviewerError, check_choice, check_integer
+from somviewer.errors import SomviewerError, check_choice, check_hits, check_integer
 from somviewer.explore import difference, excerpts, fields, finding, layers, tagged, themes
 from somviewer.explore.explanation import Explanation, explain
 from somviewer.explore.field import Field
@@ -281,8 +281,9 @@ class AnnotatedModel:
 
     def more_like(self, position: int, k: int = 10) -> list[Hit]:
         """The other documents most like this one."""
+        position = self._position(position)
         hits = self.query(self.documents[position].content, k + 1)
-        itself = self.model.index.copies.with_twins(np.array([position % len(self.documents)]))
+        itself = self.model.index.copies.with_twins(np.array([position]))
         return [hit for hit in hits if hit.position not in itself][:k]
 
     @serial_blas()
@@ -299,8 +300,7 @@ class AnnotatedModel:
         ranking: str | None = None,
     ) -> Answer:
         """The hits, with every document's score. See `search.answer`."""
-        if k < 1:
-            raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
+        check_hits(k)
         check_choice("ranking", ranking or self.settings.ranking, RANKINGS)
         query = replace(
             self.model.index.queries([text])[0],
@@ -378,7 +378,7 @@ class AnnotatedModel:
         screening = self.screening(tag, query)
         if not (screening.found or query.strip()):
             raise SomviewerError(f"No document has the tag '{tag}' yet. Tag one, or give a query.")
-        positions: list[int] = screening.documents(check_integer("k", k, 1, 2**31)).tolist()
+        positions: list[int] = screening.documents(check_hits(k)).tolist()
         return positions
 
     def flow(self, tag: str) -> Flow:
@@ -406,6 +406,11 @@ class AnnotatedModel:
         """What the user's work knows these documents by."""
         keys: list[int] = self.documents.keys[self.places(positions)].tolist()
         return keys
+
+    def _position(self, position: int) -> int:
+        """A negative one counts from the end, as in `documents`."""
+        count = len(self.documents)
+        return check_integer("position", position, -count, count - 1) % count
 
 
 def as_names(given: str | Sequence[str]) -> Sequence[str]:

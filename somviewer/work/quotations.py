@@ -18,7 +18,7 @@ def quotation_of(key: int, text: str, start: int, stop: int, note: str = "") -> 
             f"not from {start} to {stop}."
         )
     before, after = text[max(0, start - _CONTEXT) : start], text[stop : stop + _CONTEXT]
-    return Quotation(key, start, text[start:stop], before, after, storable(note).strip())
+    return Quotation(key, int(start), text[start:stop], before, after, storable(note).strip())
 
 
 def span_in(text: str, quotation: Quotation) -> tuple[int, int] | None:

@@ -279,3 +279,12 @@ def test_build_never_replaces_a_map_that_it_cannot_open(tmp_path, saved, capsys,
     before, notes = path.read_bytes(), write_folder(tmp_path / "notes", themed_documents(2))
     assert main(["build", str(notes), "-o", str(path), *force]) == 1
     assert trouble in capsys.readouterr().err and path.read_bytes() == before
+
+
+def test_numpys_integers_are_saved_as_numbers(tmp_path):
+    one = np.int64(1)
+    atlas = Atlas.build(themed_documents(5), seed=one, epochs=2 * one, pool=one, regions=2 * one)
+    atlas.quote(one, 4 * one, 9 * one, "said")
+    atlas.save(tmp_path / "m.somv")
+    opened = Atlas.open(tmp_path / "m.somv")
+    assert (opened.settings, opened.work) == (atlas.settings, atlas.work)
