@@ -133,3 +133,9 @@ def test_emoji_and_control_characters_leave_files_whole_and_valid(tmp_path):
     assert first + book["Continued"]["C2"].value == text
     atlas.export(tmp_path / "f.svg")
     assert "a b" in ElementTree.parse(tmp_path / "f.svg").getroot().itertext()
+
+
+def test_authors_in_other_scripts_get_distinct_bibtex_keys(tmp_path):
+    papers = [Document("anchor", fields={"author": name}, date="2020") for name in ("王", "李")]
+    Atlas.build(papers).export(path := tmp_path / "a.bib")
+    assert len({line for line in path.read_text("utf-8").splitlines() if "@" in line}) == 2

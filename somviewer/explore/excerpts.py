@@ -25,10 +25,15 @@ def passages(model: Model, rows: Ints) -> Iterator[Excerpt]:
 
 
 def matches(model: Model, highlighter: Highlighter, rows: Ints) -> Iterator[Excerpt]:
-    for row, position in zip(rows, model.documents_of(rows), strict=True):
+    """Where a document's first row has none, those in its title, as empty spans at 0."""
+    for row, position in zip(rows.tolist(), model.documents_of(rows).tolist(), strict=True):
         document, (first, stop) = model.documents[position], model.passages.span(row)
-        for start, end in highlighter.spans(document.text[first:stop]):
-            yield Excerpt.of(document, int(position), model.passages, first + start, first + end)
+        spans, title = highlighter.spans(document.text[first:stop]), document.title
+        for start, end in spans:
+            yield Excerpt.of(document, position, model.passages, first + start, first + end)
+        if not spans and row == model.passages.first_rows[position]:
+            for start, end in highlighter.spans(title):
+                yield Excerpt(position, 0, 0, title[start:end], title[:start], title[end:], row=row)
 
 
 def quotations(

@@ -42,6 +42,7 @@ _TYPES = [
 ]
 _LISTS = "AU", "A2", "A3", "A4", "KW", "UR"  # a line for each value
 _RIS_TAG = re.compile(r"[A-Z][A-Z0-9]")
+_NOT_IN_A_KEY = re.compile(r"[^\w:./-]+", re.ASCII)
 _DOI = re.compile(r"10\.\d{4,9}/[^\s;]+")
 _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _TEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"} | {s: f"\\{s}" for s in "&%$#_"}
@@ -83,7 +84,7 @@ def write_bibtex(request: Request, path: Path, progress: Progress) -> str:
         for reference in _references(request, progress):
             is_own = reference.document.file.lower().endswith(".bib")
             kind = reference.kind if is_own and reference.kind.isalpha() else reference.types[1]
-            key = re.sub(r"[^\w:./-]+", "_", keys.take(_key(reference, is_own)), flags=re.ASCII)
+            key = _NOT_IN_A_KEY.sub("_", keys.take(_key(reference, is_own)))
             file.write(f"@{kind}{{{key},\n")
             for name, value in _bibtex_fields(reference).items():
                 escapes = {"{": "%7B", "}": "%7D", "\\": "/"} if name in ("url", "doi") else _TEX
@@ -203,4 +204,5 @@ def _bibtex_fields(reference: _Reference) -> dict[str, str]:
 def _key(reference: _Reference, is_own: bool) -> str:
     first = plain_words(reference.known.get("AU", ""))[:1]
     document = reference.document
-    return document.id if is_own or not first else f"{first[0]}{document.date[:4]}"
+    key = document.id if is_own or not first else f"{first[0]}{document.date[:4]}"
+    return _NOT_IN_A_KEY.sub("_", key)

@@ -126,6 +126,15 @@ def test_tags_and_a_label_typed_composed(things):
     assert found(mine, 'tag:"to read" -ferry') == found(mine, "", where={"Label": "été"}) == {"bus"}
 
 
+def test_the_concordance_shows_a_match_in_a_title_alone(things):
+    (match,) = things.concordance("harbours")
+    assert (things.documents[match.position].id, match.text, match.after) == (
+        "tax",
+        "Harbour",
+        " news",
+    )
+
+
 def test_a_word_is_found_without_the_accent_that_its_stem_needs():
     atlas = Atlas.build(["El informe", "Otro informe", "La información"], language="es")
     assert 2 in atlas.find("informacion") and atlas.find('"informacion"').tolist() == [2]
