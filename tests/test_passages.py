@@ -64,7 +64,7 @@ def test_only_long_documents_are_cut_and_never_in_a_preset():
 
 def test_a_hit_is_a_passage_with_its_page_heading_and_sentence(library):
     hits = library.query("zeppelin at dawn", 6)
-    assert len({hit.id for hit in hits}) == 6 and {hit.page for hit in hits} == {7}
+    assert len({hit.id for hit in hits}) == 6 and {hit.place.page for hit in hits} == {7}
     for hit in hits:
         assert hit.snippet.startswith("The zeppelin") and hit.place.heading.startswith("6.1 About")
         assert hit.document.text.startswith("The zeppelin", hit.landing)
@@ -72,7 +72,7 @@ def test_a_hit_is_a_passage_with_its_page_heading_and_sentence(library):
 
 
 def test_contents_and_running_headers_are_found_but_do_not_lead_or_shape(library):
-    assert all(hit.page > 1 for hit in library.query("about music", 6))
+    assert all(hit.place.page > 1 for hit in library.query("about music", 6))
     assert "quokkas" not in library.words and len(library.find("quokkas")) == 6
     assert [match.place.page for match in library.concordance("contents")] == [1] * 6
     assert library.passage_map.cells[library.passages_of(0)[0].row] == -1

@@ -42,13 +42,13 @@ def parse(argv: Sequence[str]) -> Namespace:
         ("refresh", "take in what is new, changed or moved in a map's sources", _refresh),
         ("remove", "take documents off a map", _remove),
         ("export", "write a map for other programs", _export),
-        ("info", "describe a map", _info),
+        ("info", "describe a map", _json),
     ]:
-        add_options(
-            commands.add_parser(
-                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-            )
-        )
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=description)
+        if name != "build":
+            command.add_argument("map", type=Path, metavar="MAP.somv")
+        add_options(command)
     if argv and argv[0] in commands.choices:
         command = commands.choices[argv[0]]
         arguments = command.parse_intermixed_args(argv[1:], Namespace(command=argv[0]))
@@ -124,20 +124,17 @@ def _build(parser: ArgumentParser) -> None:
 
 
 def _add(parser: ArgumentParser) -> None:
-    parser.add_argument("map", type=Path, metavar="MAP.somv")
     parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE", help="files and folders")
     _json(parser)
     _reading(parser)
 
 
 def _refresh(parser: ArgumentParser) -> None:
-    parser.add_argument("map", type=Path, metavar="MAP.somv")
     _json(parser)
     _reading(parser, "by default, as they were")
 
 
 def _remove(parser: ArgumentParser) -> None:
-    parser.add_argument("map", type=Path, metavar="MAP.somv")
     parser.add_argument("ids", nargs="*", metavar="ID", help="their tags and notes go with them")
     parser.add_argument("--missing", action="store_true", help="those that the sources have lost")
     _json(parser)
@@ -146,7 +143,7 @@ def _remove(parser: ArgumentParser) -> None:
 def _reading(parser: ArgumentParser, default: str = "by default, found from the contents") -> None:
     add = parser.add_argument_group(f"reading ({default})").add_argument
     add("--text-column", metavar="NAME", action="append", help="repeat it to join several")
-    for role in ("title", "label", "id", "date", "link"):
+    for role in settings.ROLES[1:]:
         add(f"--{role}-column", metavar="NAME")
     add("--encoding", metavar="NAME", help="of text files, such as utf-8 or windows-1250")
     add("--delimiter", metavar="SIGN", help=f"a character, or {', '.join(settings.DELIMITERS)}")
@@ -161,7 +158,6 @@ def _reading(parser: ArgumentParser, default: str = "by default, found from the 
 
 def _query(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("map", type=Path, metavar="MAP.somv")
     add("text", nargs="*", metavar="TEXT", help="a few words or a whole text")
     add("--file", type=Path, help="use this file's text")
     add("--queries", type=Path, metavar="SOURCE", help="use each document in it as a query")
@@ -173,7 +169,6 @@ def _query(parser: ArgumentParser) -> None:
 
 def _evaluate(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("map", type=Path, metavar="MAP.somv")
     add("--queries", type=Path, metavar="SOURCE", help="default: test or held-out documents")
     add("--qrels", type=Path, metavar="FILE", help="relevance judgements; default: shared labels")
     add("-k", type=int, default=10, help="the hits that precision is taken at; default: 10")
@@ -183,7 +178,6 @@ def _evaluate(parser: ArgumentParser) -> None:
 
 def _export(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("map", type=Path, metavar="MAP.somv")
     add(
         "-o",
         "--output",
@@ -219,11 +213,6 @@ def _export(parser: ArgumentParser) -> None:
     )
     add("--text", choices=settings.PAGE_TEXTS, default="opening", help="of each document in a page")
     add("--force", action="store_true", help="replace a file that may hold your own work")
-
-
-def _info(parser: ArgumentParser) -> None:
-    parser.add_argument("map", type=Path, metavar="MAP.somv")
-    _json(parser)
 
 
 def _json(parser: ArgumentParser) -> None:

@@ -26,7 +26,8 @@ def query(arguments: Namespace) -> None:
     elif arguments.file:
         queries = [(str(arguments.file), corpus.read_text(arguments.file))]
     else:
-        queries = [(" ".join(arguments.text),) * 2]
+        typed = " ".join(arguments.text)
+        queries = [(typed, typed)]
     for name, text in queries:
         hits = atlas.query(
             text, arguments.k, passages=arguments.passages, ranking=arguments.ranking

@@ -41,6 +41,5 @@ def compared(shares: list[Sparse], areas: Ints, is_cut: bool) -> tuple[Floats, F
             means[0], spreads[0], sizes[0], means[1], spreads[1], sizes[1], equal_var=False
         )
         chances = np.maximum(chances, welch.pvalue)
-    return np.where(a + b > 0, chances, 1), (means[0] - means[1]) / (means[0] + means[1]).clip(
-        1e-12
-    )
+    leanings = (means[0] - means[1]) / (means[0] + means[1]).clip(1e-12)
+    return np.where(a + b > 0, chances, 1), leanings

@@ -43,7 +43,7 @@ def flow_of(model: Model, work: Work, tag: str) -> Flow:
         return set(model.originals_of(keys).tolist())
 
     quoted = {own.document for own in work.facts("quotations", tag) if own.note != SUGGESTED}
-    included = originals(quoted | work.facts("tags", tag) - work.facts("suggested", tag))
+    included = originals(quoted | work.confirmed(tag))
     excluded = originals(work.facts("rejections", tag)) - included
     screened = len(included) + len(excluded)
     return Flow(

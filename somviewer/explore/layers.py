@@ -15,8 +15,9 @@ from somviewer.util.arrays import Floats, Ints, sizes_of, squared_norms, tally
 from somviewer.util.strings import counted
 from somviewer.work.tags import COLOURS
 
-MOST_CLASSES = 7  # as many colours as everyone can tell apart
 REGIONS = "regions"
+
+_MOST_CLASSES = len(COLOURS)  # as many as everyone can tell apart
 _PLANE_RADIUS = 0.5
 
 
@@ -28,7 +29,7 @@ class Layer:
     palette: Literal["greys", "scale", "means", "classes", "regions"] = "scale"
     classes: Ints | None = None  # by cell; -1 is grey
     rest: str = ""  # what grey stands for
-    hues: Sequence[int] = range(MOST_CLASSES)  # each class's place in the palette
+    hues: Sequence[int] = range(_MOST_CLASSES)  # each class's place in the palette
 
 
 def density(counts: Ints, unit: str) -> Layer:
@@ -115,11 +116,8 @@ def of_groups(
     groups = np.repeat(np.arange(len(names)), list(map(len, rows.values())))
     tallies = tally(cells[cells >= 0], groups[cells >= 0], (trained.lattice.cells, len(names)))
     leading, most = tallies.argmax(1), tallies.max(1).toarray().astype(int)
-    shown = [
-        c
-        for c in np.argsort(-np.bincount(leading[most > 0]), kind="stable")[:MOST_CLASSES]
-        if c in leading[most > 0]
-    ]
+    cells_led = np.bincount(leading[most > 0])
+    shown = [c for c in np.argsort(-cells_led, kind="stable")[:_MOST_CLASSES] if cells_led[c]]
     class_of = np.full(len(names), -1)
     class_of[shown] = np.arange(len(shown))
     return Layer(

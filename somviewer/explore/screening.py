@@ -42,6 +42,14 @@ class Acceptance(NamedTuple):
     precision: float  # estimated
 
 
+class _Log(NamedTuple):
+    """The decisions, in their order."""
+
+    rows: Ints
+    verdicts: NDArray[np.str_]
+    are_passages: Flags
+
+
 @dataclass(frozen=True, eq=False)
 class Screening:
     """What is read is a row: a short document, or a passage of a long one. Copies are left out."""
@@ -59,9 +67,7 @@ class Screening:
         work, verdicts = self.work, np.zeros(len(self.model.row_map.cells), np.int8)
         verdicts[self._rows_of(work.facts("rejections", self.tag))] = -1
         verdicts[self._logged("no", passages_only=True)] = -1
-        verdicts[
-            self._rows_of(work.facts("tags", self.tag) - work.facts("suggested", self.tag))
-        ] = 1
+        verdicts[self._rows_of(work.confirmed(self.tag))] = 1
         verdicts[self._quoted] = 1
         return verdicts * self._pool
 
@@ -80,7 +86,7 @@ class Screening:
     @cached_property
     def history(self) -> Flags:
         """Whether each was wanted, in the order of deciding. It lacks what was tagged otherwise."""
-        rows = distinct(self._log[0][self._log[1] != "skip"])
+        rows = distinct(self._log.rows[self._log.verdicts != "skip"])
         return np.asarray(self.verdicts[rows[self.verdicts[rows] != 0]] > 0)
 
     @property
@@ -114,12 +120,10 @@ class Screening:
         if self._weights is not None:
             scores = self._learner.scores(self._weights)
         if self.query.strip() and (share := 1 - self.found / _QUERY_COUNTS) > 0:
-            asked = RANKERS["blend"](
-                model.index, model.row_map, model.index.queries([self.query])[0]
-            )
-            scores = (1 - share) * scores / (scores.std() + 1e-9) + share * asked / (
-                asked.std() + 1e-9
-            )
+            (query,) = model.index.queries([self.query])
+            asked = RANKERS["blend"](model.index, model.row_map, query)
+            learnt = (1 - share) * scores / (scores.std() + 1e-9)
+            scores = learnt + share * asked / (asked.std() + 1e-9)
         return scores
 
     def likeliest(self, count: int) -> Ints:
@@ -128,9 +132,8 @@ class Screening:
         is_open = self._unread.copy()
         is_open[skipped] = False
         rows = np.flatnonzero(is_open)
-        return np.append(rows[largest(self.scores[rows], count)], skipped[self._unread[skipped]])[
-            :count
-        ]
+        best = rows[largest(self.scores[rows], count)]
+        return np.append(best, skipped[self._unread[skipped]])[:count]
 
     def documents(self, count: int) -> Ints:
         """Those that are neither tagged nor rejected, by their likeliest row."""
@@ -143,9 +146,9 @@ class Screening:
         if not len(rows := self.likeliest(1)):
             return None
         cells, trained = self.model.row_map.cells, self.model.row_map
-        is_detour = len(self._log[0]) % _DETOUR == _DETOUR - 1 or not self.scores.any()
+        is_detour = len(self._log.rows) % _DETOUR == _DETOUR - 1 or not self.scores.any()
         if is_detour:
-            seen = np.append(np.flatnonzero(self.verdicts), self._log[0])
+            seen = np.append(np.flatnonzero(self.verdicts), self._log.rows)
             unseen = np.append(sizes_of(cells[seen], trained.lattice.cells) == 0, False)
             far = np.flatnonzero(self._unread & unseen[cells])
             merits = (
@@ -182,8 +185,7 @@ class Screening:
                 work = work.tagged(keys, tag) if verdict == "yes" else work.rejecting(keys, tag)
         elif verdict != "skip":
             quotation = quotation_of(key, model.documents[position[0]].text, start, stop)
-            same = [own for own in work.facts("quotations", tag) if own[:3] == quotation[:3]]
-            work = work.changed("quotations", tag, same, [quotation] * (verdict == "yes"))
+            work = work.quoting(quotation, tag, verdict == "yes")
         order = max(work.facts("decisions", tag), default=(0,))[0] + 1
         return work.changed("decisions", tag, new=[Decision(order, key, start, verdict)])
 
@@ -191,16 +193,13 @@ class Screening:
         """They get the tag, stay marked as suggested, and teach nothing."""
         model, positions = self.model, self.model.documents_of(rows)
         is_cut, keys = model.passages.are_cut(positions), model.documents.keys[positions]
+        cut = zip(*(own[is_cut].tolist() for own in (rows, positions, keys)), strict=True)
         quotations = (
             quotation_of(key, model.documents[at].text, *model.passages.span(row), SUGGESTED)
-            for row, at, key in zip(
-                *(own[is_cut].tolist() for own in (rows, positions, keys)), strict=True
-            )
+            for row, at, key in cut
         )
-        work, whole = (
-            self.work.changed("quotations", self.tag, new=quotations),
-            keys[~is_cut].tolist(),
-        )
+        work = self.work.changed("quotations", self.tag, new=quotations)
+        whole = keys[~is_cut].tolist()
         return work.tagged(whole, self.tag).changed("suggested", self.tag, new=whole)
 
     # Rows
@@ -229,15 +228,14 @@ class Screening:
         return self.model.index.copies.original_rows(rows, self.model.passages)
 
     @cached_property
-    def _log(self) -> tuple[Ints, NDArray[np.str_], Flags]:
-        """Each decision's row, its verdict, and whether it was on a passage."""
+    def _log(self) -> _Log:
         log = sorted(self.work.facts("decisions", self.tag))
         keys, starts = np.array([own[1:3] for own in log], np.int64).reshape(-1, 2).T
         positions = self.model.documents.find(keys)
         known = positions >= 0
         originals = self.model.index.copies.original_of(positions[known])
         rows = self.model.passages.rows_at(originals, starts[known].clip(0))
-        return rows, np.array([own.verdict for own in log], str)[known], starts[known] >= 0
+        return _Log(rows, np.array([own.verdict for own in log], str)[known], starts[known] >= 0)
 
     def _logged(self, verdict: str, passages_only: bool = False) -> Ints:
         rows, verdicts, are_passages = self._log

@@ -48,10 +48,8 @@ def typical_quotations(
 
 def _stretches(model: Model, row: int, reach: int) -> Iterator[Excerpt]:
     """All of a short text, or else its first sentences. A title stands for a missing text."""
-    position, (first, stop) = (
-        int(model.passages.documents_of(np.array(row))),
-        model.passages.span(row),
-    )
+    position = int(model.documents_of(np.array([row]))[0])
+    first, stop = model.passages.span(row)
     document = model.documents[position]
     part = document.excerpt(first, min(stop, first + reach))
     text = blanked(part.text, part.asides)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from io import BytesIO
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -114,7 +115,8 @@ def _crossed(report: Document, names: list[str], crosstab: Crosstab) -> None:
         text = "–" if np.isnan(share) else f"{('', '▲ ', '▼ ')[leaning]}{share:.0%}"
         return _Entry(text, heats[theme, group], bool(leaning))
 
-    for part in chunks(shown, -(-shown // -(-shown // _COLUMNS)) if shown else 1):
+    tables = max(1, ceil(shown / _COLUMNS))  # of about equal width
+    for part in chunks(shown, max(1, ceil(shown / tables))):
         groups = range(part.start, part.stop)
         rows = [[_Entry(name), *(entry(at, g) for g in groups)] for at, name in enumerate(names)]
         rows.append([_Entry("Documents"), *(_Entry(f"{crosstab.totals[g]:,}") for g in groups)])
@@ -122,12 +124,11 @@ def _crossed(report: Document, names: list[str], crosstab: Crosstab) -> None:
             report.add_paragraph()
         _table(report, ["Theme", *crosstab.groups[part]], rows)
     left_out = len(crosstab.groups) - shown + crosstab.left_out
+    omitted = f" Not shown: {counted(left_out, 'further group')}." if left_out else ""
     _note(
         report,
         "Each theme’s share of a group’s documents. ▲ and ▼ mark where it is higher or lower than "
-        "in the other groups, by more than chance explains."
-        + f" Not shown: {counted(left_out, 'further group')}."
-        * bool(left_out),
+        f"in the other groups, by more than chance explains.{omitted}",
     )
 
 

@@ -20,13 +20,8 @@ def write_codebook(request: Request, path: Path, progress: Progress) -> str:
     lattice, codebook = model.row_map.lattice, model.row_map.codebook
     shape = f"{_TOPOLOGIES[lattice.kind]} {lattice.columns} {lattice.rows}"
     header = f"{codebook.shape[1]} {shape} {model.settings.neighbourhood}"
-    _write(
-        path,
-        header,
-        codebook,
-        np.array(request.annotated.names)[request.annotated.division.of_cell].tolist(),
-        progress,
-    )
+    labels = np.array(request.annotated.names)[request.annotated.division.of_cell].tolist()
+    _write(path, header, codebook, labels, progress)
     return f"{counted(lattice.cells, 'neuron')}, each labelled with its region"
 
 

@@ -108,10 +108,12 @@ def _of_themes(request: Request) -> Table:
     if request.themes == "regions":
         columns.append(("phrases", ["; ".join(theme.phrases) for theme in table.themes]))
     header, cells = zip(*columns, strict=True)
-    rows_of_cells = (
-        ["" if cell != cell else cell for cell in row] for row in zip(*cells, strict=True)
-    )
+    rows_of_cells = (list(map(_blank_if_nan, row)) for row in zip(*cells, strict=True))
     return Table(list(header), len(table.themes), rows_of_cells, shares)
+
+
+def _blank_if_nan(cell: Cell) -> Cell:
+    return "" if isinstance(cell, float) and np.isnan(cell) else cell
 
 
 def _of_excerpts(

@@ -9,7 +9,7 @@ from somviewer.corpus.collection import Collection
 from somviewer.mapfile import layout, version_1, work_tables
 from somviewer.mapfile.layout import Head
 from somviewer.mapfile.locking import transaction
-from somviewer.mapfile.parts import Parts
+from somviewer.mapfile.parts import Parts, checked
 from somviewer.mapfile.unpacking import unpack
 from somviewer.model.model import Model
 from somviewer.progress import Progress
@@ -45,7 +45,7 @@ def open_map(path: Path, progress: Progress, briefly: bool = False) -> tuple[Mod
             database.make_private()
         else:
             database.rows("SELECT * FROM stamps")  # reads the schema while nobody writes
-    with Parts({}, {}, database.broken).checked():
+    with checked(database.broken):
         if head.version == 1:
             parts = version_1.read_parts(database)
         else:

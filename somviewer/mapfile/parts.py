@@ -22,14 +22,6 @@ class Parts:
     arrays: Mapping[str, StoredArray | NDArray[Any]]
     broken: Callable[[], SomviewerError]
 
-    @contextmanager
-    def checked(self) -> Iterator[None]:
-        """Parts that do not fit together mean that the file is damaged."""
-        try:
-            yield
-        except (LookupError, TypeError, ValueError) as error:
-            raise self.broken() from error
-
     def unread(self, name: str, kinds: str, *shape: int | None) -> StoredArray | NDArray[Any]:
         array = self.arrays[name]
         fits = all(want in (None, got) for want, got in zip(shape, array.shape, strict=True))
@@ -67,6 +59,15 @@ class Parts:
         values = self.unread(f"{name}.values", "iu", *columns.shape)
         starts = self.starts(f"{name}.starts", shape[0], columns.shape[0])
         return SparseRows(starts, columns, values, shape[1], unit, self.within)
+
+
+@contextmanager
+def checked(broken: Callable[[], SomviewerError]) -> Iterator[None]:
+    """Parts that do not fit together mean that the file is damaged."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError) as error:
+        raise broken() from error
 
 
 def require(condition: bool, name: str) -> None:

@@ -70,13 +70,11 @@ def update(path: Path, saved: Saved, model: Model, work: Work, progress: Progres
         with transaction(path, "IMMEDIATE" if changes else "DEFERRED") as (connection, head):
             theirs = _their_work(connection, path, head, saved)
             if head.version == layout.VERSION or not changes:
-                merged, revision = theirs.applying(changes), head.revision
-                if theirs is saved.work:
-                    merged = work
-                if merged is not theirs and changes:
-                    work_tables.write(
-                        connection, changes if theirs is saved.work else merged.since(theirs)
-                    )
+                merged = work if theirs is saved.work else theirs.applying(changes)
+                revision = head.revision
+                if changes and merged is not theirs:
+                    unwritten = changes if merged is work else merged.since(theirs)
+                    work_tables.write(connection, unwritten)
                     revision = head.revision[0] + 1, new_stamp()
                     insert(connection, "revisions", 2, [revision])
                     connection.execute("COMMIT")
@@ -86,9 +84,8 @@ def update(path: Path, saved: Saved, model: Model, work: Work, progress: Progres
                     work=merged,
                     outdated=head.model != saved.head.model,
                 )
-    return _rewrite(path, saved, model, work, progress) or update(
-        path, saved, model, work, progress
-    )
+    rewritten = _rewrite(path, saved, model, work, progress)
+    return rewritten or update(path, saved, model, work, progress)
 
 
 def _rewrite(
@@ -107,9 +104,8 @@ def _rewrite(
         while True:
             with ExitStack() as lock:
                 connection, found = lock.enter_context(transaction(path, "EXCLUSIVE"))
-                merged = _their_work(connection, path, found, saved).applying(
-                    work.since(saved.work)
-                )
+                theirs = _their_work(connection, path, found, saved)
+                merged = theirs.applying(work.since(saved.work))
                 if upgrading and found.version == layout.VERSION:
                     return None
                 if found.documents != saved.head.documents:

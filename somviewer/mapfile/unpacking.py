@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import astuple, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from somviewer.corpus.collection import Collection, Source, TableLayout
 from somviewer.corpus.marks import GRAVE_WIDTH
 from somviewer.documents import Skipped
-from somviewer.mapfile.parts import Parts, require
+from somviewer.mapfile.parts import Parts, checked, require
 from somviewer.model.copies import Copies
 from somviewer.model.encoder import Encoder
 from somviewer.model.index import Index
@@ -46,7 +46,12 @@ def unpack(parts: Parts, database: Database, folder: Path) -> Model:
     kind = encoder.settings.lattice
     row_map = _trained(parts, "document_map", kind, None, _dimensions(encoder))
     rows = len(row_map.cells)
-    read_rows = cache(parts.checked()(partial(_rows, parts, count, (rows, terms), encoder)))
+
+    @cache
+    def read_rows() -> Rows:
+        with checked(parts.broken):
+            return _rows(parts, count, (rows, terms), encoder)
+
     if rows <= READ_AT_ONCE:
         read_rows()
     descriptions = [_description(rows, **own) for own in parts.properties["regions.descriptions"]]

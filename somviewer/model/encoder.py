@@ -7,8 +7,7 @@ import numpy as np
 
 from somviewer.model.measurements import Measurements
 from somviewer.model.neighbours import Vectors
-from somviewer.model.regions import gathered
-from somviewer.model.regions.division import Points
+from somviewer.model.regions.dividing import Points, gathered
 from somviewer.model.smoothing import Smoothing
 from somviewer.progress import Progress
 from somviewer.settings import Settings

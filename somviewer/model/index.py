@@ -192,13 +192,8 @@ class Index:
     @cached_property
     def typical_terms(self) -> float:
         """How many distinct ones a row has."""
-        return float(
-            np.median(
-                self.rows.distinct_terms[
-                    self.rows.placeable[every_nth(len(self.rows.placeable), 100_000)]
-                ]
-            )
-        )
+        some = self.rows.placeable[every_nth(len(self.rows.placeable), 100_000)]
+        return float(np.median(self.rows.distinct_terms[some]))
 
     @cached_property
     def salience(self) -> Salience:

@@ -15,8 +15,7 @@ from somviewer.store.documents import Documents
 from somviewer.util.arrays import Floats, Ints, ascending, largest, spread, squared_norms
 from somviewer.util.parallel import chunks
 
-MOST_COLUMNS = 2000
-
+_MOST_COLUMNS = 2000
 _FITTED_ON = 50_000  # rows
 _SHRINKAGE = 0.1  # of the correlations, so that few rows or twin columns cannot upset an estimate
 _SWEEPS = 20
@@ -34,16 +33,14 @@ class Measurements:
     @classmethod
     def fit(cls, collection: Collection) -> "Measurements":
         cells = _measured(collection)
-        if not 0 < len(cells) <= MOST_COLUMNS:
+        if not 0 < len(cells) <= _MOST_COLUMNS:
             raise SomviewerError(
                 f"{collection.name} has {len(cells):,} columns of numbers that vary. "
-                f"A map of numbers takes from 1 to {MOST_COLUMNS:,}."
+                f"A map of numbers takes from 1 to {_MOST_COLUMNS:,}."
             )
-        nothing, count = np.zeros(0), len(collection.documents)
-        table = cls(
-            list(cells), list(map(numbers.has_decimal_comma, cells.values())), *[nothing] * 3
-        )
-        some = ascending(spread(count, _FITTED_ON), collection.sampled)
+        commas, unknown = list(map(numbers.has_decimal_comma, cells.values())), np.zeros(0)
+        table = cls(list(cells), commas, unknown, unknown, unknown)
+        some = ascending(spread(len(collection.documents), _FITTED_ON), collection.sampled)
         values = table.values(collection.documents.take(some))
         means, deviations = np.nanmean(values, 0), np.nanstd(values, 0)
         scores = np.nan_to_num((values - means) / deviations)

@@ -25,10 +25,6 @@ _FINEST = 100  # regions
 _REMEMBERED = 12
 
 
-def _no_documents() -> Ints:
-    return np.zeros(0, int)
-
-
 @dataclass(frozen=True, eq=False)
 class Model:
     index: Index
@@ -37,8 +33,8 @@ class Model:
     word_weights: Floats  # how telling each of them is
     row_map: TrainedMap
     regions: Regions
-    added: Ints = field(default_factory=_no_documents)  # after training
-    novel: Ints = field(default_factory=_no_documents)  # those of them that fit nowhere
+    added: Ints = field(default_factory=lambda: np.zeros(0, int))  # after training
+    novel: Ints = field(default_factory=lambda: np.zeros(0, int))  # those of them that fit nowhere
     capitals: Sequence[str] = ()  # the words that are written with some
     _remembered: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
@@ -104,9 +100,9 @@ class Model:
     @cached_property
     def document_map(self) -> TrainedMap:
         """The same map with whole documents on it, each in the cell that holds most of it."""
-        rows, owners = self.row_map, self.documents_of(np.arange(len(self.row_map.cells)))
         if self.unit == "document":
-            return rows
+            return self.row_map
+        rows, owners = self.row_map, self.passages.documents
         placed = sums_by(owners, (rows.cells >= 0) * 1.0, len(self.documents))
         return replace(
             rows,
@@ -133,7 +129,7 @@ class Model:
     def trained_cells(self) -> Ints:
         """Of the rows that count, without those that were added since training."""
         cells = self.row_map.counted_cells.copy()
-        if len(self.added) and len(self.added) < len(self.documents):
+        if 0 < len(self.added) < len(self.documents):
             cells[self.passages.rows_of(self.added)] = -1
         return cells
 

@@ -78,7 +78,7 @@ class Neighbours:
             if len(usable) > 2 * _SEARCHED
             else 1
         )
-        some = embeddings[usable[every_nth(len(usable), (30 * side**2))]]
+        some = embeddings[usable[every_nth(len(usable), 30 * side**2)]]
         *_, coarse = train(some, Lattice(side, side), TrainingOptions(epochs=8), progress.check)
         shape = 0, min(_MOST_LINKS, 1 + len(usable) // 20)
         unlinked = cls(
@@ -194,9 +194,8 @@ class Neighbours:
             others = others[:: max(1, len(others) // (3 * searched))]  # past a crowd of the same
             cosines = texts.likeness(numbers, among, others)
             if owners is not None:
-                cosines[
-                    (owners[numbers, None] == owners[others]) & (numbers[:, None] != others)
-                ] = -1
+                are_kin = (owners[numbers, None] == owners[others]) & (numbers[:, None] != others)
+                cosines[are_kin] = -1
             found, links = min(width, len(others)), blank(len(own))
             best = _largest_in_rows(cosines, found)
             links.rows[:, :found] = others[best]

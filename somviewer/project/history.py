@@ -72,12 +72,9 @@ class History:
 
     def on_another_model(self, model: Model) -> "History":
         """Only the work since the last change of model can still be taken back."""
-        steps = takewhile(lambda step: not step.remaps, reversed(self.done))
-        return History(
-            tuple(
-                replace(
-                    step, before=State(model, step.before.work), after=State(model, step.after.work)
-                )
-                for step in steps
-            )[::-1]
+        steps = list(takewhile(lambda step: not step.remaps, reversed(self.done)))
+        moved = (
+            replace(own, before=State(model, own.before.work), after=State(model, own.after.work))
+            for own in reversed(steps)
         )
+        return History(tuple(moved))

@@ -67,11 +67,8 @@ class Storing:
         model, work = self.state.model, self.state.work
         saving.check_replaceable(self.path)
         try:
-            return Stored(
-                self.path,
-                self.state,
-                saving.replace_with(self.path, model, work, progress),
-            )
+            saved = saving.replace_with(self.path, model, work, progress)
+            return Stored(self.path, self.state, saved)
         except Overwritten as error:
             if not self.spares:
                 raise

@@ -179,9 +179,8 @@ def _trained_on(
 
 
 def _revised(label: str, now: AnnotatedModel, change: Revision, progress: Progress) -> Remapping:
-    if change.collection.is_like(now.collection):
-        return Remapping(label, now.model, _outcome(now, now.model, change))
-    model = revised(now.model, change, progress)
+    is_same = change.collection.is_like(now.collection)
+    model = now.model if is_same else revised(now.model, change, progress)
     return Remapping(label, model, _outcome(now, model, change))
 
 

@@ -59,10 +59,6 @@ class Hit:
     def place(self) -> Place:
         return Place.of(self.document, self.passages, self.row, self.landing)
 
-    @property
-    def page(self) -> int | None:
-        return self.place.page
-
 
 @dataclass(frozen=True, eq=False)
 class Answer:
@@ -89,18 +85,7 @@ def answer(
     """
     ranking, passages = ranking or index.encoder.settings.ranking, index.rows.passages
     scores = RANKERS[ranking](index, trained, query)
-    eligible = scores.copy()
-    eligible[index.rows.wordless] = -np.inf
-    if copies := index.copies:  # an original ranks as the best of its copies does
-        theirs, own = (
-            passages.best_rows(eligible, each) for each in (copies.copies, copies.originals)
-        )
-        np.maximum.at(eligible, own, eligible[theirs])
-        scores[own] = np.maximum(scores[own], eligible[own])
-        eligible[passages.rows_of(copies.copies)] = -np.inf
-    eligible[passages.rows_of(np.array(query.disliked, int))] = -np.inf
-    if among is not None:
-        eligible[sizes_of(passages.rows_of(among), len(eligible)) == 0] = -np.inf
+    eligible = _eligible(index, query, scores, among)
     kept = np.array(first, int)
     eligible[kept], count = -np.inf, max(0, count - len(kept))
     if every_row:
@@ -114,16 +99,37 @@ def answer(
     is_hit = related | (index.word_cosines(query, best) > 0)
     has_more = len(best) == count and bool(is_hit[-10:].any() or not count)
     best = np.append(kept, best[is_hit])
-    shown = likeness(ranking, scores, best)
-    vocabulary, documents = index.encoder.vocabulary, index.collection.documents
-    counts, positions = index.rows.counts[best].every, passages.documents_of(best)
+    hits = _hits(index, trained, query, best, likeness(ranking, scores, best))
+    return Answer(query, hits, passages.best(scores), has_more)
 
-    cells = trained.cells[best]
+
+def _eligible(index: Index, query: Query, scores: Floats, among: Ints | None) -> Floats:
+    """The scores, with -inf for rows that cannot be hits. An original's rises in `scores` too."""
+    passages = index.rows.passages
+    eligible = scores.copy()
+    eligible[index.rows.wordless] = -np.inf
+    if copies := index.copies:  # an original ranks as the best of its copies does
+        theirs = passages.best_rows(eligible, copies.copies)
+        own = passages.best_rows(eligible, copies.originals)
+        np.maximum.at(eligible, own, eligible[theirs])
+        scores[own] = np.maximum(scores[own], eligible[own])
+        eligible[passages.rows_of(copies.copies)] = -np.inf
+    eligible[passages.rows_of(np.array(query.disliked, int))] = -np.inf
+    if among is not None:
+        eligible[sizes_of(passages.rows_of(among), len(eligible)) == 0] = -np.inf
+    return eligible
+
+
+def _hits(index: Index, trained: TrainedMap, query: Query, rows: Ints, shown: Floats) -> list[Hit]:
+    vocabulary, documents = index.encoder.vocabulary, index.collection.documents
+    passages = index.rows.passages
+    counts, positions = index.rows.counts[rows].every, passages.documents_of(rows)
+    cells = trained.cells[rows]
     for rank in np.flatnonzero(cells < 0):  # an index is not on the map, but its book is
         cells[rank] = trained.cells[passages.rows_of(positions[rank : rank + 1])].max()
 
     def hit(rank: int, document: Document) -> Hit:
-        row, own = best[rank], slice(*counts.indptr[rank : rank + 2])
+        row, own = rows[rank], slice(*counts.indptr[rank : rank + 2])
         reasons = _reasons(index, query, counts.indices[own], counts.data[own])
         return Hit(
             id=document.id,
@@ -142,8 +148,7 @@ def answer(
             row=int(row),
         )
 
-    hits = list(starmap(hit, enumerate(documents.take(positions).previews())))
-    return Answer(query, hits, passages.best(scores), has_more)
+    return list(starmap(hit, enumerate(documents.take(positions).previews())))
 
 
 def _reasons(index: Index, query: Query, terms: Ints, uses: Floats) -> Ints:

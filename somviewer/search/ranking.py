@@ -27,15 +27,10 @@ def neuron_by_neuron(index: Index, trained: TrainedMap, query: Query) -> Floats:
 
 def from_a_pool(index: Index, trained: TrainedMap, query: Query) -> Floats:
     """Lagus's (2002): the best neurons' documents by shared words, then the others by neuron."""
-    places, pool = _places(trained, query)[trained.cells], pooled(index, trained, query)
-    scores = -1 - places / trained.lattice.cells
+    pool = _best_rows(trained, query, index.encoder.settings.pool)
+    scores = -1 - _places(trained, query)[trained.cells] / trained.lattice.cells
     scores[pool] = index.word_cosines(query, pool)
     return scores
-
-
-def pooled(index: Index, trained: TrainedMap, query: Query) -> Ints:
-    """The rows of the best neurons, until there are enough."""
-    return _best_rows(trained, query, index.encoder.settings.pool)
 
 
 def examined(ranking: str, index: Index, trained: TrainedMap, query: Query, hits: int) -> float:
@@ -70,6 +65,7 @@ def _nearest_first(trained: TrainedMap, query: Query) -> Ints:
 
 
 def _best_rows(trained: TrainedMap, query: Query, count: int) -> Ints:
+    """The rows of the best neurons, until there are enough."""
     order = _nearest_first(trained, query)
     enough = np.searchsorted(np.cumsum(trained.counts[order]), count) + 1
     return np.sort(trained.members(*order[:enough].tolist()))

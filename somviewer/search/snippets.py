@@ -16,9 +16,7 @@ _SEARCHED = 20_000  # characters; a snippet from deeper in a long text is not wo
 class Highlighter:
     analyser: Analyser
     terms: frozenset[str]
-    marks: Callable[[str], Iterable[tuple[int, int]]] | None = (
-        None  # finds what is more than a term
-    )
+    marks: Callable[[str], Iterable[tuple[int, int]]] | None = None  # finds more than terms
 
     def __bool__(self) -> bool:
         return bool(self.terms or self.marks)

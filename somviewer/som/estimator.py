@@ -1,4 +1,4 @@
-"""`SOM`: the five algorithms on plain arrays.
+"""`SOM`: the algorithms on plain arrays.
 
 It keeps scikit-learn's conventions without needing it. Its checks look for certain words in the
 errors, such as 'Reshape your data'.

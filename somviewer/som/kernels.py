@@ -53,9 +53,8 @@ class Neighbourhood(NamedTuple):
         if step.is_bubble:
             weights = FULL_WEIGHT * in_bubble(squares, step.radius).astype(np.int64)
         else:
-            weights = np.round(FULL_WEIGHT * np.exp(squares / (-2 * step.radius**2))).astype(
-                np.int64
-            )
+            gaussian = np.exp(squares / (-2 * step.radius**2))
+            weights = np.round(FULL_WEIGHT * gaussian).astype(np.int64)
         kept = (weights >= least_weight) & ((down * tile.shift + across / 2) % 1 == 0)
         return cls(rows, columns, down[kept], across[kept], weights[kept])
 

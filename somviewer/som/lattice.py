@@ -52,9 +52,8 @@ class Lattice:
     @property
     def extent(self) -> tuple[float, float]:
         """The largest x and y of any cell."""
-        return self.columns - 1 + (self.rows > 1) * self.tile.shift, (
-            self.rows - 1
-        ) * self.tile.row_height
+        x = self.columns - 1 + (self.rows > 1) * self.tile.shift
+        return x, (self.rows - 1) * self.tile.row_height
 
     @cached_property
     def positions(self) -> Floats:

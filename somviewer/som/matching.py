@@ -35,10 +35,9 @@ class Matches:
     @classmethod
     def joined(cls, parts: list["Matches"]) -> "Matches":
         return cls(
-            *map(
-                np.concatenate,
-                zip(*((p.winners, p.errors, p.runners_up) for p in parts), strict=True),
-            )
+            np.concatenate([part.winners for part in parts]),
+            np.concatenate([part.errors for part in parts]),
+            np.concatenate([part.runners_up for part in parts]),
         )
 
     @property
@@ -102,10 +101,8 @@ class NearbyMatcher:
         used, owners = np.unique(
             Matcher(landmarks, True).match(codebook, check=check).winners, return_inverse=True
         )
-        self._landmarks, self._members = (
-            Matcher(landmarks[used], True),
-            members_of(owners, len(used)),
-        )
+        self._landmarks = Matcher(landmarks[used], True)
+        self._members = members_of(owners, len(used))
         self._columns = [_columns_of(codebook[own] - self._centre) for own in self._members]
 
     def match(
@@ -186,10 +183,8 @@ def _padded(rows: Floats, centre: Floats) -> Floats:
 def _best(scores: Floats, count: int) -> tuple[Ints, Floats]:
     """Each row's highest, and their columns. It spoils the scores."""
     rows = np.arange(len(scores))
-    columns, values = (
-        np.empty((len(rows), count), np.int32),
-        np.empty((len(rows), count), np.float32),
-    )
+    columns = np.empty((len(rows), count), np.int32)
+    values = np.empty((len(rows), count), np.float32)
     for rank in range(count):
         columns[:, rank] = best = scores.argmax(1)
         values[:, rank], scores[rows, best] = scores[rows, best], -np.inf

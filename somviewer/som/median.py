@@ -23,7 +23,7 @@ from somviewer.som.running_median import (
 from somviewer.util.arrays import Floats, Matrix, dense, every_nth, grouped, squared_norms
 from somviewer.util.parallel import chunks, in_order
 
-MAX_WORKING_BYTES = 6 * 10**9
+_MAX_WORKING_BYTES = 6 * 10**9
 _LEAST_WEIGHT = 3  # of 64; lighter neighbours lower no error in the `training` benchmark
 _ENOUGH_ROWS = 20_000  # to place the axes and the levels
 
@@ -39,10 +39,10 @@ class _Median(Rule):
         rows, dimensions = x.shape
         histograms = lattice.cells * PADDED_LEVELS * 4 * self.keeps_histograms
         need = dimensions * (rows * self.bytes_per_value + histograms + 32 * dimensions)
-        if need > MAX_WORKING_BYTES:
+        if need > _MAX_WORKING_BYTES:
             raise SomviewerError(
                 f"This median SOM would need {need / 1e9:.1f} GB, and the limit is "
-                f"{MAX_WORKING_BYTES / 1e9:.0f} GB. Use a smaller map or the batch algorithm."
+                f"{_MAX_WORKING_BYTES / 1e9:.0f} GB. Use a smaller map or the batch algorithm."
             )
         self.centre, self.axes = _principal_frame(dense(x[every_nth(rows, _ENOUGH_ROWS)]))
         self.rotated = np.empty(x.shape, np.float32)

@@ -49,14 +49,8 @@ def plan(
                 _scaled(lattice.rows, scale), _scaled(lattice.columns, scale), lattice.kind
             )
             radius *= max(current.rows, current.columns) / side
-            shown = min(
-                rows,
-                max(
-                    min(_ROWS_PER_CELL * current.cells, round(share * rows)),
-                    400,
-                    current.cells // 2,
-                ),
-            )
+            enough = min(_ROWS_PER_CELL * current.cells, round(share * rows))
+            shown = min(rows, max(enough, 400, current.cells // 2))
         steps.append(Step(time, current, radius, rate, shown))
     return steps
 

@@ -43,9 +43,8 @@ class Snapshot:
         """The share of rows whose two best neurons are not neighbours. Last snapshot only."""
         winners, others = self.matches.winners, self.matches.runners_up
         parts = chunks(len(winners), 1 << 18)
-        return sum(int((~self.lattice.adjacent(winners[p], others[p])).sum()) for p in parts) / len(
-            winners
-        )
+        apart = sum(int((~self.lattice.adjacent(winners[p], others[p])).sum()) for p in parts)
+        return apart / len(winners)
 
 
 def train(

@@ -61,10 +61,9 @@ def count_key(model: Model, finer: bool) -> str:
 
 def level(model: Model, work: Work, finer: bool) -> int:
     """How many regions there are before any edit."""
-    chosen = work.facts("region_counts", count_key(model, finer)) or [
-        len(model.regions.descriptions)
-    ]
-    return int(np.clip(max(chosen), 1, model.most_regions))
+    chosen = work.facts("region_counts", count_key(model, finer))
+    count = max(chosen, default=len(model.regions.descriptions))
+    return int(np.clip(count, 1, model.most_regions))
 
 
 def division_of(model: Model, work: Work, finer: bool) -> Division:

@@ -30,10 +30,8 @@ class Editor:
     def at_level(self, count: int) -> Work:
         """With so many regions, but for those that have been edited."""
         count = check_integer("regions", count, 1, self.model.most_regions)
-        key, is_usual = (
-            count_key(self.model, self.finer),
-            count == len(self.model.regions.descriptions),
-        )
+        key = count_key(self.model, self.finer)
+        is_usual = count == len(self.model.regions.descriptions)
         before = self.work.facts("region_counts", key)
         return self.work.changed("region_counts", key, before, [] if is_usual else [count])
 
@@ -53,7 +51,8 @@ class Editor:
             raise SomviewerError("Choose two regions or more to merge.")
         rows = self._rows(regions)
         looks = [self._looks(at) for at in sorted(regions, key=lambda at: -len(self._rows([at])))]
-        name, colour = (next(filter(None, own), "") for own in list(zip(*looks, strict=True))[:2])
+        name = next((edit.name for edit in looks if edit.name), "")
+        colour = next((edit.colour for edit in looks if edit.colour), "")
         noise = all(edit.noise for edit in looks)
         return self._assigned([(rows, _PLAIN._replace(name=name, colour=colour, noise=noise))])
 

@@ -45,8 +45,7 @@ def renamed(work: Work, tag: str, name: str) -> Work:
         result = result.with_text("tag_colours", name, COLOURS[colours(work).get(tag, 0)])
     for table in _TABLES[:-1]:
         result = result.changed(table, name, new=work.facts(table, tag))
-    read = (work.facts("tags", own) - work.facts("suggested", own) for own in (tag, name))
-    result = result.changed("suggested", name, gone=frozenset().union(*read))
+    result = result.changed("suggested", name, gone=work.confirmed(tag) | work.confirmed(name))
     return result.changed("rejections", name, gone=result.facts("tags", name))
 
 

@@ -62,7 +62,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Work:
-    """Each table maps a subject to its facts. None maps a subject to nothing."""
+    """Each table maps a subject to its facts. A subject without any is left out."""
 
     tags: Mapping[str, frozenset[int]] = field(default_factory=dict)  # the documents with each
     rejections: Mapping[str, frozenset[int]] = field(default_factory=dict)  # seen, and not that
@@ -103,6 +103,10 @@ class Work:
         """The documents that have the tag, as a whole or on a quotation."""
         quoted = [quotation.document for quotation in self.facts("quotations", tag)]
         return self.facts("tags", tag).union(quoted) if quoted else self.facts("tags", tag)
+
+    def confirmed(self, tag: str) -> frozenset[int]:
+        """The documents that have the tag as a whole, and were not just accepted unread."""
+        return self.facts("tags", tag) - self.facts("suggested", tag)
 
     def quotations_in(self, document: int) -> list[tuple[str, Quotation]]:
         return self._quotations_by_document.get(document, [])
@@ -153,10 +157,11 @@ class Work:
         tag = tag_name(tag)
         return self.tagged(documents, tag, False).changed("rejections", tag, new=documents)
 
-    def quoting(self, quotation: Quotation, tag: str) -> "Work":
+    def quoting(self, quotation: Quotation, tag: str, present: bool = True) -> "Work":
         """In place of the same stretch under that tag, whatever its note."""
-        same = [q for q in self.facts("quotations", tag_name(tag)) if q[:3] == quotation[:3]]
-        return self.changed("quotations", tag_name(tag), same, [quotation])
+        tag = tag_name(tag)
+        same = [own for own in self.facts("quotations", tag) if own[:3] == quotation[:3]]
+        return self.changed("quotations", tag, same, [quotation] if present else ())
 
     def with_text(self, table: str, subject: Any, text: str) -> "Work":
         """A note or a saved search, in place of any other. An empty one is none."""
@@ -178,23 +183,18 @@ class Work:
 
     def only_on(self, stays: Callable[[int], bool]) -> "Work":
         """Without what refers to the documents that do not stay."""
-        changes = [
-            Change(
-                table,
-                subject,
-                frozenset(f for f in facts if not stays(document_of(subject, f))),
-                _NOTHING,
-            )
-            for table, document_of in _DOCUMENT_OF.items()
-            for subject, facts in getattr(self, table).items()
-        ]
+        changes = []
+        for table, document_of in _DOCUMENT_OF.items():
+            for subject, facts in getattr(self, table).items():
+                gone = frozenset(fact for fact in facts if not stays(document_of(subject, fact)))
+                changes.append(Change(table, subject, gone, _NOTHING))
         return self.applying(changes)
 
     # Comparing
 
     def since(self, earlier: "Work") -> Iterator[Change]:
         """As quick as the difference is small, for values that share what has not changed."""
-        for table in TABLES:
+        for table in _TABLES:
             before, after = getattr(earlier, table), getattr(self, table)
             for subject in before.keys() | after.keys() if before is not after else ():
                 old, new = before.get(subject, _NOTHING), after.get(subject, _NOTHING)
@@ -208,7 +208,7 @@ class Work:
                 yield from (_DOCUMENT_OF[table](subject, fact) for fact in new)
 
 
-TABLES = tuple(table.name for table in fields(Work))
+_TABLES = tuple(table.name for table in fields(Work))
 
 _DOCUMENT_OF: dict[str, Callable[[Any, Any], int]] = {
     "tags": lambda _, document: document,

@@ -15,16 +15,12 @@ from somviewer.util.arrays import Flags, Ints, Lazy, ascending, tally
 _FULL = 0.6  # of the longest one's length; a record without its abstract stands for none
 
 
-def _none() -> Ints:
-    return np.zeros(0, int)
-
-
 @dataclass(frozen=True, eq=False)
 class Copies:
     """By position. No original is itself a copy."""
 
-    copies: Ints = field(default_factory=_none)  # ascending
-    originals: Ints = field(default_factory=_none)
+    copies: Ints = field(default_factory=lambda: np.zeros(0, int))  # ascending
+    originals: Ints = field(default_factory=lambda: np.zeros(0, int))
 
     @classmethod
     def find(
@@ -34,12 +30,11 @@ class Copies:
         documents = collection.documents
 
         def by_document(some: Ints) -> Counts:
-            rows = passages.rows_of(some)
             if passages.are_documents:
-                return counts[rows]
-            owners = np.repeat(
-                np.arange(len(some)), passages.first_rows[some + 1] - passages.first_rows[some]
-            )
+                return counts[some]
+            rows = passages.rows_of(some)
+            sizes = passages.first_rows[some + 1] - passages.first_rows[some]
+            owners = np.arange(len(some)).repeat(sizes)
             adding, own = tally(owners, np.arange(len(rows)), (len(some), len(rows))), counts[rows]
             return Counts(adding @ own.every, adding @ own.repeated)
 
@@ -130,5 +125,6 @@ class _Groups:
 
     def _root(self, member: int) -> int:
         while (parent := self._parents.setdefault(member, member)) != member:
-            self._parents[member] = member = self._parents[parent]
+            self._parents[member] = self._parents[parent]  # which halves the path
+            member = self._parents[member]
         return member

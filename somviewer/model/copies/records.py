@@ -44,7 +44,7 @@ class Record(NamedTuple):
 
 
 def read(collection: Collection, usable: Flags, progress: Progress) -> dict[int, Record]:
-    """By position. None, unless the collection has authors or DOIs."""
+    """By position. Empty, unless the collection has authors or DOIs."""
     dois, authors = (
         sorted(name for name in collection.columns if plain(name) in wanted)
         for wanted in (_DOI_COLUMNS, _AUTHOR_COLUMNS)

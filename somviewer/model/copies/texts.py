@@ -24,7 +24,7 @@ from somviewer.util.arrays import (
 from somviewer.util.parallel import chunks, in_order
 from somviewer.util.strings import plain_words
 
-FEWEST_CHARACTERS, FEWEST_TERMS = 100, 8  # two people may well give the same shorter answer
+_FEWEST_CHARACTERS, _FEWEST_TERMS = 100, 8  # two people may well give the same shorter answer
 _PLAINLY_LONG = 250  # characters; below this, the other columns must be the same too
 
 _ALIKE = 0.8  # Jaccard's index, both of the terms and of the runs of three words
@@ -69,10 +69,8 @@ def _runs_of_three(documents: Documents) -> Sparse:
         runs = ((words[:-2] * MIX + words[1:-1]) * MIX + words[2:]) * MIX >> np.uint64(34)
         is_whole = np.append(texts[2:] == texts[:-2], [False] * min(2, len(texts)))
         alone = np.flatnonzero(np.diff(block.text_starts) < 3)  # these are equal by their terms
-        rows, columns = (
-            np.append(texts[is_whole], alone),
-            np.append(runs[is_whole].astype(int), 0 * alone),
-        )
+        rows = np.append(texts[is_whole], alone)
+        columns = np.append(runs[is_whole].astype(int), np.zeros_like(alone))
         blocks.append(tally(rows, columns, (block.size, 1 << 30)))
     return vstack(blocks, format="csr")
 
@@ -106,7 +104,7 @@ def _likely(counts: Lookup[Counts], lengths: Ints, progress: Progress) -> tuple[
         bits[part] = np.packbits(flags).view(np.uint64).reshape(-1, _BITS // 64)
 
     list(in_order(look_at, even_parts(offsets(lengths + 100), _CHARACTERS_AT_ONCE)))
-    documents = np.flatnonzero((lengths >= FEWEST_CHARACTERS) & (sizes >= FEWEST_TERMS))
+    documents = np.flatnonzero((lengths >= _FEWEST_CHARACTERS) & (sizes >= _FEWEST_TERMS))
 
     def key_of(band: int) -> Ints:
         """Within a crowd that shares one band, those that share the next ones meet."""

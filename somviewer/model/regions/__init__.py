@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from somviewer.model.regions.division import divide, filled, find_themes, gathered
+from somviewer.model.regions.dividing import divide, filled, find_themes
 from somviewer.model.regions.hierarchy import Hierarchy
 from somviewer.model.regions.naming import Description, Namer, names_from
 from somviewer.model.regions.salience import Salience
@@ -17,7 +17,6 @@ __all__ = [
     "divide",
     "filled",
     "find_themes",
-    "gathered",
     "names_from",
 ]
 

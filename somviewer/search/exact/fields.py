@@ -31,7 +31,7 @@ def is_code(name: str) -> bool:
 
 
 def places_named(name: str, columns: Sequence[str]) -> tuple[str, ...]:
-    """None if there are none. Several are named as in 'ti,ab' or 'TITLE-ABS-KEY'."""
+    """Empty if there are none. Several are named as in 'ti,ab' or 'TITLE-ABS-KEY'."""
     if found := _one(name, columns):
         return found
     each = [_one(part, columns) for part in _parts(name)]

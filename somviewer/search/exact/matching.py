@@ -62,8 +62,7 @@ class Search:
         """By BM25 over the words that are wanted."""
         index, wanted = self._index, self._wanted(self.expression)
         own = (self._patterns[words] for part in wanted for words in _words_in(part))
-        terms = sorted({term for each in own for term in each.telling})
-        terms = terms[:_MOST_RANKED]
+        terms = sorted({term for each in own for term in each.telling})[:_MOST_RANKED]
         scores = index.bm25(np.array(terms, int), np.ones(len(terms), np.float32))
         return documents[np.argsort(-index.rows.passages.best(scores)[documents], kind="stable")]
 
@@ -102,9 +101,9 @@ class Search:
             return [own for each in part.parts for own in self._wanted(each, is_wanted)]
         if isinstance(part, Not):
             return self._wanted(part.part, not is_wanted)
-        return (
-            [part] if isinstance(part, Words | Near) and is_wanted and TEXT in _places(part) else []
-        )
+        if is_wanted and isinstance(part, Words | Near) and TEXT in _places(part):
+            return [part]
+        return []
 
     # What the index can tell
 
@@ -145,9 +144,8 @@ class Search:
             any_of = [self._rows_with(words)[1] for words in _words_in(part.first)]
             return nothing, reduce(operator.or_, any_of)
         pattern = self._patterns[part]
-        return self._holding(pattern.forms), reduce(
-            operator.and_, map(self._holding, pattern.needs), ~nothing
-        )
+        possible = reduce(operator.and_, map(self._holding, pattern.needs), ~nothing)
+        return self._holding(pattern.forms), possible
 
     def _holding(self, terms: set[int]) -> Flags:
         return self._index.holding(np.array(sorted(terms), int))
@@ -171,13 +169,13 @@ class Search:
         if isinstance(part, Not):
             return found | open_ & ~self._matching(part.part, open_, progress)
         if isinstance(part, Group):
-            for each in sorted(
-                part.parts, key=lambda each: np.count_nonzero(self._limits(each)[1])
-            ):
+            by_rarity = sorted(part.parts, key=lambda each: np.count_nonzero(self._limits(each)[1]))
+            for each in by_rarity:
                 own = self._matching(each, open_, progress)
-                found, open_ = (
-                    (found, own) if part.operator == "AND" else (found | own, open_ & ~own)
-                )
+                if part.operator == "AND":
+                    open_ = own
+                else:
+                    found, open_ = found | own, open_ & ~own
             return found | open_ if part.operator == "AND" else found
         assert isinstance(part, Words | Near)
         left, holds = np.flatnonzero(open_), self._test(part)

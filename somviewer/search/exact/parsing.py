@@ -20,7 +20,7 @@ from somviewer.search.exact.expression import (
 from somviewer.text.folding import folded
 from somviewer.util.strings import one_line
 
-MOST_CHARACTERS, _DEEPEST = 20_000, 50
+_MOST_CHARACTERS, _DEEPEST = 20_000, 50
 
 _QUOTES = '"“”„«»'
 _NAME = r"[^\W\d][\w,-]*"
@@ -51,9 +51,9 @@ class _Token:
 
 def parse(text: str, columns: Sequence[str], tags: Collection[str]) -> Expression:
     """Open quotes and brackets close at the end, so that a search can be read as it is typed."""
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > _MOST_CHARACTERS:
         raise SomviewerError(
-            f"A search has at most {MOST_CHARACTERS:,} characters. For a text, use Find similar."
+            f"A search has at most {_MOST_CHARACTERS:,} characters. For a text, use Find similar."
         )
     is_question = " " in text.strip() and not _HAS_SYNTAX.search(text)  # then '?' is no wildcard
     tokens = list(_tokens(text.replace("?", " ") if is_question and " OR " not in text else text))

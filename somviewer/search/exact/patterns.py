@@ -68,9 +68,8 @@ class Text:
     def original(self, span: Span) -> Span:
         if self._places is None:
             return span
-        return int(self._places[span[0]]), max(
-            int(self._places[span[1]]), int(self._places[span[1] - 1]) + 1
-        )
+        places, (start, end) = self._places, span
+        return int(places[start]), max(int(places[end]), int(places[end - 1]) + 1)
 
     def numbers(self, spans: list[Span]) -> Ints:
         """For each span, the number of its first word and of the one after its last."""
