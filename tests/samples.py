@@ -46,10 +46,7 @@ def answers(each=60, seed=0):
         opening = rng.choice(["Please,", "I need", "We take", "So"])
         rating = rng.choice("12") if phrase == "not working" else rng.choice("12345")
         fields = {"rating": rating, "coin": rng.choice(["heads", "tails"])}
-        text, date = (
-            f"{opening} {phrase}, {one} or {other}.",
-            f"2021-{number % 9 + 1:02}-05",
-        )
+        text, date = (f"{opening} {phrase}, {one} or {other}.", f"2021-{number % 9 + 1:02}-05")
         made.append(Document(text, "", f"a{number}", (phrase,), "", fields, date))
     return made
 

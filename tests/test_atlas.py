@@ -114,33 +114,6 @@ def test_the_training_split_keeps_test_documents_off_the_map():
     assert atlas.query("zyzzyva") == []
 
 
-def test_the_export_has_the_promised_columns_and_no_formulas(tmp_path):
-    risky = Document(
-        "=1+1 anchor", "@title", "007", fields={"score": "-5", "note": "-cmd", "text": "x"}
-    )
-    atlas = Atlas.build([risky, *themed_documents()], size=(3, 4))
-    atlas.export(tmp_path / "out.csv")
-    row = read_table(tmp_path / "out.csv")[0]
-    cell = int(atlas.document_map.cells[0])
-    assert list(row.items())[:-2] == [
-        *{
-            "id": "007",
-            "title": "'@title",
-            "text": "'=1+1 anchor",
-            "score": "-5",
-            "note": "'-cmd",
-        }.items(),
-        *{
-            "text (source)": "x",
-            "label": "",
-            "som_cell": str(cell),
-            "som_row": str(cell // 4),
-        }.items(),
-        *{"som_column": str(cell % 4), "som_region": atlas.region_of(cell)}.items(),
-    ]
-    assert float(row["som_distance"]) > 0
-
-
 def test_the_sample_is_scipys_reference():
     atlas = Atlas.sample()
     assert 1000 < len(atlas.documents) < 2500

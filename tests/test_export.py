@@ -1,3 +1,4 @@
+from itertools import product
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,7 +11,7 @@ from somviewer import Atlas, Document, Progress, SomviewerError
 from somviewer.cli import main
 from somviewer.export.table_rows import Table
 from somviewer.export.tables import write_sheets
-from tests.samples import dated_documents, read_table
+from tests.samples import dated_documents, read_table, themed_documents
 from tests.test_cli import spawn
 
 RISKY = "<b>x</b> & y </script><!-- $title"
@@ -86,16 +87,8 @@ def test_som_pak(export, saved):
 @pytest.mark.parametrize("figure", ["documents", "words", "errors", "recall"])
 def test_figures(export, qapp, figure):
     image = QImage(str(export("f.png", "--figure", figure)))
-    assert (
-        len(
-            {
-                image.pixel(x, y)
-                for x in range(0, image.width(), 5)
-                for y in range(0, image.height(), 5)
-            }
-        )
-        > 20
-    )
+    points = product(range(0, image.width(), 5), range(0, image.height(), 5))
+    assert len({image.pixel(x, y) for x, y in points}) > 20
     assert export("f.pdf", "--figure", figure).read_bytes().startswith(b"%PDF")
     texts = set(
         ElementTree.parse(export("f.svg", "--figure", figure, "--layer", "Label"))
@@ -126,9 +119,8 @@ def test_emoji_and_control_characters_leave_files_whole_and_valid(tmp_path):
     atlas.rename_region(0, "a\x01b")
     atlas.export(tmp_path / "t.xlsx")
     book = openpyxl.load_workbook(tmp_path / "t.xlsx")
-    first = dict(zip(*book["Documents"].iter_rows(max_row=2, values_only=True), strict=True))[
-        "text"
-    ]
+    header, row = book["Documents"].iter_rows(max_row=2, values_only=True)
+    first = row[header.index("text")]
     assert len(first.encode("utf-16-le")) <= 2 * 32_767
     assert first + book["Continued"]["C2"].value == text
     atlas.export(tmp_path / "f.svg")
@@ -139,3 +131,50 @@ def test_authors_in_other_scripts_get_distinct_bibtex_keys(tmp_path):
     papers = [Document("anchor", fields={"author": name}, date="2020") for name in ("王", "李")]
     Atlas.build(papers).export(path := tmp_path / "a.bib")
     assert len({line for line in path.read_text("utf-8").splitlines() if "@" in line}) == 2
+
+
+def test_the_export_has_the_promised_columns_and_no_formulas(tmp_path):
+    risky = Document(
+        "=1+1 anchor", "@title", "007", fields={"score": "-5", "note": "-cmd", "text": "x"}
+    )
+    atlas = Atlas.build([risky, *themed_documents()], size=(3, 4))
+    atlas.export(tmp_path / "out.csv")
+    row = read_table(tmp_path / "out.csv")[0]
+    cell = int(atlas.document_map.cells[0])
+    expected = {
+        "id": "007",
+        "title": "'@title",
+        "text": "'=1+1 anchor",
+        "score": "-5",
+        "note": "'-cmd",
+        "text (source)": "x",
+        "label": "",
+        "som_cell": str(cell),
+        "som_row": str(cell // 4),
+        "som_column": str(cell % 4),
+        "som_region": atlas.region_of(cell),
+    }
+    assert list(row.items())[:-2] == list(expected.items())
+    assert float(row["som_distance"]) > 0
+
+
+def test_what_a_file_says_of_itself_is_exported(tmp_path):
+    own = Document("anchor", labels=("sea",), date="2020-02", link="https://example.org/a")
+    Atlas.build([own, "violin"]).export(tmp_path / "t.csv")
+    row = read_table(tmp_path / "t.csv")[0]
+    assert (row["label"], row["date"], row["link"]) == ("sea", own.date, own.link)
+
+
+def test_only_an_untouched_export_is_replaced(tmp_path, atlas):
+    atlas.export(path := tmp_path / "out.csv")
+    atlas.export(path)
+    path.write_bytes(edited := path.read_bytes().replace(b"Note 1,", b"Mine 1,"))
+    with pytest.raises(SomviewerError, match="not an untouched earlier export"):
+        atlas.export(path)
+    assert path.read_bytes() == edited
+
+
+def test_an_export_that_became_a_source_is_not_replaced(tmp_path, atlas):
+    atlas.export(path := tmp_path / "out.csv")
+    with pytest.raises(SomviewerError, match="exists and"):
+        Atlas.build(path).export(path, positions=[0])

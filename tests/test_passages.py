@@ -82,9 +82,8 @@ def test_regions_are_subjects_and_not_files(library):
     for region in library.regions:
         passages = [each for cell in region.cells for each in library.passages_in(cell)]
         assert len({each.place.heading.split()[-1] for each in passages}) == 1
-        assert region.passages == len(passages) and region.size == len(
-            {p.position for p in passages}
-        )
+        assert region.passages == len(passages)
+        assert region.size == len({p.position for p in passages})
 
 
 def test_one_book_does_not_take_over_the_map():

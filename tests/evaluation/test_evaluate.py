@@ -39,10 +39,8 @@ def test_a_labelled_map_is_scored_on_a_seeded_hold_out(atlas):
     assert atlas.info()["mapped"] == 160
     assert list(facts["rankings"]) == ["Map", "Map alone", "TF-IDF", "BM25", "LSA"]
     for row in facts["rankings"].values():
-        assert (
-            row["precision"] > 0.9
-            and sum(topic["queries"] for topic in row["topics"].values()) == 32
-        )
+        assert row["precision"] > 0.9
+        assert sum(topic["queries"] for topic in row["topics"].values()) == 32
 
 
 def test_the_sources_own_split_is_used():

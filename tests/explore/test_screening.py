@@ -168,9 +168,8 @@ def test_records_come_back_with_every_field_and_the_users_work(tmp_path, suffixe
         assert part in said
     assert now.fields["entry type"].lower() in ("cpaper", "inproceedings", "conf")
     if suffixes == [".ris"]:
-        assert (
-            was.fields.items() - now.fields.items() <= {("date", "2019/05/03/")} and now.id == "17"
-        )
+        assert was.fields.items() - now.fields.items() <= {("date", "2019/05/03/")}
+        assert now.id == "17"
 
 
 def test_any_document_can_be_a_record(tmp_path):

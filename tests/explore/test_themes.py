@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
-from somviewer import Atlas, Document, SomviewerError
+from somviewer import Atlas, SomviewerError
 from somviewer.cli import main
 from somviewer.drawing import colours
 from tests.samples import answers, books, read_table, themed_documents
@@ -93,13 +93,6 @@ def test_all_of_600_groups_colour_the_map():
     assert (np.isfinite(atlas.layer("Label").shades) == (atlas.document_map.counts > 0)).all()
 
 
-def test_what_a_file_says_of_itself_is_exported(tmp_path):
-    own = Document("anchor", labels=("sea",), date="2020-02", link="https://example.org/a")
-    Atlas.build([own, "violin"]).export(tmp_path / "t.csv")
-    row = read_table(tmp_path / "t.csv")[0]
-    assert (row["label"], row["date"], row["link"]) == ("sea", own.date, own.link)
-
-
 def test_an_empty_cell_is_unlike_the_worst_rated_and_unequal_bins_have_no_axis(survey):
     layer = survey.layer("rating")
     fills = colours.cell_colours(layer, None, False).view(np.uint8).reshape(-1, 4).astype(int)
@@ -107,11 +100,3 @@ def test_an_empty_cell_is_unlike_the_worst_rated_and_unequal_bins_have_no_axis(s
     assert np.abs(empty - worst).max() > 80
     prices = [replace(d, fields={"price": str(n % 40 * n % 97)}) for n, d in enumerate(answers())]
     assert survey.field("rating").is_even and not Atlas.build(prices).field("price").is_even
-
-
-def test_ordinary_additions_fit_and_a_new_class_of_short_texts_does_not():
-    atlas = Atlas.build([d for d in answers() if d.labels != ("top up",)])
-    added = [replace(d, id=f"new {d.id}", text=f"{d.text} Ref{d.id}") for d in answers(30, 1)]
-    new = {d.id for d in atlas.add(added).novel}
-    assert np.mean([d.id in new for d in added if d.labels != ("top up",)]) < 0.02
-    assert np.mean([d.id in new for d in added if d.labels == ("top up",)]) > 0.9

@@ -63,9 +63,7 @@ def test_a_query_reads_only_part_of_a_large_map(tmp_path, large, monkeypatch):
     built.save(path := tmp_path / "map.somv")
     read, count = [], StoredArray._read
     monkeypatch.setattr(
-        StoredArray,
-        "_read",
-        lambda self, pieces: read.extend(pieces) or count(self, pieces),
+        StoredArray, "_read", lambda self, pieces: read.extend(pieces) or count(self, pieces)
     )
     opened = Atlas.open(path)
     assert opened.query("anchor and tide") == built.query("anchor and tide")
@@ -75,9 +73,8 @@ def test_a_query_reads_only_part_of_a_large_map(tmp_path, large, monkeypatch):
         built.documents[-1],
         built.documents[3:90:7],
     )
-    assert np.array_equal(opened.find("tide"), built.find("tide")) and opened.keywords(
-        [1]
-    ) == built.keywords([1])
+    assert np.array_equal(opened.find("tide"), built.find("tide"))
+    assert opened.keywords([1]) == built.keywords([1])
     assert opened.remove([0]).add(["A comet"]).query("comet") == built.remove([0]).add(
         ["A comet"]
     ).query("comet")
@@ -156,9 +153,8 @@ def test_all_kinds_of_work_come_back(tmp_path, atlas):
     atlas.save(tmp_path / "m.somv")
     opened = Atlas.open(tmp_path / "m.somv")
     assert opened.work == atlas.work and all(vars(opened.work).values())
-    assert opened.searches == {"tides": "tide"} and opened.find(where={"Tag": "kept"}).tolist() == [
-        1
-    ]
+    assert opened.searches == {"tides": "tide"}
+    assert opened.find(where={"Tag": "kept"}).tolist() == [1]
 
 
 def test_what_is_deleted_leaves_the_file(tmp_path):

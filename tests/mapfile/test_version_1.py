@@ -31,10 +31,8 @@ def check(path):
     assert {key: atlas.info()[key] for key in then["info"]} == then["info"]
     if path.stem != "semantic":  # whose queries need the sentence model
         hits = [hit.id for hit in atlas.query("violin and anchor", 8)]
-        assert (
-            hits[0] == then["hits"][0]
-            and len(set(hits) & set(then["hits"])) >= len(then["hits"]) - 1
-        )
+        assert hits[0] == then["hits"][0]
+        assert len(set(hits) & set(then["hits"])) >= len(then["hits"]) - 1
     return atlas
 
 
@@ -57,9 +55,8 @@ def test_two_programs_that_opened_it_both_keep_their_work(pinned):
     second.tag([7], "second")
     second.save(pinned / "batch.somv")
     both = Atlas.open(pinned / "batch.somv")
-    assert both.documents[-1].text == "A comet" and both.find(where={"Tag": "second"}).tolist() == [
-        7
-    ]
+    assert both.documents[-1].text == "A comet"
+    assert both.find(where={"Tag": "second"}).tolist() == [7]
 
 
 def test_adding_its_sources_once_makes_it_refreshable(pinned):

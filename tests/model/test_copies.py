@@ -105,10 +105,8 @@ def test_copies_keep_their_rows_and_count_once(doubled, tmp_path, capsys):
 
 def test_copies_share_their_tags(doubled):
     doubled.tag([83], "good")
-    assert doubled.tags_of(3) == ["good"] and doubled.find(where={"Tag": "good"}).tolist() == [
-        3,
-        83,
-    ]
+    assert doubled.tags_of(3) == ["good"]
+    assert doubled.find(where={"Tag": "good"}).tolist() == [3, 83]
     assert doubled.themes(of="tags").counts.tolist() == [1]
     doubled.tag([3], "good", False)
     assert doubled.tags_of(83) == []

@@ -1,12 +1,13 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from somviewer import Atlas, Document, Progress, SomviewerError, corpus
+from somviewer import Atlas, Document, Progress, corpus
 from somviewer.cli import main
 from somviewer.settings import ReadOptions
-from tests.samples import themed_documents, write_folder
+from tests.samples import answers, themed_documents, write_folder
 
 STRANGER = Document("Tax auditors queried the ledger and the invoices.", id="d0")
 
@@ -44,9 +45,8 @@ def test_training_again_keeps_tags_notes_and_matching_names():
     again = mine.retrain(seed=1)
     assert again.work == mine.work
     carried = [region for region in again.regions if region.name.startswith("My ")]
-    assert carried and all(
-        r.name == f"My {again.documents[r.typical[0]].labels[0]}" for r in carried
-    )
+    assert carried
+    assert all(r.name == f"My {again.documents[r.typical[0]].labels[0]}" for r in carried)
 
 
 def test_the_add_command(tmp_path, atlas, capsys):
@@ -84,32 +84,16 @@ def test_rows_without_ids_are_added_once_and_equal_answers_are_all_kept():
 
 
 def test_building_does_not_replace_a_map_with_notes_unasked(tmp_path, atlas):
-    noted = atlas
-    noted.note(0, "mine")
-    noted.save(path := tmp_path / "m.somv")
+    atlas.note(0, "mine")
+    atlas.save(path := tmp_path / "m.somv")
     command = ["build", str(write_folder(tmp_path / "notes", themed_documents(5))), "-o", str(path)]
     assert main(command) == 1 and Atlas.open(path).work.notes
     assert main([*command, "--force"]) == main(command) == 0
 
 
-def test_an_export_that_became_a_source_is_not_replaced(tmp_path, atlas):
-    atlas.export(path := tmp_path / "out.csv")
-    with pytest.raises(SomviewerError, match="exists and"):
-        Atlas.build(path).export(path, positions=[0])
-
-
 def test_training_again_with_a_preset_takes_all_of_it(atlas):
     settings = atlas.retrain(preset="marginal-median", epochs=1).settings
     assert (settings.algorithm, settings.size, settings.epochs) == ("mmwq", (9, 9), 1)
-
-
-def test_only_an_untouched_export_is_replaced(tmp_path, atlas):
-    atlas.export(path := tmp_path / "out.csv")
-    atlas.export(path)
-    path.write_bytes(edited := path.read_bytes().replace(b"Note 1,", b"Mine 1,"))
-    with pytest.raises(SomviewerError, match="not an untouched earlier export"):
-        atlas.export(path)
-    assert path.read_bytes() == edited
 
 
 def test_a_subset_holds_only_its_own_work(tmp_path, atlas):
@@ -151,3 +135,11 @@ def test_the_zipf_presets_groups_keep_the_documents_and_their_work(tmp_path, atl
     atlas.retrain(preset="zipf").save(tmp_path / "m.somv")
     back = Atlas.open(tmp_path / "m.somv").retrain(preset=None)
     assert back.documents == atlas.documents and back.work.note_on(back.keys(3)[0]) == "mine"
+
+
+def test_ordinary_additions_fit_and_a_new_class_of_short_texts_does_not():
+    atlas = Atlas.build([d for d in answers() if d.labels != ("top up",)])
+    added = [replace(d, id=f"new {d.id}", text=f"{d.text} Ref{d.id}") for d in answers(30, 1)]
+    new = {d.id for d in atlas.add(added).novel}
+    assert np.mean([d.id in new for d in added if d.labels != ("top up",)]) < 0.02
+    assert np.mean([d.id in new for d in added if d.labels == ("top up",)]) > 0.9

@@ -73,11 +73,7 @@ def test_edits_outlast_training_adding_and_the_slider(tmp_path):
     wanted = {1, *atlas.find(where={"Label": ["music", "cooking"]}).tolist()}
     finer = atlas.retrain(regions=None)
     finer.set_regions(20)
-    for later in (
-        atlas,
-        atlas.retrain(seed=3, size="9x7"),
-        finer,
-    ):
+    for later in (atlas, atlas.retrain(seed=3, size="9x7"), finer):
         (arts,) = (region for region in later.regions if region.name == "Arts")
         assert (set(arts.positions.tolist()), arts.colour) == (wanted, "pink")
         assert later.themes().total == 120 and later.themes().set_aside == 40

@@ -66,9 +66,8 @@ def test_rows_that_are_new_edited_and_gone(tmp_path, has_ids):
     write({"new": "Auditors queried the ledger.", **dict(reversed(rows.items()))})
     again = atlas.refresh()
     assert counts(again) == {"added": 1, "updated": 1, "missing": 1}
-    assert (
-        notes(again)[rows["r3"]] == TEXTS[3] and notes(again)["Auditors queried the ledger."] == ""
-    )
+    assert notes(again)[rows["r3"]] == TEXTS[3]
+    assert notes(again)["Auditors queried the ledger."] == ""
     assert [d.text for d in again.missing] == [TEXTS[5]] and notes(again)[TEXTS[5]] == TEXTS[5]
     assert [again.query(word)[0].position for word in ("zebra", "ledger")] == [3, 40]
     assert again.refresh().model is again.model, "nothing more has changed"
@@ -104,7 +103,8 @@ def test_files_that_are_moved_swapped_and_edited(tmp_path):
     (folder / "music/d3.txt").rename(folder / "space/elsewhere.txt")
     one, other = folder / "cooking/d0.txt", folder / "cooking/d4.txt"
     texts = one.read_text(), other.read_text()
-    one.write_text(texts[1]), other.write_text(texts[0])
+    one.write_text(texts[1])
+    other.write_text(texts[0])
     (folder / "sailing/d1.txt").write_text("All new words about tax.")
     before = (folder / "sailing/d5.txt").read_text()
     (folder / "sailing/d5.txt").unlink()
@@ -116,9 +116,8 @@ def test_files_that_are_moved_swapped_and_edited(tmp_path):
         for d, key in zip(again.documents, again.keys(range(20)), strict=True)
     }
     assert by_id["cooking/d0.txt"] == texts[1] and by_id["music/both.txt"] == before
-    assert by_id["space/elsewhere.txt"].startswith("Note 3") and by_id["sailing/d1.txt"].startswith(
-        "Note 1"
-    )
+    assert by_id["space/elsewhere.txt"].startswith("Note 3")
+    assert by_id["sailing/d1.txt"].startswith("Note 1")
     assert "space/elsewhere.txt" in [
         again.documents[at].id for at in again.find(where={"Label": "space"})
     ]
@@ -165,9 +164,8 @@ def test_adding_what_is_on_the_map_makes_no_copies(tmp_path):
     (folder / "music/d3.txt").write_text("A zebra plays the violin.")
     (folder / "space/unasked.txt").write_text("A comet")
     edited = atlas.add(folder / "music/d3.txt")
-    assert counts(edited) == {"updated": 1} and notes(edited)[
-        "A zebra plays the violin."
-    ].startswith("Note 3")
+    assert counts(edited) == {"updated": 1}
+    assert notes(edited)["A zebra plays the violin."].startswith("Note 3")
     assert counts(Atlas.build(folder / "music").add(folder)) == {"added": 16}
 
 
@@ -220,9 +218,8 @@ def test_roles_change_at_any_time_even_without_the_file(tmp_path):
     }
     expected, atlas = Atlas.build(table, **roles).documents, Atlas.open(tmp_path / "m.somv")
     changed = atlas.refresh(**roles)
-    assert changed.documents == expected == changed.refresh().documents and not changed.query(
-        "violin"
-    )
+    assert changed.documents == expected == changed.refresh().documents
+    assert not changed.query("violin")
     table.unlink()
     changed = atlas.refresh(**roles)
     assert changed.documents == expected and notes(changed)["zebra 7"] == f"{TEXTS[7]}\n\nzebra 7"
@@ -247,9 +244,8 @@ def test_the_commands(tmp_path, capsys):
     )
     assert main(["remove", path, "space/d2.txt", "nothing"]) == 1
     facts = run("remove", path, "space/d2.txt", "--missing")
-    assert (facts["documents"], facts["missing"]) == (19, []) and run("refresh", path)[
-        "documents"
-    ] == 19
+    assert (facts["documents"], facts["missing"]) == (19, [])
+    assert run("refresh", path)["documents"] == 19
 
 
 def test_a_quotation_is_found_after_an_edit_elsewhere():

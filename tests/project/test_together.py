@@ -3,9 +3,9 @@
 import copy
 import random
 import shutil
-import subprocess
 import sys
 import time
+from subprocess import DEVNULL, PIPE, Popen
 
 import pytest
 
@@ -107,8 +107,8 @@ def test_commands_that_add_at_once_all_succeed(path, tmp_path):
         for n in ("ada", "bo", "cy")
     ]
     commands = [
-        subprocess.Popen(
-            [sys.executable, "-m", "somviewer", "add", path, folder], stdout=-3, stderr=-3
+        Popen(
+            [sys.executable, "-m", "somviewer", "add", path, folder], stdout=DEVNULL, stderr=DEVNULL
         )
         for folder in folders
     ]
@@ -161,7 +161,7 @@ def test_processes_killed_at_random_moments_lose_nothing_that_they_acknowledged(
         if round_ >= 6 and kinds <= {kind for kind, *_ in said}:
             break
         command = [sys.executable, "-c", WORKER, path]
-        workers = [subprocess.Popen([*command, f"{n}{round_}"], stdout=-1, text=True) for n in "xy"]
+        workers = [Popen([*command, f"{n}{round_}"], stdout=PIPE, text=True) for n in "xy"]
         assert [worker.stdout.readline() for worker in workers] == ["ready\n"] * 2
         for worker in workers:
             time.sleep(rng.uniform(0.1, 0.5))

@@ -222,26 +222,8 @@ def test_nothing_typed_is_a_crash(things, pieces):
 
 # Against a slow, obvious matcher
 
-POOL = [
-    "the",
-    "a",
-    "of",
-    "is",
-    "ferry",
-    "ferries",
-    "Bus",
-    "buses",
-    "tax",
-    "taxes",
-    "taxation",
-    "café",
-    "Cafe",
-    "run",
-    "running",
-    "x",
-    "7",
-    "night",
-]
+PROSE = "the a of is ferry ferries Bus buses tax taxes taxation café Cafe run running x 7 night"
+POOL = PROSE.split()
 STEM = Stemmer.Stemmer("english").stemWord
 
 

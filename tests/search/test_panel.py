@@ -16,3 +16,15 @@ def test_far_rows_score_as_if_each_had_been_worked_out(monkeypatch):
     assert np.abs(sampled.scores - every).max() < 0.05 * np.ptp(every)
     assert np.corrcoef(sampled.scores, exact.scores)[0, 1] > 0.9
     assert len({hit.id for hit in sampled.hits} & {hit.id for hit in exact.hits}) >= 7
+
+
+def test_a_large_collection_is_ranked_alike_through_its_coarse_map(monkeypatch):
+    atlas = Atlas.build(themed_documents(600), epochs=5)
+    queries = [document.text for document in themed_documents(3, seed=1)]
+    exact = [{hit.id for hit in atlas.query(text)} for text in queries]
+    monkeypatch.setattr(panel, "_CLOSE_LOOK", 500)
+    shared = [
+        len(ids & {hit.id for hit in atlas.query(text)})
+        for text, ids in zip(queries, exact, strict=True)
+    ]
+    assert np.mean(shared) >= 8

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from somviewer import Atlas, Document, SomviewerError
-from somviewer.search import panel
 from tests.samples import answers, themed_documents
 
 
@@ -29,8 +28,11 @@ def test_every_hit_says_why_even_without_a_shared_word(atlas):
     assert any("violin" not in hit.document.text for hit in hits)
     for hit in hits:
         marked = [run for run, is_marked in hit.highlighter.runs(hit.snippet) if is_marked]
-        assert marked and set(marked) <= set(hit.words) <= set(
-            hit.document.content.lower().replace(".", " ").split()
+        assert marked
+        assert (
+            set(marked)
+            <= set(hit.words)
+            <= set(hit.document.content.lower().replace(".", " ").split())
         )
 
 
@@ -49,18 +51,6 @@ def test_marks_refine_the_ranking(atlas):
     assert sailing(irrelevant=[1]) < sailing() < sailing(relevant=[1])
     first = atlas.query("anchor")[0].position
     assert first not in [hit.position for hit in atlas.query("anchor", irrelevant=[first])]
-
-
-def test_a_large_collection_is_ranked_alike_through_its_coarse_map(monkeypatch):
-    atlas = Atlas.build(themed_documents(600), epochs=5)
-    queries = [document.text for document in themed_documents(3, seed=1)]
-    exact = [{hit.id for hit in atlas.query(text)} for text in queries]
-    monkeypatch.setattr(panel, "_CLOSE_LOOK", 500)
-    shared = [
-        len(ids & {hit.id for hit in atlas.query(text)})
-        for text, ids in zip(queries, exact, strict=True)
-    ]
-    assert np.mean(shared) >= 8
 
 
 def test_neighbours_match_a_search_among_all_documents():
