@@ -1,5 +1,8 @@
 """Whether two groups of documents differ by more than chance explains."""
 
+from operator import sub
+from typing import NamedTuple
+
 import numpy as np
 
 from somviewer.util.arrays import Flags, Floats, Ints, Sparse
@@ -15,31 +18,61 @@ def beyond_chance(p_values: Floats) -> Flags:
     return flags.reshape(p_values.shape)
 
 
-def compared(shares: list[Sparse], areas: Ints, is_cut: bool) -> tuple[Floats, Floats]:
-    """Each area's p-value and leaning, from how much of each document of each group lies in it.
+class Holdings(NamedTuple):
+    """How much of a group's documents lies in each area."""
+
+    size: int  # documents
+    sums: Floats  # of their shares
+    squares: Floats
+    above: Floats  # how many have more than the usual share
+
+    @classmethod
+    def of(cls, shares: Sparse, usual: Floats) -> "Holdings":
+        is_above = shares.data > usual[shares.indices] + 1e-6
+        totals = (_totals(shares, own) for own in (shares.data, shares.data**2, is_above))
+        return cls(shares.shape[0], *totals)
+
+    def without(self, part: "Holdings") -> "Holdings":
+        return Holdings(*map(sub, self, part))
+
+    def at(self, areas: Ints) -> "Holdings":
+        return Holdings(self.size, self.sums[areas], self.squares[areas], self.above[areas])
+
+    @property
+    def means(self) -> Floats:
+        return self.sums / self.size
+
+    @property
+    def spreads(self) -> Floats:
+        deviations = (self.squares - self.size * self.means**2).clip(1e-9)
+        return np.asarray(np.sqrt(deviations / (self.size - 1)))
+
+
+def usual_shares(*groups: Sparse) -> Floats:
+    """Of each area, over the documents of all these groups."""
+    sums = np.sum([_totals(own, own.data) for own in groups], 0)
+    return np.asarray(sums / max(1, sum(own.shape[0] for own in groups)))
+
+
+def compared(one: Holdings, other: Holdings, is_cut: bool) -> tuple[Floats, Floats]:
+    """Each area's p-value and leaning.
 
     A document counts once, where it has more than the usual share. A long one has that in more
     places, so with passages the groups' mean shares must differ too, by Welch's test.
     """
     from scipy.stats import hypergeom, ttest_ind_from_stats
 
-    def totals(own: Sparse, values: Floats | Flags) -> Floats:
-        return np.asarray(np.bincount(own.indices, values, own.shape[1]), float)
-
-    sizes, sums = [own.shape[0] for own in shares], [totals(own, own.data) for own in shares]
-    usual = (sums[0] + sums[1]) / sum(sizes)
-    a, b = (totals(own, own.data > usual[own.indices] + 1e-6)[areas] for own in shares)
-    law = sum(sizes), sizes[0], a + b
-    chances = 2 * np.minimum(hypergeom.cdf(a, *law), hypergeom.sf(a - 1, *law))
-    means = [total[areas] / size for total, size in zip(sums, sizes, strict=True)]
-    if is_cut and min(sizes) > 1:
-        spreads = [
-            np.sqrt((totals(own, own.data**2)[areas] - size * mean**2).clip(1e-9) / (size - 1))
-            for own, mean, size in zip(shares, means, sizes, strict=True)
-        ]
+    both = one.above + other.above
+    law = one.size + other.size, one.size, both
+    chances = 2 * np.minimum(hypergeom.cdf(one.above, *law), hypergeom.sf(one.above - 1, *law))
+    if is_cut and min(one.size, other.size) > 1:
         welch = ttest_ind_from_stats(
-            means[0], spreads[0], sizes[0], means[1], spreads[1], sizes[1], equal_var=False
+            one.means, one.spreads, one.size, other.means, other.spreads, other.size, False
         )
         chances = np.maximum(chances, welch.pvalue)
-    leanings = (means[0] - means[1]) / (means[0] + means[1]).clip(1e-12)
-    return np.where(a + b > 0, chances, 1), leanings
+    leanings = (one.means - other.means) / (one.means + other.means).clip(1e-12)
+    return np.where(both > 0, chances, 1), leanings
+
+
+def _totals(shares: Sparse, values: Floats | Flags) -> Floats:
+    return np.asarray(np.bincount(shares.indices, values, shares.shape[1]), float)

@@ -6,10 +6,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from somviewer.errors import SomviewerError
-from somviewer.explore.chance import beyond_chance, compared
+from somviewer.explore.chance import Holdings, beyond_chance, compared, usual_shares
 from somviewer.explore.field import Field
 from somviewer.model.model import Model
-from somviewer.util.arrays import Flags, Floats, Ints, ascending, row_sums, scale_rows, tally
+from somviewer.util.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Sparse,
+    ascending,
+    row_sums,
+    scale_rows,
+    tally,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +78,14 @@ def difference(model: Model, first: Flags, second: Flags, names: tuple[str, str]
     around = tally(near[near >= 0], np.nonzero(near >= 0)[0], (cells, cells))
     within = tally(np.arange(cells), regions, (cells, regions.max() + 1))
 
-    is_cut = model.unit == "passage"
-    own, leaning = compared(shares, used, is_cut)
+    def tested(by_area: list[Sparse], wanted: Ints) -> tuple[Floats, Floats]:
+        usual = usual_shares(*by_area)
+        one, other = (Holdings.of(each, usual).at(wanted) for each in by_area)
+        return compared(one, other, model.unit == "passage")
+
+    own, leaning = tested(shares, used)
     for areas, wanted in ((around, used), (within, regions[used])):
-        chance, wider_leaning = compared([each @ areas for each in shares], wanted, is_cut)
+        chance, wider_leaning = tested([each @ areas for each in shares], wanted)
         own = np.minimum(own, np.where(leaning * wider_leaning > 0, chance, 1))
     chances = 3 * own  # for the three tries
     leanings = np.zeros(cells)

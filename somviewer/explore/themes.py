@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from somviewer.explore.chance import beyond_chance, compared
+from somviewer.explore.chance import Holdings, beyond_chance, compared, usual_shares
 from somviewer.explore.field import Field
 from somviewer.explore.fields import MOST_GROUPS, REGION
 from somviewer.explore.regions import Region
@@ -18,7 +18,6 @@ from somviewer.util.arrays import (
     Sparse,
     ascending,
     excluding,
-    row_sums,
     scale_rows,
     tally,
 )
@@ -86,7 +85,7 @@ def of_regions(regions: Sequence[Region]) -> list[Theme]:
     return [
         Theme(
             name,
-            np.sort(np.concatenate([region.rows for region in own])),
+            ascending(*(region.rows for region in own)) if own[1:] else own[0].rows,
             own[0].colour,
             own[0].phrases,
             tuple(region.number for region in own),
@@ -97,7 +96,7 @@ def of_regions(regions: Sequence[Region]) -> list[Theme]:
 
 
 def as_field(model: Model, themes: Sequence[Theme], copies: bool) -> Field:
-    groups = {theme.name: ascending(model.documents_of(theme.rows)) for theme in themes}
+    groups = {theme.name: _documents(model, theme) for theme in themes}
     field = Field(REGION, "categories", len(model.documents), groups)
     return field.with_twins(model.index.copies) if copies else field
 
@@ -122,30 +121,41 @@ def table_of(
 ) -> ThemeTable:
     """`among` are the documents to count."""
     noise, themes = [t for t in themes if t.noise], [t for t in themes if not t.noise]
-    held = _held(model, themes)
-    is_aside = among & (row_sums(_held(model, noise)) > 0) & (row_sums(held) == 0)
-    counted = np.flatnonzero(among & ~is_aside)
-    held = held[counted]
-    counts = np.bincount(held.indices, minlength=len(themes))
-    order = np.argsort(-counts, kind="stable")
-    held = held[:, order]
-    having = held.sign().T
-
-    def means(values: Floats) -> Floats:
-        known = having @ np.isfinite(values).astype(float)
-        return np.asarray(having @ np.nan_to_num(values) / np.where(known, known, np.nan), float)
-
+    is_aside = np.zeros_like(among)
+    for theme in noise:
+        is_aside[_documents(model, theme)] = True
+    members = [own[among[own]] for own in (_documents(model, theme) for theme in themes)]
+    for own in members:
+        is_aside[own] = False
+    counted = among & ~is_aside
+    order = sorted(range(len(themes)), key=lambda at: -len(members[at]))
+    themes, members = [themes[at] for at in order], [members[at] for at in order]
     return ThemeTable(
-        themes=[themes[at] for at in order],
-        counts=counts[order],
-        total=len(counted),
+        themes=themes,
+        counts=np.array(list(map(len, members)), int),
+        total=int(np.count_nonzero(counted)),
         means={
-            n: means(own.values[counted]) for n, own in numbers.items() if own.values is not None
+            name: np.array([_mean(field.values[own]) for own in members])
+            for name, field in numbers.items()
+            if field.values is not None
         },
-        crosstab=_crossed(model, held, counted, by.by_period(_MOST_PERIODS)) if by else None,
+        crosstab=_crossed(model, themes, counted, by.by_period(_MOST_PERIODS)) if by else None,
         noise=noise,
-        set_aside=int(is_aside.sum()),
+        set_aside=int(np.count_nonzero(among & is_aside)),
     )
+
+
+def _documents(model: Model, theme: Theme) -> Ints:
+    """Ascending."""
+    own = model.documents_of(theme.rows)
+    if theme.holders is not None:
+        return ascending(own, theme.holders)
+    return own if model.unit == "document" else ascending(own)
+
+
+def _mean(values: Floats) -> float:
+    known = values[np.isfinite(values)]
+    return float(known.mean()) if len(known) else np.nan
 
 
 def _held(model: Model, themes: Sequence[Theme]) -> Sparse:
@@ -158,24 +168,25 @@ def _held(model: Model, themes: Sequence[Theme]) -> Sparse:
     return tally(np.concatenate([columns[:0], *own]), columns, (len(model.documents), len(own)))
 
 
-def _crossed(model: Model, held: Sparse, counted: Ints, by: Field) -> Crosstab:
+def _crossed(model: Model, themes: Sequence[Theme], counted: Flags, by: Field) -> Crosstab:
     """Each group is tested against all the others together."""
-    places = np.full(by.documents, -1)
-    places[counted] = np.arange(len(counted))
-    groups = {name: own[places[own] >= 0] for name, own in by.groups.items()}
+    groups = {name: own[counted[own]] for name, own in by.groups.items()}
     groups = {name: own for name, own in groups.items() if len(own) or by.kind == "dates"}
     shown = dict(islice(groups.items(), MOST_GROUPS))
-    in_any = by.having(*groups)[counted]
-    shares = scale_rows(held, np.diff(model.passages.first_rows)[counted] * 1.0)
-    themes, shape = np.arange(held.shape[1]), (held.shape[1], len(shown))
+    shares = _held(model, themes)
+    if model.unit == "passage":
+        shares = scale_rows(shares, np.diff(model.passages.first_rows) * 1.0)
+    in_any = shares[by.having(*groups) & counted]
+    usual, shape = usual_shares(in_any), (len(themes), len(shown))
+    everyone = Holdings.of(in_any, usual)
     counts, chances, leanings = np.zeros(shape, int), np.ones(shape), np.zeros(shape)
     for column, own in enumerate(shown.values()):
-        inside, others = shares[places[own]], in_any.copy()
-        others[places[own]] = False
+        inside = shares[own]
         counts[:, column] = np.bincount(inside.indices, minlength=len(themes))
-        if len(own) and others.any() and len(themes):
+        if 0 < len(own) < everyone.size and themes:
+            group = Holdings.of(inside, usual)
             chances[:, column], leanings[:, column] = compared(
-                [inside, shares[others]], themes, model.unit == "passage"
+                group, everyone.without(group), model.unit == "passage"
             )
     marks = np.sign(leanings) * beyond_chance(chances) if chances.size else leanings
     totals = np.array(list(map(len, shown.values())), int)

@@ -96,7 +96,7 @@ class Index:
         """Those of them that belong on the map."""
         return self.rows.placeable[self.counted[self.rows.placeable]]
 
-    @property
+    @cached_property
     def language_names(self) -> list[str]:
         """The last, which is empty, is for the documents without a word."""
         return [*(LANGUAGES[code] for code in self.encoder.languages), ""]

@@ -166,9 +166,8 @@ def _counted(
 
 
 def _commonest_language(texts: RowTexts) -> str:
-    passages, rows = texts.passages, np.arange(len(texts))
-    if texts.mapped is not None:
-        rows = passages.rows_of(np.flatnonzero(texts.mapped))
+    passages, mapped = texts.passages, texts.mapped
+    rows = np.arange(len(texts)) if mapped is None else passages.rows_of(np.flatnonzero(mapped))
     filled = rows[(passages.stops > passages.starts)[rows]]
     rows = filled if len(filled) else rows  # else they are titles alone
     return detection.commonest(texts.of(rows[every_nth(len(rows), detection.ENOUGH_TEXTS)]))
