@@ -49,13 +49,13 @@ def _compared(atlas):
 
     class Timing(Progress):
         def begin(self, stage, *rest):
-            if stage == "Preparing":
+            if stage.startswith(ALGORITHMS["som"].title):
                 starts.append(time.perf_counter())
             super().begin(stage, *rest)
 
     start = time.perf_counter()
     atlas.compare(progress=Timing())
-    return _first_and_all(starts[1] - start, time.perf_counter() - start)
+    return _first_and_all(starts[0] - start, time.perf_counter() - start)
 
 
 def _first_and_all(first, everything):

@@ -19,7 +19,6 @@ class Progress:
     """A silent listener. Subclasses override `changed` to show something."""
 
     def __init__(self) -> None:
-        self.subject = ""  # put before each stage, where a job has several parts
         self.stage = ""
         self.done = 0
         self.total = 0  # 0 where the length of the stage is unknown
@@ -30,14 +29,19 @@ class Progress:
         return Status(self.stage, self.done, self.total)
 
     def begin(self, stage: str, total: int = 0) -> None:
-        self.stage = f"{self.subject}: {stage.lower()}" if self.subject else stage
-        self.done, self.total = 0, total
+        self.stage, self.done, self.total = stage, 0, total
         self.advance(0)
 
     def advance(self, steps: int = 1) -> None:
         self.check()
         self.done += steps
         self.changed()
+
+    def follow(self, status: Status) -> None:
+        """Take on that of a job which runs elsewhere."""
+        if (status.stage, status.total) != (self.stage, self.total):
+            self.begin(status.stage, status.total)
+        self.advance(status.done - self.done)
 
     def counting(self, steps: Iterable[Step]) -> Iterator[Step]:
         for step in steps:

@@ -7,7 +7,8 @@ import numpy as np
 
 from somviewer import Progress
 from somviewer.corpus.collection import Collection
-from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, Run, assess, train_each
+from somviewer.evaluation.contest import train_each
+from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, Run, assess
 from somviewer.evaluation.query_set import Scores
 from somviewer.model import build
 from somviewer.settings import Settings
@@ -33,7 +34,7 @@ class Runs:
         for seed in SEEDS:
             prepared = build.prepare(collection, Settings.of(seed=seed, **options), Progress())
             self.stats.append(prepared.stats)
-            models = train_each(prepared, algorithms, Progress())
+            models = [next(train_each(prepared, [each], Progress())) for each in algorithms]
             self.studies.append(assess(models, questions, 10, Progress(), depth, ["neurons"]))
 
     def first(self, algorithm: str) -> Run:

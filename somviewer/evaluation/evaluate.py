@@ -3,13 +3,12 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, compress
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from somviewer import corpus
 from somviewer.algorithms import ALGORITHMS
@@ -18,17 +17,17 @@ from somviewer.corpus.groups import by_label
 from somviewer.errors import SomviewerError, check_hits
 from somviewer.evaluation import judgements, measures
 from somviewer.evaluation.baselines import baselines
+from somviewer.evaluation.contest import train_each
 from somviewer.evaluation.label_judge import LabelJudge, sampled
 from somviewer.evaluation.query_set import QuerySet, Scores
 from somviewer.evaluation.trial import Trial
-from somviewer.model.build import build, train_maps
+from somviewer.model.build import build
 from somviewer.model.index import Index
 from somviewer.model.model import Model
-from somviewer.model.prepare import Prepared, prepare, to_map
+from somviewer.model.prepare import prepare, to_map
 from somviewer.progress import Progress
 from somviewer.search import document_scores
 from somviewer.settings import RANKINGS, ReadOptions, Settings
-from somviewer.som import SOM
 from somviewer.store.documents import digest
 from somviewer.util.files import read_plain_text
 from somviewer.util.parallel import serial_blas
@@ -168,27 +167,8 @@ def compare(
     if collection.labelled and not external and settings.features != "numbers":
         collection, settings = _with_queries_held_out(collection, settings)
     prepared = prepare(collection, settings, progress)
-    models = (train_each(prepared, [algorithm], progress)[0] for algorithm in algorithms)
-    return assess(
-        models,
-        external,
-        k,
-        progress,
-        rankings=list(RANKINGS),
-        watch=watch,
-        most_tests=_MOST_COMPARED,
-    )
-
-
-def train_each(prepared: Prepared, algorithms: Sequence[str], progress: Progress) -> list[Model]:
-    models = []
-    for algorithm in algorithms:
-        settings = prepared.stats.settings.with_algorithm(algorithm)
-        progress.subject = ALGORITHMS[settings.algorithm].title
-        _compile(settings, progress)
-        models.append(train_maps(prepared.with_algorithm(algorithm), progress))
-    progress.subject = ""
-    return models
+    with closing(train_each(prepared, algorithms, progress)) as models:
+        return assess(models, external, k, progress, list(RANKINGS), watch, _MOST_COMPARED)
 
 
 @serial_blas()
@@ -259,12 +239,6 @@ def query_set_for(
     chosen = (pairs[at] for at in sampled(range(len(pairs)), most, seed))
     cases = [replace(case, itself=copies.get(digest(query.content), ())) for query, case in chosen]
     return QuerySet(cases, judged), f"from {external.queries.name}"
-
-
-def _compile(settings: Settings, progress: Progress) -> None:
-    """Run the kernels once, so that compiling them does not count as training time."""
-    progress.begin("Preparing")
-    SOM(2, 2, settings.algorithm, epochs=2, as_printed=settings.as_printed).fit(np.eye(3))
 
 
 def _has_tests(collection: Collection) -> bool:

@@ -73,9 +73,7 @@ def _hosted(
         bare = replace(collection, documents=cast(Documents, None), sources=())
         host.call(_start, job, bare, own.keys, own.lengths, settings)
         while status := host.call(_status, job):
-            if (status.stage, status.total) != (progress.stage, progress.total):
-                progress.begin(status.stage, status.total)
-            progress.advance(status.done - progress.done)
+            progress.follow(status)
             time.sleep(_POLL_SECONDS)
         progress.begin("Fetching the map")
         with (folder / _MAP).open("wb") as file:
