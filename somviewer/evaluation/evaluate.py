@@ -3,31 +3,31 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from somviewer import corpus
 from somviewer.algorithms import ALGORITHMS
 from somviewer.corpus.collection import Collection
 from somviewer.corpus.groups import by_label
-from somviewer.errors import SomviewerError
+from somviewer.errors import SomviewerError, check_hits
 from somviewer.evaluation import judgements, measures
 from somviewer.evaluation.baselines import baselines
+from somviewer.evaluation.contest import train_each
 from somviewer.evaluation.label_judge import LabelJudge, sampled
 from somviewer.evaluation.query_set import QuerySet, Scores
 from somviewer.evaluation.trial import Trial
-from somviewer.model import build
+from somviewer.model.build import build
 from somviewer.model.index import Index
 from somviewer.model.model import Model
+from somviewer.model.prepare import prepare, to_map
 from somviewer.progress import Progress
 from somviewer.search import document_scores
 from somviewer.settings import RANKINGS, ReadOptions, Settings
-from somviewer.som import SOM
 from somviewer.store.documents import digest
 from somviewer.util.files import read_plain_text
 from somviewer.util.parallel import serial_blas
@@ -136,7 +136,7 @@ def evaluate(
     if external or (settings.split == "train" and _has_tests(collection)):
         evaluation = assess([model], external, k, progress)
     else:
-        copy = build.build(*_with_queries_held_out(collection, settings), progress)
+        copy = build(*_with_queries_held_out(collection, settings), progress)
         most = None if _has_tests(collection) else _MOST_HELD_OUT
         evaluation = assess([copy], None, k, progress, most_tests=most)
         evaluation = replace(
@@ -163,33 +163,12 @@ def compare(
     if not algorithms:
         raise SomviewerError("Choose at least one algorithm to compare.")
     settings = replace(settings, grow=False)
-    collection = build.to_map(collection, settings)
+    collection = to_map(collection, settings)
     if collection.labelled and not external and settings.features != "numbers":
         collection, settings = _with_queries_held_out(collection, settings)
-    prepared = build.prepare(collection, settings, progress)
-    models = (train_each(prepared, [algorithm], progress)[0] for algorithm in algorithms)
-    return assess(
-        models,
-        external,
-        k,
-        progress,
-        rankings=list(RANKINGS),
-        watch=watch,
-        most_tests=_MOST_COMPARED,
-    )
-
-
-def train_each(
-    prepared: build.Prepared, algorithms: Sequence[str], progress: Progress
-) -> list[Model]:
-    models = []
-    for algorithm in algorithms:
-        settings = prepared.stats.settings.with_algorithm(algorithm)
-        progress.subject = ALGORITHMS[settings.algorithm].title
-        _compile(settings, progress)
-        models.append(build.train_maps(prepared.with_algorithm(algorithm), progress))
-    progress.subject = ""
-    return models
+    prepared = prepare(collection, settings, progress)
+    with closing(train_each(prepared, algorithms, progress)) as models:
+        return assess(models, external, k, progress, list(RANKINGS), watch, _MOST_COMPARED)
 
 
 @serial_blas()
@@ -198,20 +177,17 @@ def assess(
     external: ExternalQueries | None,
     k: int,
     progress: Progress,
-    depth: int = measures.DEPTH,
     rankings: Sequence[str] = (),
     watch: Callable[[Evaluation], object] = lambda _: None,
     most_tests: int | None = None,
 ) -> Evaluation:
     """Score maps of one collection. Without `external`, its test documents are the queries."""
-    if k < 1:
-        raise SomviewerError(f"The number of hits must be at least 1, not {k}.")
-    models = iter(models)
+    k, models = check_hits(k), iter(models)
     first = next(models)
     rankings = rankings or list(dict.fromkeys(["blend", "neurons", first.settings.ranking]))
     progress.begin("Scoring the baselines")
     query_set, method = query_set_for(first.index, external, most_tests)
-    query_set = replace(query_set, k=k, depth=depth)
+    query_set = replace(query_set, k=k)
     texts = [] if first.encoder.measurements else [case.text for case in query_set.cases]
     queries, others = first.index.queries(texts), baselines(first.index) if texts else {}
     plain = [query_set.run(name, rank, queries, progress.check) for name, rank in others.items()]
@@ -263,12 +239,6 @@ def query_set_for(
     chosen = (pairs[at] for at in sampled(range(len(pairs)), most, seed))
     cases = [replace(case, itself=copies.get(digest(query.content), ())) for query, case in chosen]
     return QuerySet(cases, judged), f"from {external.queries.name}"
-
-
-def _compile(settings: Settings, progress: Progress) -> None:
-    """Run the kernels once, so that compiling them does not count as training time."""
-    progress.begin("Preparing")
-    SOM(2, 2, settings.algorithm, epochs=2, as_printed=settings.as_printed).fit(np.eye(3))
 
 
 def _has_tests(collection: Collection) -> bool:

@@ -96,7 +96,7 @@ class Index:
         """Those of them that belong on the map."""
         return self.rows.placeable[self.counted[self.rows.placeable]]
 
-    @property
+    @cached_property
     def language_names(self) -> list[str]:
         """The last, which is empty, is for the documents without a word."""
         return [*(LANGUAGES[code] for code in self.encoder.languages), ""]
@@ -192,13 +192,8 @@ class Index:
     @cached_property
     def typical_terms(self) -> float:
         """How many distinct ones a row has."""
-        return float(
-            np.median(
-                self.rows.distinct_terms[
-                    self.rows.placeable[every_nth(len(self.rows.placeable), 100_000)]
-                ]
-            )
-        )
+        some = self.rows.placeable[every_nth(len(self.rows.placeable), 100_000)]
+        return float(np.median(self.rows.distinct_terms[some]))
 
     @cached_property
     def salience(self) -> Salience:

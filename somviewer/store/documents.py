@@ -49,7 +49,7 @@ _LONG, _OPENING = 20_000, 2000  # characters
 _AT_HAND = 100_000_000  # characters
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 1000, 2_000_000  # keep the lock short and memory small
 
-_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=",:").encode  # type: ignore[arg-type]
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Origin(NamedTuple):
@@ -121,9 +121,6 @@ class Documents(Sequence[Document]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
 
-    def __add__(self, other: Iterable[Document]) -> list[Document]:
-        return [*self, *other]
-
     def previews(self) -> Iterator[Document]:
         """With long texts cut short, and so quick whatever their size."""
         return self._documents("coalesce(opening, text)")
@@ -141,7 +138,7 @@ class Documents(Sequence[Document]):
     def column(self, name: str) -> Iterator[Any]:
         """One attribute of every document, or 'hash'."""
         read = {"labels": _labels, "fields": _fields}.get(name)
-        values = (value for _, value in self._select(name, name != "text"))
+        values = (value for _, value in self._select(name, is_brief=name != "text"))
         return self._decoded(map(read, values)) if read else values
 
     def having(self, column: str) -> Ints:
@@ -155,9 +152,11 @@ class Documents(Sequence[Document]):
         return np.flatnonzero(flags)
 
     def origins(self) -> Iterator[Origin]:
-        return (
-            Origin(*row[1:]) for row in self._select("source, layout, coalesce(given_id, id)", True)
-        )
+        rows = self._select("source, layout, coalesce(given_id, id)", is_brief=True)
+        return (Origin(*row[1:]) for row in rows)
+
+    def with_origins(self) -> Iterator[tuple[Document, Origin]]:
+        return zip(self, self.origins(), strict=True)
 
     def take(self, positions: slice | Ints | Sequence[int]) -> "Documents":
         at = positions if isinstance(positions, slice) else np.asarray(positions, np.int64)
@@ -327,7 +326,7 @@ class Shelf:
 
     def documents(self) -> Documents:
         self._flush()
-        self._flush()  # which waits for the one before
+        self._written()
         keys, lengths = np.array(self._keys, np.int64), np.array(self._lengths, np.int64)
         return Documents.in_database(self._database, keys, lengths)
 

@@ -3,6 +3,8 @@ import datetime
 import pytest
 
 from somviewer import SomviewerError
+from somviewer.corpus.tables.numbers import quantities
+from somviewer.util import spool
 from tests.corpus.makers import noted, ods, reasons, texts, xlsx
 from tests.samples import write_table
 
@@ -90,6 +92,19 @@ def test_every_sheet_is_read_or_named(read_files):
 
 def test_a_spreadsheet_text_export_is_a_table(read_files):
     assert texts(read_files({"t.txt": "id\tText\r\n1\tCafé\r\n".encode("utf-16")})) == ["Café"]
+
+
+@pytest.mark.parametrize("heading", ["Title,", "Title,subtitle and cover", "Title, and more"])
+def test_a_text_that_merely_starts_like_a_header_stays_whole(read_files, heading):
+    text = f"{heading}\nWe met at noon, and talked.\nThen we left."
+    assert texts(read_files({"a.txt": text})) == [text]
+
+
+@pytest.mark.parametrize(
+    "rows", ["id,text\n1, Hot tea", "id\ttext\na\t Hot tea", "text,id\nHot tea,a"]
+)
+def test_a_table_under_the_name_of_a_text(read_files, rows):
+    assert texts(read_files({"a.txt": rows})) == ["Hot tea"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
@@ -185,3 +200,24 @@ def test_spaced_delimiters_and_semicolons_that_are_none(read_files, row):
 def test_lines_with_the_same_punctuation_stay_whole(read_files, line):
     lines = list(map(line.format, range(5)))
     assert texts(read_files({"t.csv": "\n".join(lines)})) == lines
+
+
+def test_a_table_too_large_to_hold_gives_the_same_documents(read, monkeypatch):
+    rows = [{"text": f"Tea {n}", "date": f"{1 + n % 28}/02/2020"} for n in range(3000)]
+    held = read(rows).documents
+    monkeypatch.setattr(spool, "_HELD", 5000)
+    assert read(iter(rows)).documents == held and held[0].date == "2020-02-01"
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("1.234,5", 1234.5),
+        ("2.000", 2000),
+        ("-1.250.000 €", -1_250_000),
+        ("0.125", 0.125),
+        ("2.5", 2.5),
+    ],
+)
+def test_beside_decimal_commas_dots_group_thousands(cell, value):
+    assert quantities([cell], decimal_comma=True).tolist() == [value]

@@ -8,10 +8,10 @@ import openpyxl
 import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
-from somviewer import Atlas, Document, SomviewerError
+from somviewer import Atlas, SomviewerError
 from somviewer.cli import main
 from somviewer.drawing import colours
-from tests.samples import answers, books, read_table, themed_documents, write_table
+from tests.samples import answers, books, read_table, themed_documents
 
 
 @pytest.fixture(scope="module")
@@ -93,36 +93,6 @@ def test_all_of_600_groups_colour_the_map():
     assert (np.isfinite(atlas.layer("Label").shades) == (atlas.document_map.counts > 0)).all()
 
 
-def test_a_few_labels_and_dates_among_many_documents_are_fields(tmp_path):
-    documents = [Document(f"anchor tide{n % 50}") for n in range(50_000)]
-    documents[7:17] = [Document("anchor", labels=("rare",), date="2020-02-02")] * 10
-    Atlas.build(documents, epochs=1, size="2x2").save(tmp_path / "m.somv")
-    atlas = Atlas.open(tmp_path / "m.somv")
-    assert atlas.field_names == ["Date", "Label"] and len(atlas.field("Label").groups["rare"]) == 10
-
-
-@pytest.mark.parametrize("date", ["{}-03-0{}", "{}"])
-def test_a_wave_is_a_field_of_its_own(tmp_path, date):
-    rows = [
-        (
-            d.text,
-            date.format(2019 + n % 2, n % 7 + 1),
-            f"{2019 + n % 2} {'AB'[n % 3 > 0]}",
-            d.labels[0],
-        )
-        for n, d in enumerate(themed_documents(10))
-    ]
-    atlas = Atlas.build(write_table(tmp_path / "t.csv", [("text", "date", "wave", "label"), *rows]))
-    assert atlas.field_names == ["Date", "Label", "wave"] and len(atlas.field("wave").groups) == 4
-
-
-def test_what_a_file_says_of_itself_is_exported(tmp_path):
-    own = Document("anchor", labels=("sea",), date="2020-02", link="https://example.org/a")
-    Atlas.build([own, "violin"]).export(tmp_path / "t.csv")
-    row = read_table(tmp_path / "t.csv")[0]
-    assert (row["label"], row["date"], row["link"]) == ("sea", own.date, own.link)
-
-
 def test_an_empty_cell_is_unlike_the_worst_rated_and_unequal_bins_have_no_axis(survey):
     layer = survey.layer("rating")
     fills = colours.cell_colours(layer, None, False).view(np.uint8).reshape(-1, 4).astype(int)
@@ -130,11 +100,3 @@ def test_an_empty_cell_is_unlike_the_worst_rated_and_unequal_bins_have_no_axis(s
     assert np.abs(empty - worst).max() > 80
     prices = [replace(d, fields={"price": str(n % 40 * n % 97)}) for n, d in enumerate(answers())]
     assert survey.field("rating").is_even and not Atlas.build(prices).field("price").is_even
-
-
-def test_ordinary_additions_fit_and_a_new_class_of_short_texts_does_not():
-    atlas = Atlas.build([d for d in answers() if d.labels != ("top up",)])
-    added = [replace(d, id=f"new {d.id}", text=f"{d.text} Ref{d.id}") for d in answers(30, 1)]
-    new = {d.id for d in atlas.add(added).novel}
-    assert np.mean([d.id in new for d in added if d.labels != ("top up",)]) < 0.02
-    assert np.mean([d.id in new for d in added if d.labels == ("top up",)]) > 0.9

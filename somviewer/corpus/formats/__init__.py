@@ -43,18 +43,17 @@ class Format:
     limit: int = limits.FILE_SIZE
 
 
-_ONE_TEXT = limits.PAGE_SIZE
 FORMATS = (
-    Format(text.read, ".txt .text", limit=_ONE_TEXT),
-    Format(markdown.read, ".md .markdown", limit=_ONE_TEXT),
-    Format(html.read, ".html .htm .xhtml", html.SIGNATURE, isolated=True, limit=_ONE_TEXT),
+    Format(text.read, ".txt .text", limit=limits.TEXT_SIZE),
+    Format(markdown.read, ".md .markdown", limit=limits.TEXT_SIZE),
+    Format(html.read, ".html .htm .xhtml", html.SIGNATURE, isolated=True, limit=limits.TEXT_SIZE),
     Format(pdf.read, ".pdf", isolated=True),
     Format(docx.read, ".docx .docm", isolated=True),
     Format(odt.read, ".odt .odp", isolated=True),
-    Format(rtf.read, ".rtf", isolated=True, limit=_ONE_TEXT),
+    Format(rtf.read, ".rtf", isolated=True, limit=limits.TEXT_SIZE),
     Format(pptx.read, ".pptx .ppsx", isolated=True),
     Format(epub.read, ".epub", isolated=True),
-    Format(subtitles.read, ".vtt .srt", subtitles.SIGNATURE, isolated=True, limit=_ONE_TEXT),
+    Format(subtitles.read, ".vtt .srt", subtitles.SIGNATURE, isolated=True, limit=limits.TEXT_SIZE),
     Format(workbook.read, ".xlsx .xlsm .xls .ods", isolated=True),
     Format(parquet.read, ".parquet", isolated=True),
     Format(json.read, ".json .jsonl .ndjson", json.SIGNATURE),
@@ -87,8 +86,8 @@ def of(file: File, suffix: str) -> Format:
             suffix = ".html"
         suffix = _IF_IT_IS_TEXT.get(suffix, suffix)
         # Programs keep their own data as JSON under suffixes of their own.
-        others = FORMATS if suffix in BY_SUFFIX or not suffix else _BUT_JSON
-        for format_ in [BY_SUFFIX.get(suffix, FORMATS[0]), *others]:
+        others = _BUT_JSON if suffix else FORMATS
+        for format_ in (BY_SUFFIX[suffix], *FORMATS) if suffix in BY_SUFFIX else others:
             if format_.signature and format_.signature.match(opening):
                 return format_
     if suffix in _OLD:

@@ -11,6 +11,7 @@ from somviewer.corpus.exports.trees import Tree
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark, Unreadable
 from somviewer.corpus.tables import grid, names, records
+from somviewer.corpus.tables.flattening import as_text, flattened
 from somviewer.corpus.tables.records import Row
 from somviewer.documents import Skipped
 from somviewer.util.strings import storable
@@ -32,17 +33,15 @@ def read(file: File) -> Iterator[Finding]:
     """One value, or one a line, whatever the suffix."""
     first, lines = _peek(file)
     by_line = len(first) > 1 and _value(first[0]) is not None
-    by_line |= file.name.lower().endswith((".jsonl", ".ndjson")) and not _OPEN.match(
-        "".join(first[:1])
-    )
+    if file.name.lower().endswith((".jsonl", ".ndjson")) and not (first and _OPEN.match(first[0])):
+        by_line = True
     value = list(map(_value, first)) if by_line else _loaded(lines, file)
     if layout := next((each for each in known.JSON if each.fits(value)), None):
         rows = _in_layout(layout, lines, file) if by_line else layout.rows([value], file)
         yield from layout.documents(rows, file)
     else:
-        yield from records.to_documents(
-            _lines(lines, file) if by_line else _whole(value, file), file
-        )
+        rows = _lines(lines, file) if by_line else _whole(value, file)
+        yield from records.to_documents(rows, file)
 
 
 def _in_layout(layout: Tree, lines: Iterable[str], file: File) -> Iterator[Row]:
@@ -83,7 +82,7 @@ def _lines(lines: Iterable[str], file: File) -> Iterator[Row]:
 def _row(value: Any, file: File, unit: str, number: int) -> Row:
     if isinstance(value, dict):
         try:
-            return records.flattened(value)
+            return flattened(value)
         except RecursionError:
             return Skipped(f"{file.name}, {unit} {number}", "it is nested too deeply")
     if isinstance(value, str):
@@ -112,12 +111,12 @@ def _whole(value: Any, file: File) -> Iterator[Row]:
                 yield Remark(file.name, f"the records are those under '{storable('.'.join(path))}'")
         items = value if isinstance(value, list) else [value]
         if items and all(isinstance(item, list) for item in items):
-            cells = ([storable(records.as_text(cell)) for cell in item] for item in items)
+            cells = ([storable(as_text(cell)) for cell in item] for item in items)
             yield from grid.to_records(cells, file)
             return
     except RecursionError:
         raise Unreadable("it is nested too deeply") from None
-    items.reverse()
+    items.reverse()  # and taken off the end, so that each is freed once it is a record
     for number in range(1, len(items) + 1):
         file.report(0)
         yield _row(items.pop(), file, "item", number)

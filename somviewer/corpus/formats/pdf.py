@@ -13,8 +13,9 @@ from somviewer.corpus.decoding import tidied
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import NEEDS_OCR, Finding, Remark, Unreadable
 from somviewer.corpus.formats import recognition
-from somviewer.corpus.formats.pages import PAGE, rejoined, running_lines, starts_of
+from somviewer.corpus.formats.pages import running_lines, starts_of
 from somviewer.corpus.formats.text import title_of, whole_or_parts
+from somviewer.corpus.formats.typesetting import PAGE, rejoined
 from somviewer.documents import Document
 
 _SHORT_LINE = re.compile(r"^.{1,120}$", re.MULTILINE)
@@ -47,7 +48,7 @@ def read(file: File) -> Iterator[Finding]:
             if is_garbled or not any(pages) or (len(page) < _A_STAMP and _is_scan(pdf[number]))
         ]
         for number in unread if file.form.ocr else ():
-            pages[number] = _recognised(pdf[number]) or pages[number] * (not is_garbled)
+            pages[number] = _recognised(pdf[number]) or ("" if is_garbled else pages[number])
             file.report(0)
         bookmarks = list(_bookmarks(pdf))
         title, created = (_about(pdf, key) for key in ("Title", "CreationDate"))

@@ -1,6 +1,5 @@
 """Records to documents."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -19,7 +18,7 @@ from somviewer.corpus.tables.roles import RoleGuesser, matching, named
 from somviewer.documents import Document, Skipped
 from somviewer.settings import ReadOptions
 from somviewer.util.spool import Spool
-from somviewer.util.strings import storable, values_in
+from somviewer.util.strings import values_in
 
 Record: TypeAlias = dict[str, str]
 Row: TypeAlias = Record | Skipped | Remark
@@ -28,7 +27,6 @@ ONLY_NUMBERS = "it holds numbers and no prose, and the map is not made of those 
 
 _NAMED = 20  # of one role's columns, in the report
 _REPORT_EVERY = 2000  # rows
-_MOST_NESTED_COLUMNS = 30  # an object with more keys is a look-up table, and stays one cell
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _NO_ABSTRACT = "[No abstract available]"  # as Scopus writes a blank
 _DOI = re.compile(r"(?:doi: ?)?(10\.\d{4,}/\S+?);?(?: |$)", re.IGNORECASE)
@@ -159,37 +157,6 @@ def record_of(document: Document, given_id: str, layout: TableLayout) -> Record:
     return {name: record[name] for name in layout.columns if name in record} | record
 
 
-def flattened(value: Mapping[Any, Any], prefix: str = "") -> Record:
-    """An object as a record. Nested objects give columns such as 'user.name'."""
-    record = {}
-    for key, cell in value.items():
-        name = _column_name(prefix, key)
-        if isinstance(cell, str):
-            record[name] = (cell if cell.isascii() else storable(cell)).strip()
-        elif isinstance(cell, dict) and len(cell) <= _MOST_NESTED_COLUMNS:
-            record.update(flattened(cell, f"{name}."))
-        else:
-            record[name] = storable(as_text(cell))
-    return record
-
-
-@lru_cache(1 << 12, typed=True)
-def _column_name(prefix: str, key: object) -> str:
-    return storable(f"{prefix}{key}")
-
-
-def as_text(value: Any) -> str:
-    if value is None or (isinstance(value, float) and value != value):  # a data frame's blank
-        return ""
-    if isinstance(value, list | tuple):
-        return "; ".join(map(as_text, value))
-    if isinstance(value, dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    if isinstance(value, bytes):  # text from an older program, or a picture
-        return value.decode(errors="replace") if b"\0" not in value else ""
-    return str(value)
-
-
 def _quoted(name: str) -> str:
     return f"'{name}'"
 
@@ -222,9 +189,7 @@ def _fitting(file: File, columns: Collection[str]) -> TableLayout | None:
 def _renamed(file: File, sample: Sequence[Record], columns: Collection[str]) -> TableLayout | None:
     """Where a table has all of an earlier one's mere fields, another column is its text."""
     for layout in file.earlier:
-        fields = set(layout.columns).difference(
-            *(layout.roles.get(role, ()) for role in ("text", "title", "id"))
-        )
+        fields = layout.fields
         if fields and fields < set(columns):
             others = (
                 {name: cell for name, cell in record.items() if name not in fields}
@@ -277,8 +242,8 @@ def _summary_name(record: Record, records: Spool[Record], number: int) -> str:
     """Such as 'Total', in one of the last rows, unless that is a value that other rows have too."""
     if number < len(records) - 3:
         return ""
-    named = ((column, cell) for column, cell in record.items() if _SUMMARY.fullmatch(cell))
-    lone = (c for column, c in named if sum(row.get(column) == c for row in records.sample) < 2)
+    sums = ((column, cell) for column, cell in record.items() if _SUMMARY.fullmatch(cell))
+    lone = (c for column, c in sums if sum(row.get(column) == c for row in records.sample) < 2)
     return next(lone, "")
 
 
