@@ -85,18 +85,11 @@ class BoxCard(Card):
         for place, each in enumerate(scores):
             least, lower, median, upper, most = np.percentile(each.curve, [0, 25, 50, 75, 100])
             left, right = place - 0.28, place + 0.28
-            strokes = [
-                (
-                    [place, left, left, right, right, place],
-                    [lower, lower, upper, upper, lower, lower],
-                ),
-                ([left, right], [median, median]),
-                ([place, place], [least, lower]),
-                ([place, place], [upper, most]),
-            ]
-            x, y = np.hstack(
-                [np.array([[*across, np.nan], [*up, np.nan]]) for across, up in strokes]
-            )
+            bottom, top, gap = (place, lower), (place, upper), (np.nan, np.nan)
+            box = [bottom, (left, lower), (left, upper), (right, upper), (right, lower), bottom]
+            bar = [(left, median), (right, median)]
+            whiskers = [(place, least), bottom, gap, top, (place, most)]
+            x, y = np.array([*box, gap, *bar, gap, *whiskers]).T
             series.append(Series(each.name, x, y, COLOURS[each.name]))
         self.chart.present(series)
         self.chart.set_ticks("bottom", [(at, brief(each.name)) for at, each in enumerate(scores)])
