@@ -213,7 +213,7 @@ def test_help_opens_the_manual_and_cites_the_papers(user):
     user.shortcut(Qt.Key.Key_F1, Qt.KeyboardModifier.NoModifier)
     manual = user.dialog()
     assert manual.page.toPlainText().startswith("Guide")
-    user.click_row(manual.pages, 2)
+    user.click_row(manual.pages, 3)
     assert "NEAR" in manual.page.toPlainText()
     manual.close()
     user.window.menuBar().actions()[-1].menu().actions()[-1].trigger()

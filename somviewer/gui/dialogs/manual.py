@@ -12,6 +12,7 @@ from somviewer.gui.widgets.basic import ACROSS, Dialog, split
 
 _PAGES = {
     "guide": "Guide",
+    "window": "The window",
     "lesson": "Lesson",
     "search": "Search",
     "formats": "Formats",
