@@ -70,7 +70,7 @@ def with_map(path: Path) -> dict[str, str]:
             return frozenset(range(state.view.model.row_map.lattice.cells))
 
         jobs = {
-            "opening": partial(window.state.open, [path]),
+            "the work that follows in the background": lambda: None,
             "a first query": partial(state.search.ask, "oil prices"),
             "another": partial(state.search.ask, "general election"),
             "opening a hit": partial(window.query.hits.setCurrentRow, 0),
@@ -81,7 +81,8 @@ def with_map(path: Path) -> dict[str, str]:
             "finding a word": partial(selection.update, words="museum"),
             "colouring by region": partial(state.update, colour_by="regions"),
         }
-        found = {}
+        seconds, stall = _watched(window, partial(state.open, [path]), job_only=True)
+        found = {"Window: opening": f"{seconds:.2f} s; stall {1000 * stall:.0f} ms"}
         for name, job in jobs.items():
             seconds, stall = _watched(window, job)
             found[f"Window: {name}"] = f"{seconds:.2f} s; stall {1000 * stall:.0f} ms"

@@ -37,8 +37,6 @@ from somviewer.work.division import Division, division_of
 from somviewer.work.region_edits import Editor
 from somviewer.work.work import SUGGESTED, Work, tag_name
 
-__all__ = ["ADDED", "MISSING", "REGION", "TAG", "AnnotatedModel", "Positions", "as_names"]
-
 Positions: TypeAlias = int | Iterable[int | Hit] | Ints
 Where: TypeAlias = Mapping[str, str | Sequence[str]] | None  # one of these groups of each field
 

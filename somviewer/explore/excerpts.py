@@ -15,7 +15,7 @@ from somviewer.work.quotations import span_in
 from somviewer.work.work import Work
 
 _OPENING = 200  # characters
-_BRIEF = 30  # a longer title would leave no room for the passage
+BRIEF_TITLE = 30  # a longer title would leave no room for the passage
 
 
 def passages(model: Model, rows: Ints) -> Iterator[Excerpt]:
@@ -72,7 +72,7 @@ def captions(model: Model, rows: Ints) -> list[str]:
     cut = np.flatnonzero(model.passages.are_cut(positions)) if model.unit == "passage" else rows[:0]
     for at, passage in zip(cut, passages(model, rows[cut]), strict=True):
         own = passage.place.heading or one_line(passage.text[:_OPENING])
-        found[at] = f"{found[at]} › {own}" if len(found[at]) < _BRIEF else own
+        found[at] = f"{found[at]} › {own}" if len(found[at]) < BRIEF_TITLE else own
     return found
 
 

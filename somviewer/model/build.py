@@ -15,7 +15,7 @@ from somviewer.model.extend import with_copies
 from somviewer.model.index import Index
 from somviewer.model.model import Model
 from somviewer.model.passages import Passages
-from somviewer.model.prepare import Prepared, meanings_would_help, prepare
+from somviewer.model.prepare import Prepared, prepare
 from somviewer.progress import Progress
 from somviewer.settings import Settings, size_for
 from somviewer.som import Lattice, Snapshot, TrainedMap
@@ -33,8 +33,6 @@ from somviewer.util.arrays import (
     squared_norms,
 )
 from somviewer.util.parallel import by_block, serial_blas
-
-__all__ = ["Draft", "Prepared", "Watch", "build", "meanings_would_help", "prepare", "train_maps"]
 
 _MOST_REGIONS = 16  # unless more are asked for
 _CELLS_PER_REGION = 8  # at least; fewer would often hold two themes

@@ -1,10 +1,11 @@
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QDesktopServices, QTextDocument
 from PySide6.QtWidgets import QMenu, QMessageBox, QToolTip
 
 from somviewer import Atlas, Document
@@ -86,7 +87,7 @@ def test_maps_and_plots_move_during_training(user, notes):
 def test_the_sample_offers_examples_and_a_way_to_ones_own_documents(user):
     user.window.files.sample.trigger()
     user.wait()
-    assert user.window.toolbar.own.isVisible() and not user.view.needs_a_file
+    assert user.window.notices.buttons[0].text() == "Open a folder…" and not user.view.needs_a_file
     user.click_row(user.window.query.examples, 2)
     assert user.window.query.hits.rows[0].hit.document.labels == ("sparse",)
 
@@ -276,3 +277,13 @@ def test_a_context_menu_with_nothing_to_offer_leaves_nothing_behind(user):
     menus = user.window.findChildren(QMenu)
     user.window.commands.regions.offer()
     assert user.window.findChildren(QMenu) == menus
+
+
+def test_an_export_can_be_opened_from_the_status_bar(user, notes, tmp_path, monkeypatch):
+    monkeypatch.setattr(QDesktopServices, "openUrl", (opened := []).append)
+    user.open(notes)
+    user.window.files.themes_table.trigger()
+    user.name_file(tmp_path / "themes")
+    user.wait()
+    user.click(user.window.statusBar().open_export)
+    assert [Path(url.toLocalFile()) for url in opened] == [tmp_path / "themes.xlsx"]

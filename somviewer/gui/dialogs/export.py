@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from somviewer.drawing.figure import Drawn, Figure
 from somviewer.errors import SomviewerError
-from somviewer.explore.annotated import TAG
+from somviewer.explore.fields import TAG
 from somviewer.explore.layers import REGIONS
 from somviewer.export import FORMATS, Request, export, figures, page
 from somviewer.gui.state.state import State
@@ -84,7 +84,7 @@ class ExportDialog(Dialog):
             ("&Include", self.text),
             ("It gives away", self.disclosure),
         ):
-            field.setMinimumWidth(300)
+            field.setMinimumWidth(520 if field is self.disclosure else 300)
             self._form.addRow(label, field)
         self.column.addLayout(self._form)
         self.column.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
@@ -115,7 +115,7 @@ class ExportDialog(Dialog):
             self._disclosing.run(lambda _: page.disclosure(request), self._disclose)
 
     def _disclose(self, kinds: dict[str, str]) -> None:
-        self.disclosure.setText("\n".join(f"{kind}: {own}" for kind, own in kinds.items()))
+        self.disclosure.setText("\n".join(f"• {kind}: {own}" for kind, own in kinds.items()))
 
     def _export(self) -> None:
         request = self._request()
@@ -163,12 +163,13 @@ def request_for(view: ViewState, suffix: str, rows: str) -> Request:
 
 def write(state: State, request: Request, path: Path) -> None:
     """Pictures are drawn on this thread, as Qt needs, and the rest is left to a worker."""
+    done = partial(state.exported.emit, path)
     try:
         if path.suffix.lower() in _PICTURES:
-            state.announced.emit(export(request, path, Progress()))
+            done(export(request, path, Progress()))
             return
         if path.suffix.lower() == REPORT:
             request = replace(request, picture=figures.png_of(request))
-        state.session.run(partial(export, request, path), state.announced.emit, writes=True)
+        state.session.run(partial(export, request, path), done, writes=True)
     except SomviewerError as error:
         state.report(error)

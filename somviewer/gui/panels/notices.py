@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from somviewer.corpus.findings import NOT_UTF_8
 from somviewer.corpus.gather import has_scans
-from somviewer.explore.annotated import MISSING
+from somviewer.explore.fields import MISSING
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state import recovery
 from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import Line, button
-from somviewer.model.build import meanings_would_help
+from somviewer.model.prepare import meanings_would_help
 from somviewer.settings import Form, ReadOptions
 from somviewer.text import sentence_model
 from somviewer.util.strings import counted
@@ -54,6 +54,7 @@ class Notices(QFrame):
             "kept_in",
             "model",
             "is_busy",
+            "is_sample",
         )
         self.hide()
 
@@ -112,6 +113,14 @@ class Notices(QFrame):
                     "Some text is not valid UTF-8, so its encoding was guessed.",
                     {"Check the letters": files.report.trigger},
                 )
+        if view.is_sample and not self._state.memory.recent:
+            yield _Notice(
+                "This is a sample. To map your own documents, drop them on this window.",
+                {
+                    "Open a folder…": files.open_folder.trigger,
+                    "Open files…": files.open_files.trigger,
+                },
+            )
         if self._could_use_meanings():
             yield _Notice(
                 "Short texts get better themes from a sentence model. It is a download of 23 MB "

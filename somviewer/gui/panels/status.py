@@ -1,14 +1,16 @@
 """The status bar: what is open, what was left out of it, and whether it is saved."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStatusBar, QWidget
 
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
-from somviewer.gui.widgets.basic import Line, button_for, tooltip
+from somviewer.gui.widgets.basic import Line, button, button_for, tooltip
 from somviewer.settings import LANGUAGES
 from somviewer.util.strings import counted
 
@@ -20,19 +22,32 @@ class StatusBar(QStatusBar):
         self.summary, self.news, self.saved = Line("", "muted"), Line(), Line("", "muted")
         self.details = button_for(commands.files.report, "Import report", "link")
         self.copies = button_for(commands.files.copies, "Copies", "link")
+        self._export = QUrl()
+        self.open_export = button("Open it", lambda: QDesktopServices.openUrl(self._export), "link")
         self.setContentsMargins(8, 0, 8, 2)
         self.addWidget(self.summary)
         self.addWidget(self.copies)
         self.addWidget(self.details)
         self.addPermanentWidget(self.news)
+        self.addPermanentWidget(self.open_export)
         self.addPermanentWidget(folded_panels)
         self.addPermanentWidget(self.saved)
-        self._fade = QTimer(self, singleShot=True, interval=10_000)
-        self._fade.timeout.connect(self.news.clear)
-        state.announced.connect(self.news.setText)
-        state.announced.connect(lambda: self._fade.start())
+        self._fade = QTimer(self, singleShot=True, interval=15_000)
+        self._fade.timeout.connect(lambda: self._tell(""))
+        state.announced.connect(self._tell)
+        state.exported.connect(lambda path, news: self._tell(news, path))
+        self._tell("")
         state.watch(self, self._redraw, "collection", "model", "kept_in", "is_stored", "is_sample")
         self._redraw()
+
+    def _tell(self, news: str, export: Path | None = None) -> None:
+        """What was exported takes the summary's room for a while."""
+        self.news.setText(news)
+        self._export = QUrl.fromLocalFile(export or "")
+        self.open_export.setVisible(bool(export))
+        self.summary.setVisible(not export)
+        if news:
+            self._fade.start()
 
     def _redraw(self) -> None:
         view = self._state.view

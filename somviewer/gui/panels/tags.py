@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from somviewer.drawing import theme
-from somviewer.explore.annotated import TAG
+from somviewer.explore.fields import TAG
 from somviewer.gui.dialogs.annotating import TagNameDialog
 from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.state import State

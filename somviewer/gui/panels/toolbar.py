@@ -20,7 +20,7 @@ from somviewer.algorithms import ALGORITHMS
 from somviewer.drawing import theme
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Line, button_for, combo, message, packed, pop_up, set_key
+from somviewer.gui.widgets.basic import button_for, combo, message, packed, pop_up, set_key
 from somviewer.gui.widgets.job_bar import JobBar
 
 _SYNTAX = """ferry bus      both, in any of their forms
@@ -67,12 +67,10 @@ class Toolbar(QToolBar):
         self.saved.setToolTip("Saved searches")
         self.saved.triggered.connect(self._offer_searches)
         self.job = JobBar(state.session.cancel)
-        self.invitation = Line("Drop your documents here, or", "muted")
-        self.own = button_for(files.open_folder, "open a folder…", "link")
 
         status = QWidget()
         status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        packed(QHBoxLayout(status), self.invitation, self.own, self.job).insertStretch(0)
+        packed(QHBoxLayout(status), self.job).insertStretch(0)
         self._places = {
             widget: self.addWidget(widget)
             for widget in (self.back, self.open, self.save, self.refresh, self.export, self.groups)
@@ -97,9 +95,7 @@ class Toolbar(QToolBar):
         self.search.textEdited.connect(lambda text: state.selection.update(words=text))
         state.watch(self, self._show_words, "choice.words")
         self.algorithm.activated.connect(self._choose_algorithm)
-        state.watch(
-            self, self._redraw, "job", "settings", "depth", "path", "collection", "is_sample"
-        )
+        state.watch(self, self._redraw, "job", "settings", "depth", "path", "collection")
         self._redraw()
 
     def _choose_algorithm(self) -> None:
@@ -137,5 +133,3 @@ class Toolbar(QToolBar):
         self._places[self.save].setVisible(not view.path)
         self._places[self.refresh].setVisible(bool(view.collection and view.collection.sources))
         self.job.present(view.job)
-        for offer in (self.invitation, self.own):
-            offer.setVisible(view.is_sample and not view.is_busy)

@@ -9,7 +9,8 @@ from typing import Any
 from somviewer import corpus
 from somviewer.corpus import recasting, rereading
 from somviewer.corpus.collection import Collection
-from somviewer.explore.annotated import ADDED, AnnotatedModel
+from somviewer.explore.annotated import AnnotatedModel
+from somviewer.explore.fields import ADDED
 from somviewer.gui.state.memory import Memory
 from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.session import Session, ready

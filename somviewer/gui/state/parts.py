@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from somviewer.explore.annotated import TAG
 from somviewer.explore.difference import Difference
+from somviewer.explore.fields import TAG
 from somviewer.explore.flow import Flow
 from somviewer.explore.layers import Layer
 from somviewer.explore.screening import Advice, Screening, Suggestion

@@ -89,9 +89,16 @@ class Search:
             self._store.update(document=key, landing=Landing(start, end), passage=row)
 
     def _warm(self) -> None:
-        """For a quick first answer."""
+        """For a quick first answer, and a quick first click."""
+
+        def warm(progress: Progress) -> None:
+            _ = index.rarity, index.encoder.vocabulary.numbers, index.rows.neighbours.order
+            progress.check()
+            _ = trained.lengths, index.salience
+
         if model := self._store.view.model:
-            self._warming.run(lambda _: model.index.rarity, lambda _: None)
+            index, trained = model.index, model.row_map
+            self._warming.run(warm, lambda _: None)
 
 
 def _trial_needs(view: ViewState) -> object:

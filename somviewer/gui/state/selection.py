@@ -9,7 +9,7 @@ import numpy as np
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
 from somviewer.explore import excerpts, links
-from somviewer.explore.annotated import TAG
+from somviewer.explore.fields import TAG
 from somviewer.gui.state.lines import Lines
 from somviewer.gui.state.parts import Listing, Side
 from somviewer.gui.state.store import Store

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.project.project import Project, Stored
 from somviewer.settings import MAP_SUFFIX
+from somviewer.util.parallel import in_order
 from somviewer.work.work import Work
 
 Result = TypeVar("Result")
@@ -239,10 +241,13 @@ class Session(QObject):
 def ready(annotated: AnnotatedModel) -> AnnotatedModel:
     """Work out, on the worker's thread, what the panels ask for as soon as they get the map."""
     model = annotated.model
-    _ = model.most_regions, model.unplaced, model.collection.labelled
-    _ = annotated.field_names, annotated.regions
-    model.row_map.members()
-    model.documents.positions_of([])
+    parts: list[Callable[[], object]] = [
+        lambda: (annotated.field_names, model.collection.labelled, model.unplaced),
+        lambda: (model.most_regions, annotated.regions),
+        model.row_map.members,
+        lambda: model.documents.positions_of([]),
+    ]
+    list(in_order(call, parts))
     return annotated
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
@@ -32,6 +33,7 @@ class _Watcher:
 
 class Store(QObject):
     announced = Signal(str)  # for the status bar
+    exported = Signal(Path, str)  # with what was written
     failed = Signal(str)
     wanted = Signal(str)  # the name of a panel that should come into view
 

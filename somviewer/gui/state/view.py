@@ -9,8 +9,9 @@ from somviewer.algorithms import ALGORITHMS
 from somviewer.corpus.collection import Collection
 from somviewer.evaluation.evaluate import ExternalQueries
 from somviewer.evaluation.trial import Trial
-from somviewer.explore.annotated import REGION, TAG, AnnotatedModel
+from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.difference import Difference
+from somviewer.explore.fields import REGION, TAG
 from somviewer.explore.layers import REGIONS
 from somviewer.gui.state.parts import (
     Choice,

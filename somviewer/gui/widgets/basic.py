@@ -139,7 +139,9 @@ class Dialog(QDialog):
 
     def add_buttons(self, verb: str = "", confirmed: Callable[[], object] = lambda: None) -> None:
         standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Cancel if verb else standard.Close)
+        buttons = QDialogButtonBox(self)
+        buttons.ensurePolished()  # or its buttons get the icons that the style sheet forbids
+        buttons.setStandardButtons(standard.Cancel if verb else standard.Close)
         if verb:
             self.confirm = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
             self.confirm.setObjectName("primary")

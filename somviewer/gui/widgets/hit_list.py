@@ -17,12 +17,12 @@ from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOp
 
 from somviewer.drawing import theme
 from somviewer.drawing.writing import RIGHT, Align, write
+from somviewer.explore.excerpts import BRIEF_TITLE
 from somviewer.gui.widgets.basic import tooltip
 from somviewer.gui.widgets.lazy_table import ModelIndex
 from somviewer.search import Hit
 
 _TIP = "☆ (Space) finds more like a hit, and × (Delete) fewer"
-_BRIEF = 30  # characters; a longer title would hide the heading
 _GUTTER = 26
 _SNIPPET_LINES = 2
 
@@ -41,7 +41,7 @@ class HitRow:
         title, heading = self.hit.title, self.hit.place.heading
         if heading in title:
             return title
-        return f"{title} › {heading}" if len(title) < _BRIEF else f"{heading} · {title}"
+        return f"{title} › {heading}" if len(title) < BRIEF_TITLE else f"{heading} · {title}"
 
 
 class HitList(QListWidget):

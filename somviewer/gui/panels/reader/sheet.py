@@ -125,6 +125,5 @@ def _above(document: Document) -> str:
 def _below(document: Document) -> str:
     """The source's other columns."""
     shown = "", "; ".join(document.labels), document.split, document.link
-    return "".join(
-        f"\n\n{name}: {cell}" for name, cell in document.fields.items() if cell not in shown
-    )
+    lines = [f"\n{name}: {cell}" for name, cell in document.fields.items() if cell not in shown]
+    return "".join(["\n", *lines]) if lines else ""

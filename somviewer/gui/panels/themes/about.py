@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
 from somviewer.drawing import theme
-from somviewer.explore.annotated import TAG, AnnotatedModel
+from somviewer.explore.annotated import AnnotatedModel
+from somviewer.explore.fields import TAG
 from somviewer.explore.themes import Theme
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState

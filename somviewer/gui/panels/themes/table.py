@@ -3,8 +3,7 @@
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHBoxLayout
 
-from somviewer.explore.annotated import TAG
-from somviewer.explore.fields import Fields
+from somviewer.explore.fields import TAG, Fields
 from somviewer.explore.themes import ThemeTable
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.parts import Choice
