@@ -14,6 +14,7 @@ NAMES = [
     "websom",
     "cluster",
     "window",
+    "page",
     "reading",
     "papers",
 ]

@@ -1,4 +1,4 @@
-"""Redraw the pictures of the README and the guide, from the built-in sample."""
+"""Redraw the pictures of the README and the manual, from the built-in sample."""
 
 import os
 from pathlib import Path
@@ -43,14 +43,16 @@ with TemporaryDirectory() as folder:
     window.show()
     window.state.open([])
     settle()
-    selection = window.state.selection
+    window.notices.dismiss.click()
+    selection, layers = window.state.selection, window.documents.layers
     window.state.search.ask(window.state.view.collection.examples[1])
     settle()
     window.query.hits.setCurrentRow(0)
     shoot(window, "window")
+    choose(layers.box, "Regions")
+    shoot(window, "somviewer")
 
     window.state.update(query="", document=None)
-    layers = window.documents.layers
     for box, text in (
         (layers.box, "Compare groups…"),
         (layers.first, "signal"),

@@ -113,7 +113,7 @@ class Notices(QFrame):
                     "Some text is not valid UTF-8, so its encoding was guessed.",
                     {"Check the letters": files.report.trigger},
                 )
-        if view.is_sample and not self._state.memory.recent:
+        if view.is_sample and view.opened == 1:
             yield _Notice(
                 "This is a sample. To map your own documents, drop them on this window.",
                 {

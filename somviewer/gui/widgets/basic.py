@@ -143,8 +143,9 @@ class Dialog(QDialog):
         buttons.ensurePolished()  # or its buttons get the icons that the style sheet forbids
         buttons.setStandardButtons(standard.Cancel if verb else standard.Close)
         if verb:
-            self.confirm = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-            self.confirm.setObjectName("primary")
+            self.confirm = button(verb, lambda: None, "primary")
+            self.confirm.setAutoDefault(True)
+            buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(confirmed)
         buttons.rejected.connect(self.reject)
         self.column.addWidget(buttons)
