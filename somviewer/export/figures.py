@@ -16,7 +16,15 @@ from somviewer.settings import FIGURES
 
 with needing_qt():
     from PySide6.QtCore import QLoggingCategory, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
-    from PySide6.QtGui import QFontMetrics, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+    from PySide6.QtGui import (
+        QFont,
+        QFontMetrics,
+        QImage,
+        QPageSize,
+        QPaintDevice,
+        QPainter,
+        QPdfWriter,
+    )
     from PySide6.QtSvg import QSvgGenerator
     from PySide6.QtWidgets import QApplication
 
@@ -33,11 +41,19 @@ def write(request: Request, path: Path, suffix: str, progress: Progress) -> str:
     """Call it on the GUI thread, if there is one."""
     progress.begin("Drawing")
     if QApplication.instance() is None:
-        platform = "windows" if sys.platform == "win32" else "offscreen"  # which has no fonts there
-        QApplication(["somviewer", "-platform", platform])
-        QLoggingCategory.setFilterRules("default.warning=false")  # it warns that it has no windows
+        _start_qt()
     save(request.on_screen or _drawn(request, progress), path, suffix)
     return "the figure" if request.on_screen else FIGURES[request.figure].lower()
+
+
+def _start_qt() -> None:
+    if sys.platform == "win32":  # where `offscreen` has no fonts
+        QApplication.setDesktopSettingsAware(False)  # a figure does not follow the desktop's theme
+        QApplication(["somviewer", "-platform", "windows"])
+        QApplication.setFont(QFont("Segoe UI", 9))
+    else:
+        QApplication(["somviewer", "-platform", "offscreen"])
+    QLoggingCategory.setFilterRules("default.warning=false")  # it warns that it has no windows
 
 
 def save(figure: Figure, path: Path, suffix: str) -> None:
