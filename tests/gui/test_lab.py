@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from somviewer.evaluation.label_judge import LabelJudge
 from tests.gui.test_window import curves, train_slowly
@@ -201,5 +201,6 @@ def test_help_opens_the_manual_and_cites_the_papers(user):
     user.click_row(manual.pages, 2)
     assert "NEAR" in manual.page.toPlainText()
     manual.close()
-    user.window.menuBar().actions()[-1].menu().actions()[-1].trigger()
+    [menu] = [each for each in user.window.findChildren(QMenu) if each.title() == "&Help"]
+    menu.actions()[-1].trigger()
     assert user.dialog(QMessageBox).text().count("Georgakis") == 2

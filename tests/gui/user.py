@@ -151,7 +151,7 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
-            event = kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            event = kind(QPoint(9, 9), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
             QApplication.sendEvent(widget or self.window, event)
 
     def open(self, path):

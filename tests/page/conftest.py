@@ -36,7 +36,7 @@ def visit(chromium):
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
         page.on("request", lambda r: r.url.startswith(path.as_uri()) or faults.append(r.url))
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.goto(f"{path.as_uri()}#{view}")
         page.wait_for_selector("#list h2", state="attached")
         return page
