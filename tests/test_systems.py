@@ -6,9 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
+import Stemmer
 
 from somviewer import Atlas, Progress, SomviewerError
 from somviewer.cli import main
+from somviewer.corpus.file import File, read_with
+from somviewer.corpus.formats import parquet
+from somviewer.settings import LANGUAGES
 from somviewer.text import sentence_model
 from somviewer.util import files
 from tests.samples import themed_documents, write_folder
@@ -73,3 +77,14 @@ def test_a_map_keeps_to_the_revision_of_its_sentence_model(meanings, tmp_path, m
     hits = atlas.query("a boat")
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", only_by_commit)
     assert hits and Atlas.open(tmp_path / "m.somv").query("a boat") == hits
+
+
+def test_the_installed_stemmer_has_every_language_that_relies_on_it():
+    lacking = {code for code, name in LANGUAGES.items() if name.lower() not in Stemmer.algorithms()}
+    assert lacking == {"zh", "ja", "ko", "th", "other"}
+
+
+def test_parquet_without_its_library_is_a_message(monkeypatch):
+    monkeypatch.setitem(sys.modules, "carquet", None)
+    [skipped] = read_with(parquet.read, File("a.parquet", b"PAR1"))
+    assert "needs the package carquet" in skipped.reason

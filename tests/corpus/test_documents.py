@@ -3,7 +3,6 @@
 import io
 from itertools import pairwise
 
-import carquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -64,6 +63,7 @@ def test_outlook_messages_come_back(subject, body, attached):
 )
 def test_parquet(rows):
     text, day, tags = map(list, zip(*rows, strict=True))
+    carquet = pytest.importorskip("carquet")
     carquet.write_table({"text": text, "day": day, "tags": tags}, buffer := io.BytesIO())
     found = documents_in("a.parquet", buffer.getvalue())
     assert [(d.text, d.fields["day"], d.fields["tags"]) for d in found] == [
@@ -224,6 +224,7 @@ def test_packed_formats_have_a_limit(read_files, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_ALWAYS", 0)
     monkeypatch.setattr(limits, "UNPACKED_RATIO", 2)
     long = "tea " * 20_000
+    carquet = pytest.importorskip("carquet")
     carquet.write_table({"text": [long] * 9}, buffer := io.BytesIO())
     files = {"a.pptx": makers.pptx([("A", long)]), "a.epub": makers.epub("A", [long])}
     for name, data in (files | {"a.parquet": buffer.getvalue()}).items():

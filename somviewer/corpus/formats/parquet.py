@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from somviewer.corpus.file import File
-from somviewer.corpus.findings import Finding
+from somviewer.corpus.findings import Finding, Unreadable
 from somviewer.corpus.limits import Allowance
 from somviewer.corpus.tables import records
 
@@ -15,7 +15,10 @@ def read(file: File) -> Iterator[Finding]:
 
 
 def _rows(file: File) -> Iterator[records.Record]:
-    import carquet
+    try:
+        import carquet
+    except ModuleNotFoundError:
+        raise Unreadable("Parquet needs the package carquet, or Python 3.13 or older") from None
 
     allowance = Allowance(file.size)
     for batch in carquet.iter_batches(file.content, batch_size=_ROWS_AT_ONCE):
