@@ -49,13 +49,13 @@ def _compared(atlas):
 
     class Timing(Progress):
         def begin(self, stage, *rest):
-            if stage == "Preparing":
+            if stage.startswith(ALGORITHMS["som"].title):
                 starts.append(time.perf_counter())
             super().begin(stage, *rest)
 
     start = time.perf_counter()
     atlas.compare(progress=Timing())
-    return _first_and_all(starts[1] - start, time.perf_counter() - start)
+    return _first_and_all(starts[0] - start, time.perf_counter() - start)
 
 
 def _first_and_all(first, everything):
@@ -92,7 +92,7 @@ def _in_the_window(atlases, folder):
     window.show()
     for number, (name, atlas) in enumerate(atlases.items()):
         atlas.save(path := folder / f"{number}.somv")
-        _watched(window, partial(window.session.open, [path]))
+        _watched(window, partial(window.state.open, [path]))
         yield [f"The Compare panel, {name}", _compared_in(window)]
     yield ["A keystroke in a note", _keystroke(window)]
     window.close()

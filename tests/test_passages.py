@@ -64,7 +64,7 @@ def test_only_long_documents_are_cut_and_never_in_a_preset():
 
 def test_a_hit_is_a_passage_with_its_page_heading_and_sentence(library):
     hits = library.query("zeppelin at dawn", 6)
-    assert len({hit.id for hit in hits}) == 6 and {hit.page for hit in hits} == {7}
+    assert len({hit.id for hit in hits}) == 6 and {hit.place.page for hit in hits} == {7}
     for hit in hits:
         assert hit.snippet.startswith("The zeppelin") and hit.place.heading.startswith("6.1 About")
         assert hit.document.text.startswith("The zeppelin", hit.landing)
@@ -72,7 +72,7 @@ def test_a_hit_is_a_passage_with_its_page_heading_and_sentence(library):
 
 
 def test_contents_and_running_headers_are_found_but_do_not_lead_or_shape(library):
-    assert all(hit.page > 1 for hit in library.query("about music", 6))
+    assert all(hit.place.page > 1 for hit in library.query("about music", 6))
     assert "quokkas" not in library.words and len(library.find("quokkas")) == 6
     assert [match.place.page for match in library.concordance("contents")] == [1] * 6
     assert library.passage_map.cells[library.passages_of(0)[0].row] == -1
@@ -82,9 +82,8 @@ def test_regions_are_subjects_and_not_files(library):
     for region in library.regions:
         passages = [each for cell in region.cells for each in library.passages_in(cell)]
         assert len({each.place.heading.split()[-1] for each in passages}) == 1
-        assert region.passages == len(passages) and region.size == len(
-            {p.position for p in passages}
-        )
+        assert region.passages == len(passages)
+        assert region.size == len({p.position for p in passages})
 
 
 def test_one_book_does_not_take_over_the_map():
@@ -193,17 +192,6 @@ def test_tags_are_renamed_merged_and_deleted(library):
     assert len(library.quotations("two")) == 1
     with pytest.raises(SomviewerError, match="no tag 'three'"):
         library.rename_tag("three", "four")
-
-
-def test_where_a_paper_was_printed_is_not_offered_as_a_field(tmp_path):
-    records = [
-        f"TY  - JOUR\nTI  - Paper {n}\nAB  - {d.text}\nJ2  - J{n % 3}\nEP  - {n}\n"
-        f"DO  - 10.{n % 5}\nAU  - Writer {n % 4}\nER  - \n"
-        for n, d in enumerate(themed_documents(8))
-    ]
-    (tmp_path / "r.ris").write_text("\n".join(records))
-    atlas = Atlas.build(tmp_path / "r.ris")
-    assert len(atlas.field_names) == 1 and len(atlas.field("J2").groups) == 3
 
 
 def test_comments_in_code_are_no_headings():

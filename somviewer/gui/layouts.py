@@ -8,7 +8,18 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from somviewer.gui.widgets.basic import ACROSS, DOWN, GAP, Card, action, button, pop_up, split
+from somviewer.gui.widgets.basic import (
+    ACROSS,
+    DOWN,
+    GAP,
+    Card,
+    Deferred,
+    action,
+    button,
+    packed,
+    pop_up,
+    split,
+)
 
 
 @dataclass(frozen=True)
@@ -103,18 +114,25 @@ class Layouts(QWidget):
 
     chosen = Signal()
 
-    def __init__(self, panels: Mapping[str, QWidget], memory: QSettings) -> None:
+    def __init__(self, panels: Mapping[str, QWidget], preferences: QSettings) -> None:
         super().__init__()
-        self._panels, self._memory = panels, memory
+        self._panels, self._preferences = panels, preferences
         self._boxes: list[tuple[QWidget, Part]] = []  # the outermost last
         self._idle: set[str] = set()  # panels with nothing to show
         self.filling: str | None = None
-        self.name = name if (name := str(memory.value("layout"))) in LAYOUTS else "Explore"
+        self.name = name if (name := str(preferences.value("layout"))) in LAYOUTS else "Explore"
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(GAP, GAP, GAP, 0)
-        self.choices, self.menu, self.ways_back = QActionGroup(self), QMenu("&Panels"), QWidget()
-        QHBoxLayout(self.ways_back).setContentsMargins(0, 0, 0, 0)
-        self.unfold = {name: self._way_back(title, name) for name, title in _TITLES.items()}
+        self.choices, self.menu, self.ways_back = (
+            QActionGroup(self),
+            QMenu("&Panels", self),
+            QWidget(),
+        )
+        self.unfold = {
+            name: button(f"+ {title}", partial(self.reveal, name), "link", "Bring this panel back")
+            for name, title in _TITLES.items()
+        }
+        packed(QHBoxLayout(self.ways_back), *self.unfold.values())
         for number, name in enumerate(LAYOUTS, 1):
             tip = f"The {name} layout"
             item = action(self, name, partial(self.choose, name), f"Ctrl+{number}", tip)
@@ -124,26 +142,23 @@ class Layouts(QWidget):
             self.choices.addAction(item)
         self.controls: dict[QWidget, QWidget] = {}
         for name, panel in panels.items():
-            for card in [panel] if isinstance(panel, Card) else panel.findChildren(Card):
-                control = button(
-                    "⋮", partial(self._offer, name), "corner", "Fill the window, or fold away"
-                )
-                control.setAccessibleName(f"Arrange {_TITLES[name]}")
-                card.title_bar.addWidget(control)
-                self.controls[card] = control
+            if isinstance(panel, Deferred):
+                panel.made.connect(partial(self._add_control, name))
+            for part in (panel, *panel.findChildren(Card)):
+                self._add_control(name, part)
         self.menu.aboutToShow.connect(self._fill_menu)
         self._build()
 
     @property
     def folded(self) -> set[str]:
-        return set(str(self._memory.value(f"{self.name}/folded", "")).split()) & set(_TITLES)
+        return set(str(self._preferences.value(f"{self.name}/folded", "")).split()) & set(_TITLES)
 
     def choose(self, name: str) -> None:
         self.filling = None
         if name != self.name:
             self.remember()
             self.name = name
-            self._memory.setValue("layout", name)
+            self._preferences.setValue("layout", name)
             self.choices.actions()[list(LAYOUTS).index(name)].setChecked(True)
             self._build()
             self.chosen.emit()
@@ -168,13 +183,19 @@ class Layouts(QWidget):
     def fold(self, name: str, folded: bool = True) -> None:
         names = self.folded | {name} if folded else self.folded - {name}
         if not names.issuperset(names_in(LAYOUTS[self.name])):
-            self._memory.setValue(f"{self.name}/folded", " ".join(sorted(names)))
+            self._preferences.setValue(f"{self.name}/folded", " ".join(sorted(names)))
         self.filling = None if folded else self.filling
         self._show()
 
     def fill(self, name: str | None) -> None:
         self.filling = name
         self._show()
+
+    def fill_with_focus(self) -> None:
+        """Or, if a panel fills the window, bring the others back."""
+        focus = self.focusWidget()
+        holders = (n for n, panel in self._panels.items() if focus and panel.isAncestorOf(focus))
+        self.fill(None if self.filling else next(holders, None))
 
     def set_idle(self, names: set[str]) -> None:
         if names != self._idle:
@@ -184,10 +205,10 @@ class Layouts(QWidget):
     def remember(self) -> None:
         for number, (box, _) in enumerate(self._boxes):
             if isinstance(box, QSplitter):
-                self._memory.setValue(f"{self.name}/{number}", box.saveState())
+                self._preferences.setValue(f"{self.name}/{number}", box.saveState())
 
     def reset(self) -> None:
-        self._memory.remove(self.name)
+        self._preferences.remove(self.name)
         self.filling = None
         self._build()
 
@@ -202,7 +223,7 @@ class Layouts(QWidget):
         self._column.addWidget(whole := self._made(LAYOUTS[self.name]))
         whole.show()
         for number, (box, _) in enumerate(self._boxes):
-            sizes = self._memory.value(f"{self.name}/{number}")
+            sizes = self._preferences.value(f"{self.name}/{number}")
             if isinstance(box, QSplitter) and isinstance(sizes, QByteArray):
                 box.restoreState(sizes)
         self._show()
@@ -237,11 +258,12 @@ class Layouts(QWidget):
         for name, way_back in self.unfold.items():
             way_back.setVisible(name in self.folded and not self.filling)
 
-    def _way_back(self, title: str, name: str) -> QWidget:
-        result = button(f"+ {title}", partial(self.reveal, name), "link", "Bring this panel back")
-        if layout := self.ways_back.layout():
-            layout.addWidget(result)
-        return result
+    def _add_control(self, name: str, part: QWidget) -> None:
+        if isinstance(part, Card):
+            tip = "Fill the window, or fold away"
+            self.controls[part] = control = button("⋮", partial(self._offer, name), "corner", tip)
+            control.setAccessibleName(f"Arrange {_TITLES[name]}")
+            part.title_bar.addWidget(control)
 
     def _offer(self, name: str) -> None:
         filling = "Show &all panels" if self.filling else "Fill the &window"
@@ -256,9 +278,3 @@ class Layouts(QWidget):
             item.setCheckable(True)
             item.setChecked(not is_folded)
             self.menu.addAction(item)
-
-    def fill_with_focus(self) -> None:
-        """Or, if a panel fills the window, bring the others back."""
-        focus = self.focusWidget()
-        holders = (n for n, panel in self._panels.items() if focus and panel.isAncestorOf(focus))
-        self.fill(None if self.filling else next(holders, None))

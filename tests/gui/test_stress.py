@@ -4,6 +4,7 @@ import gc
 import os
 import random
 import re
+from collections import Counter
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -45,11 +46,27 @@ EXPECTED = re.compile(
 )
 
 
-def check_tags(annotated):
+def check_tags(annotated, handled):
+    """Those that no click has `handled` are on the documents that they were made for."""
     for tag, keys in annotated.work.tags.items():
         tagged = annotated.documents.take(annotated.documents.positions_of(keys))
-        is_untouched = tag.startswith("is ") and tag not in annotated.work.decisions
-        assert not is_untouched or {one_line(f"is {each.text}") for each in tagged} <= {tag}
+        if tag.startswith("is ") and tag not in handled:
+            assert {one_line(f"is {each.text}") for each in tagged} <= {tag}
+
+
+def note_handled_tags(user):
+    """The set fills with the tags that the window's own commands give or take."""
+    handled, edit = set(), user.session.edit
+
+    def noting(label, work, subject=None):
+        if label != "marking":
+            handled.update(
+                tag for tag, keys in work.tags.items() if keys != user.view.work.tags.get(tag)
+            )
+        edit(label, work, subject)
+
+    user.session.edit = noting
+    return handled
 
 
 def actions(user, folder, rng):
@@ -133,7 +150,7 @@ def actions(user, folder, rng):
         annotated = user.view.annotated
         position = rng.randrange(len(annotated.documents))
         name = f"is {annotated.documents[position].text}"
-        session.edit("tagging", annotated.work.tagged(annotated.keys(position), name))
+        session.edit("marking", annotated.work.tagged(annotated.keys(position), name))
 
     words = " ".join(THEMES.values()).split()
     return {
@@ -168,10 +185,12 @@ def actions(user, folder, rng):
             ],
             pick,
         ): 10,
-        on_any([window.toolbar.open], lambda _: session.open([rng.choice(sources)])): 2,
-        on_any([window.toolbar.export], lambda _: session.add([rng.choice(sources[::2])])): 1,
+        on_any([window.toolbar.open], lambda _: window.state.open([rng.choice(sources)])): 2,
+        on_any(
+            [window.toolbar.export], lambda _: window.state.mapper.add([rng.choice(sources[::2])])
+        ): 1,
         on_any([window.toolbar.export], lambda _: session.save_as(folder / "saved.somv")): 1,
-        on_any([window.toolbar.export], lambda _: session.refresh()): 1,
+        on_any([window.toolbar.export], lambda _: window.state.mapper.refresh()): 1,
         on_any([window.toolbar.export], lambda _: tag()): 6,
         lambda: rng.choice([window.commands.undo, window.commands.redo]).trigger(): 2,
         on_any([window.toolbar.export], lambda _: quote()): 3,
@@ -187,38 +206,45 @@ def actions(user, folder, rng):
     }
 
 
-def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, monkeypatch):
-    def models():
-        for _ in range(3):  # each round can free more for the next
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            gc.collect()
-        return sum(isinstance(each, Model) for each in gc.get_objects())
+def census():
+    """How many models are alive, and how many widgets of each class but Qt's one tooltip."""
+    for _ in range(3):  # each round can free more for the next
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+    widgets = Counter(each.metaObject().className() for each in QApplication.allWidgets())
+    del widgets["QTipLabel"]
+    return sum(isinstance(each, Model) for each in gc.get_objects()), widgets
 
+
+def test_random_actions_cause_no_error_and_leave_nothing_behind(user, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    length = int(os.environ.get("SOMVIEWER_STRESS", 300))
-    rng, before = random.Random(length), models()
-    weighted = actions(user, tmp_path, rng)
+    length, window = int(os.environ.get("SOMVIEWER_STRESS", 300)), user.window
+    rng = random.Random(length)
+    weighted, handled = actions(user, tmp_path, rng), note_handled_tags(user)
     user.open(tmp_path / "dated.somv")
-    user.shortcut(Key.Key_K)  # makes the comparison, which then stays
-    user.turn_to("Themes")
-    user.turn_to("Screen")
-    user.turn_to("Explore")
-    _ = user.window.net, user.window.outliers  # which are made on first use, too
-    models()
-    widgets = len(QApplication.allWidgets())
+    for name in ("comparison", "net", "outliers", "course", "trend"):  # made on first use
+        window.layouts.reveal(name)
+    user.turn_to("Explore")  # each layout has splitters and tabs of its own
+    models, widgets = census()
     for act in rng.choices(list(weighted), list(weighted.values()), k=length):
         act()
         QApplication.processEvents()
         if project := user.session.project:
-            check_tags(project.whole)
+            check_tags(project.whole, handled)
 
-    for each in user.window.findChildren(QDialog) + user.window.findChildren(QMenu):
-        each.close()
-    user.wait()
+    window.layouts.choose("Explore")  # which lets a paused training go on
+    user.wait()  # a job that ends may still open a dialog
+    while shown := [
+        w for w in window.findChildren(QDialog) + window.findChildren(QMenu) if w.isVisible()
+    ]:
+        shown[-1].close()
+        user.wait()
     if user.view.annotated:  # the last collection's training may have been cancelled
         assert Atlas.open(user.view.kept_in).work == user.view.work
-    user.session.open([tmp_path / "dated.somv"])
+    user.state.open([tmp_path / "dated.somv"])
     user.wait()
-    assert models() - before <= 6 and len(QApplication.allWidgets()) < widgets + 20
     user.errors[:] = [message for message in user.errors if not EXPECTED.search(message)]
-    user.session.train()  # the window closes during this
+    models_after, widgets_after = census()
+    assert models_after - models <= 5
+    assert dict(widgets_after - widgets) == {}
+    user.state.mapper.train()  # the window closes during this

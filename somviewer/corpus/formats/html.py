@@ -11,6 +11,7 @@ from somviewer.corpus.findings import Finding
 from somviewer.corpus.formats import text
 from somviewer.corpus.tables import grid, names, records
 from somviewer.documents import Document
+from somviewer.util.strings import one_line
 
 SIGNATURE = re.compile(
     r"(?:<\?xml[^<>]*>\s*)?(?:<!--.{0,300}?-->\s*){0,3}<(?:!doctype html|html|head|body|meta)\b",
@@ -26,10 +27,9 @@ _LONGEST_POST = 2000  # characters; what opens a thread is shorter than an artic
 def read(file: File) -> Iterator[Finding]:
     page = pagetext.parse(file.text())
     whole = pagetext.of_page(page)
-    for layout in known.HTML:
-        if layout.fits(page.document):
-            return (yield from layout.documents(layout.rows([page.document], file), file))
-    if many := text.records_in(whole, file):
+    if layout := next((each for each in known.HTML if each.fits(page.document)), None):
+        yield from layout.documents(layout.rows([page.document], file), file)
+    elif many := text.records_in(whole, file):
         yield from many
     elif rows := _table(page, len(whole), file):
         yield from records.to_documents(grid.to_records(rows, file), file)
@@ -69,8 +69,8 @@ def _table(page: Any, length: int, file: File) -> list[list[str]]:
 
 def _title(page: Any) -> str:
     """The page's title, or its heading where the title only adds the name of the site."""
-    title = " ".join((page.title or "").split())
-    headings = [" ".join(node.text.split()) for node in pagetext.select(page.document, "h1")]
+    title = one_line(page.title or "")
+    headings = [one_line(node.text) for node in pagetext.select(page.document, "h1")]
     within = (text for text in headings if text in title and 2 * len(text) >= len(title))
     return next(within, title) or next(iter(headings), "")
 

@@ -9,7 +9,8 @@ from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Remark
 from somviewer.corpus.formats.text import whole_or_parts
 from somviewer.corpus.tables import names
-from somviewer.corpus.tables.records import Record, flattened
+from somviewer.corpus.tables.flattening import flattened
+from somviewer.corpus.tables.records import Record
 from somviewer.documents import Document
 
 _FRONT_MATTER = re.compile(r"--- *\n(.{0,100000}?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
@@ -35,11 +36,11 @@ def read(file: File) -> Iterator[Finding]:
     title = fields.pop(next((key for key in fields if names.plain(key) == "title"), ""), "")
     if not title and (heading := _HEADING.match(text) or (not is_note and _SUBHEADING.match(text))):
         title = heading[heading.lastindex or 0].strip(" #")
+    if is_note:
+        title = title or name
     by_name = {names.plain(key): value for key, value in fields.items()}
     date = next(filter(None, (dates.normalise(by_name.get(key, "")) for key in _DATES)), "")
-    yield from whole_or_parts(
-        Document(text, title or name * is_note, file.name, fields=fields, date=date), file
-    )
+    yield from whole_or_parts(Document(text, title, file.name, fields=fields, date=date), file)
 
 
 def _fields(front_matter: str) -> Record | None:

@@ -9,8 +9,9 @@ import numpy as np
 
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import NEEDS_OCR, Finding, Remark, Unreadable
-from somviewer.corpus.formats.pages import rejoined, starts_of
+from somviewer.corpus.formats.pages import starts_of
 from somviewer.corpus.formats.text import title_of
+from somviewer.corpus.formats.typesetting import rejoined
 from somviewer.documents import Document
 from somviewer.errors import SomviewerError
 from somviewer.util.arrays import Floats
@@ -68,11 +69,8 @@ def in_reading_order(boxes: Floats, lines: list[int], height: float) -> list[lis
         gaps = boxes[order[1:], axis] - np.maximum.accumulate(boxes[order[:-1], axis + 2])
         if len(gaps) and gaps.max() > least:
             cut = 1 + int(gaps.argmax())
-            return [
-                b
-                for part in (order[:cut], order[cut:])
-                for b in in_reading_order(boxes, part, height)
-            ]
+            before = in_reading_order(boxes, order[:cut], height)
+            return before + in_reading_order(boxes, order[cut:], height)
     return [sorted(lines)]
 
 

@@ -32,13 +32,7 @@ class Commands(QObject):
         self.regions = RegionActions(state, window)
         self.undo = action(window, "&Undo", session.undo, key.Undo)
         self.redo = action(window, "&Redo", session.redo, key.Redo)
-        self.tag = action(
-            window,
-            "&Tag…",
-            self._tag,
-            "Ctrl+T",
-            "Tag what is selected",
-        )
+        self.tag = action(window, "&Tag…", self._tag, "Ctrl+T", "Tag what is selected")
         self.remove = action(
             window,
             "Re&move from the map",
@@ -53,7 +47,7 @@ class Commands(QObject):
             "Back to the list of regions",
         )
         self.train = action(
-            window, "&Train", session.train, "F5", "Make new maps with these settings"
+            window, "&Train", state.mapper.train, "F5", "Make new maps with these settings"
         )
         self.cancel = action(window, "&Cancel", session.cancel, "Ctrl+.")
         self.settings = action(
@@ -86,7 +80,7 @@ class Commands(QObject):
         self.back = action(
             window,
             "&Back to the whole map",
-            session.go_back,
+            state.mapper.go_back,
             "Alt+Left",
             "Leave the map of the selection",
         )
@@ -115,13 +109,14 @@ class Commands(QObject):
         annotated = self._state.view.annotated
         assert annotated
         documents, several = annotated.documents.take(positions), len(positions) > 1
+
+        def copy() -> None:
+            titles = "\n".join(document.heading for document in documents.previews())
+            QGuiApplication.clipboard().setText(titles)
+
         return {
             f"&Tag {counted(len(positions), 'document')}…": lambda: self.tag_documents(positions),
-            "&Copy the titles" if several else "&Copy the title": lambda: (
-                QGuiApplication.clipboard().setText(
-                    "\n".join(d.heading for d in documents.previews())
-                )
-            ),
+            "&Copy the titles" if several else "&Copy the title": copy,
             "&Map these": (lambda: self.map_documents(positions)) if several else None,
             "Mo&ve to a region…": lambda: self.move_documents(positions),
             "&Remove from the map": lambda: self.remove_documents(positions),
@@ -134,7 +129,7 @@ class Commands(QObject):
             ).open()
 
     def map_documents(self, positions: Ints) -> None:
-        self._state.session.map_selection(positions, self._listed_rows(positions))
+        self._state.mapper.map_selection(positions, self._listed_rows(positions))
 
     def move_documents(self, positions: Ints) -> None:
         if model := self._state.view.model:
@@ -151,27 +146,23 @@ class Commands(QObject):
     def edit_quotation(self, shown: Excerpt) -> None:
         if annotated := self._state.view.annotated:
             text, (key,) = annotated.documents[shown.position].text, annotated.keys(shown.position)
+            wanted = shown.tag, shown.start, shown.text, shown.note
             for tag, own in annotated.work.quotations_in(key):
                 start = (span_in(text, own) or (-1, -1))[0]
-                if (tag, start, own.text, own.note) == (
-                    shown.tag,
-                    shown.start,
-                    shown.text,
-                    shown.note,
-                ):
+                if (tag, start, own.text, own.note) == wanted:
                     QuotationDialog(self._state, own, tag, self._window).open()
                     return
 
     def remove_documents(self, positions: Ints | int | None) -> None:
         """It can be undone, so it only asks if work or unseen passages would go too."""
-        annotated, session = self._state.view.annotated, self._state.session
+        annotated, mapper = self._state.view.annotated, self._state.mapper
         if not annotated or positions is None:
             return
         keys = annotated.twin_keys(positions)
         worked_on = len(set(annotated.work.documents_since(Work())).intersection(keys))
         passages = len(annotated.model.passages.rows_of(annotated.documents.positions_of(keys)))
         if not worked_on and passages == len(keys):
-            session.remove(keys)
+            mapper.remove(keys)
             return
         text = f"Remove {counted(len(keys), 'document')}?"
         if passages > len(keys):
@@ -181,7 +172,7 @@ class Commands(QObject):
         box = message(self._window, text, QMessageBox.Icon.Question)
         box.addButton(QMessageBox.StandardButton.Cancel)
         box.addButton("&Remove", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(
-            lambda: session.remove(keys)
+            lambda: mapper.remove(keys)
         )
         box.open()
 
@@ -220,15 +211,13 @@ class Commands(QObject):
 
     def _enable(self) -> None:
         view = self._state.view
-        for command, verb, label in (
-            (self.undo, "&Undo", view.undo),
-            (self.redo, "&Redo", view.redo),
-        ):
-            command.setText(f"{verb} {label}".strip())
-            command.setEnabled(bool(label))
+        self.undo.setText(f"&Undo {view.undo}".strip())
+        self.redo.setText(f"&Redo {view.redo}".strip())
+        self.undo.setEnabled(bool(view.undo))
+        self.redo.setEnabled(bool(view.redo))
         self.tag.setEnabled(self._chosen() is not None or view.position is not None)
         self.remove.setEnabled(self._chosen() is not None)
-        self.compare_groups.setEnabled(bool(view.annotated and view.annotated.field_names))
+        self.compare_groups.setEnabled(bool(view.field_names))
         for command in (self.train, self.settings):
             command.setEnabled(bool(view.collection) and not view.is_busy)
         self.map_selection.setEnabled(view.selected is not None and not view.is_busy)

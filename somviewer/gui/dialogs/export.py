@@ -15,7 +15,7 @@ from somviewer.explore.layers import REGIONS
 from somviewer.export import FORMATS, Request, export, figures, page
 from somviewer.gui.state.state import State
 from somviewer.gui.state.view import ViewState
-from somviewer.gui.widgets.basic import Dialog, Paragraph, choice
+from somviewer.gui.widgets.basic import Dialog, Paragraph, combo, set_key
 from somviewer.progress import Progress
 from somviewer.settings import FIGURES, PAGE_TEXTS, THEMES
 from somviewer.util.strings import counted
@@ -37,38 +37,36 @@ class ExportDialog(Dialog):
         view = state.view
         assert view.annotated
         self._state, self._ask_where, self._view = state, ask_where, view
-        scopes = {"all": f"All: {counted(len(view.annotated.documents), 'document')}"}
-        if view.selected is not None:
-            scopes = {
-                "selection": f"The selection: {counted(len(view.selected), 'document')}"
-            } | scopes
+        self._tagged = view.annotated.field(TAG).groups[tag] if tag else np.zeros(0, int)
+        total, copies = len(view.annotated.documents), len(view.annotated.model.index.copies)
+        scopes = {}
         if tag:
-            self._tagged = view.annotated.field(TAG).groups[tag]
-            scopes = {"tag": f"Tagged {tag}: {counted(len(self._tagged), 'document')}"} | scopes
-        if copies := len(view.annotated.model.index.copies):
-            scopes["once"] = (
-                f"Without copies: {counted(len(view.annotated.documents) - copies, 'document')}"
-            )
+            scopes["tag"] = f"Tagged {tag}: {counted(len(self._tagged), 'document')}"
+        if view.selected is not None:
+            scopes["selection"] = f"The selection: {counted(len(view.selected), 'document')}"
+        scopes["all"] = f"All: {counted(total, 'document')}"
+        if copies:
+            scopes["once"] = f"Without copies: {counted(total - copies, 'document')}"
         self._tag = tag
         self._figures = {name: made for name, panel in shown.items() if (made := panel())}
         offered = (each for each in FORMATS if self._figures or each not in _PICTURES)
-        self.format = choice({suffix: FORMATS[suffix].name for suffix in offered})
-        self.format.setCurrentIndex(self.format.findData(".ris") if tag else 0)
-        self.scope = choice(scopes)
+        self.format = combo({suffix: FORMATS[suffix].name for suffix in offered})
+        set_key(self.format, ".ris" if tag else None)
+        self.scope = combo(scopes)
         kinds = {"documents": "A document"}
         if view.annotated.model.unit == "passage":
             kinds["passages"] = "A passage"
         if view.work.quotations:
             kinds["quotations"] = "A quotation, with its page and context"
-        self.rows = choice(kinds | {"regions": "A theme, with its size and share"})
-        self.themes = choice(THEMES)
-        self.by = choice({"": "Nothing"} | {name: name for name in view.annotated.field_names})
-        for box, wanted in ((self.themes, view.themes_of), (self.by, view.themes_by)):
-            box.setCurrentIndex(box.findData(wanted))
+        self.rows = combo(kinds | {"regions": "A theme, with its size and share"})
+        self.themes = combo(THEMES)
+        self.by = combo({"": "Nothing"} | {name: name for name in view.field_names})
+        set_key(self.themes, view.themes_of)
+        set_key(self.by, view.themes_by)
         if view.selected is not None and view.listing and view.listing.lines.kind == "quotation":
-            self.rows.setCurrentIndex(self.rows.findData("quotations"))
-        self.figure = choice({name: FIGURES.get(name, name) for name in self._figures})
-        self.text = choice({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
+            set_key(self.rows, "quotations")
+        self.figure = combo({name: FIGURES.get(name, name) for name in self._figures})
+        self.text = combo({key: text.capitalize() for key, text in PAGE_TEXTS.items()})
         self.caption = QLineEdit()
         self.call_outs = QCheckBox("&Letter the selected cells, and list what they hold")
         self.disclosure = Paragraph()
@@ -127,10 +125,8 @@ class ExportDialog(Dialog):
     def _request(self) -> Request:
         """What was on the screen when the dialog opened."""
         view, suffix = self._view, self.format.currentData()
-        request = replace(
-            request_for(view, suffix, self.rows.currentData()),
-            text=self.text.currentData(),
-        )
+        request = request_for(view, suffix, self.rows.currentData())
+        request = replace(request, text=self.text.currentData())
         if suffix in _PICTURES:
             request = replace(
                 request, on_screen=replace(self._figure(), caption=self.caption.text())

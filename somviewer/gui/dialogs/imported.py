@@ -10,13 +10,13 @@ from somviewer.corpus import recasting, rereading
 from somviewer.corpus.collection import Collection, TableLayout
 from somviewer.errors import SomviewerError
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, Dialog, choice, plain_table, tooltip
+from somviewer.gui.widgets.basic import Card, Dialog, combo, plain_table, set_key, tooltip
 from somviewer.gui.widgets.form_row import FormRow
 from somviewer.model.model import Model
 from somviewer.progress import Progress
 from somviewer.settings import ROLES, Form, ReadOptions
 from somviewer.util.arrays import Ints
-from somviewer.util.strings import counted
+from somviewer.util.strings import counted, one_line
 
 Preview = tuple[TableLayout, list[list[str]]]
 
@@ -33,7 +33,7 @@ class ImportDialog(Dialog):
         model = project.whole.model if project else None
         collection = model.collection if model else state.view.collection
         assert collection
-        self._session, self._collection = state.session, collection
+        self._mapper, self._collection = state.mapper, collection
         self._tables: list[Preview] = []
         self._shown: TableLayout | None = None
         self._runner = state.new_runner(owner=self)
@@ -43,7 +43,7 @@ class ImportDialog(Dialog):
         report.body.addWidget(self.report)
         self.column.addWidget(report, 2)
         self.roles: dict[str, QComboBox] = {}
-        self.form, self.texts = FormRow(), FormRow()  # of the table that is shown, and of all files
+        self.texts = FormRow()  # of all files
         state.watch(self, self.reject, "opened")
         self.resize(720, 380)
         self.texts.present(
@@ -52,9 +52,8 @@ class ImportDialog(Dialog):
         self._encoding = self.texts.form.encoding
         report.body.addWidget(self.texts)
         has_texts = any(document.file == document.id for document in collection.sample)
-        self.texts.setVisible(
-            is_adjustable := bool(collection.sources) and (has_texts or not collection.layouts)
-        )
+        is_adjustable = bool(collection.sources) and (has_texts or not collection.layouts)
+        self.texts.setVisible(is_adjustable)
         if collection.layouts:
             self._add_preview()
         elif is_adjustable:
@@ -64,7 +63,7 @@ class ImportDialog(Dialog):
 
     def _add_preview(self) -> None:
         self.resize(1000, 640)
-        self.source = choice({}, "small")
+        self.source, self.form = combo({}, "small"), FormRow()
         self.preview = plain_table(QTableWidget())
         self.preview.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -139,12 +138,12 @@ class ImportDialog(Dialog):
             heading = QTableWidgetItem(name := table.columns[at])
             heading.setToolTip(tooltip(name))
             self.preview.setHorizontalHeaderItem(column, heading)
-            self.roles[name] = box = choice(_ROLES)
-            box.setCurrentIndex(max(0, box.findData(role_of.get(name, ""))))
+            self.roles[name] = box = combo(_ROLES)
+            set_key(box, role_of.get(name, ""))
             box.activated.connect(lambda _, box=box: self._take_role(box))
             self.preview.setCellWidget(0, column, box)
             for row, cells in enumerate(rows, 1):
-                self.preview.setItem(row, column, QTableWidgetItem(" ".join(cells[at].split())))
+                self.preview.setItem(row, column, QTableWidgetItem(one_line(cells[at])))
 
     def _take_role(self, taker: QComboBox) -> None:
         for box in self.roles.values():
@@ -165,7 +164,7 @@ class ImportDialog(Dialog):
         if self.texts.form.encoding != self._encoding:
             options["encoding"] = self.texts.form.encoding or ""
         self.accept()
-        self._session.refresh(ReadOptions(**options))
+        self._mapper.refresh(ReadOptions(**options))
 
 
 def _report(collection: Collection, model: Model | None) -> list[str]:

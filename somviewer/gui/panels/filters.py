@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 from somviewer.explore.field import Field
 from somviewer.explore.fields import MOST_GROUPS
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import Card, choice, refill
+from somviewer.gui.widgets.basic import Card, combo, refill
 from somviewer.gui.widgets.group_chart import GroupChart
 from somviewer.util.arrays import Ints
 
@@ -16,7 +16,7 @@ class FilterPanel(Card):
     def __init__(self, state: State) -> None:
         super().__init__("Filter")
         self._state, self._filters = state, state.view.choice.filters
-        self.field, self.bars = choice({}, "small"), GroupChart()
+        self.field, self.bars = combo({}, "small"), GroupChart()
         self.field.setAccessibleName("Field")
         self.bars.setAccessibleName("Groups")
         self.header.addWidget(self.field)
@@ -34,10 +34,7 @@ class FilterPanel(Card):
 
     def _offer(self) -> None:
         view = self._state.view
-        refill(
-            self.field,
-            {name: name for name in (view.annotated.field_names if view.annotated else [])},
-        )
+        refill(self.field, {name: name for name in view.field_names})
         if (
             view.choice.filters != self._filters
             and self.field.currentData() not in view.choice.filters

@@ -3,14 +3,14 @@
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
 from PySide6.QtWidgets import QListView, QTableView
 
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state.parts import Listing
 from somviewer.gui.state.selection import COLUMNS
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Listing
 from somviewer.gui.widgets.basic import (
     Card,
     Line,
@@ -29,6 +29,7 @@ from somviewer.util.strings import counted
 from somviewer.work import tags
 
 _PAGE = 32  # lines that are read at a time
+_ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
 class ListingPanel(Card):
@@ -70,7 +71,7 @@ class ListingPanel(Card):
             self.body.addWidget(part)
 
         header = self.table.horizontalHeader()
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(-1, _ASCENDING)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
@@ -111,8 +112,8 @@ class ListingPanel(Card):
         self.rename.setVisible(is_region)
         self.move_to.setVisible(not is_region)
         bar = self.table.verticalScrollBar()
-        scrolled = bar.value() if before and before.choice == choice else 0
-        current = self.table.currentIndex().row() if before and before.choice == choice else -1
+        is_same = before and before.choice == choice
+        scrolled, current = (bar.value(), self.table.currentIndex().row()) if is_same else (0, -1)
         self._painter.show(listing.lines.opened, listing.lines.kind, tags.colours(view.work))
         if words:
             model = annotated.model
@@ -165,6 +166,10 @@ class ListingPanel(Card):
         filled = [name for name in list(COLUMNS)[1:] if any(row[name] for row in sample)]
         columns = self._columns = ["Title", *filled[:spare]]
         self.table.present(columns, len(lines), lambda row: page(row - row % _PAGE)[row % _PAGE])
+        choice, header = self._state.view.choice, self.table.horizontalHeader()
+        with QSignalBlocker(header):
+            column = columns.index(choice.sort_by) if choice.sort_by in columns else -1
+            header.setSortIndicator(column, _DESCENDING if choice.descending else _ASCENDING)
 
     def _ask_for_more(self) -> None:
         if (listing := self._shown) and not listing.lines.is_complete:
@@ -174,8 +179,7 @@ class ListingPanel(Card):
 
     def _picked(self) -> Ints:
         lines = self._shown.lines if self._shown and self._shown.side == "documents" else None
-        rows = self.table.selected_rows
-        return distinct(np.array([lines.position(row) for row in rows] if lines else [], int))
+        return distinct(lines.positions(self.table.selected_rows)) if lines else np.zeros(0, int)
 
     def _meant(self) -> Ints | None:
         """The documents of several selected lines, or else all."""
@@ -197,10 +201,8 @@ class ListingPanel(Card):
 
     def _offer(self, _: object) -> None:
         if self._shown and len(picked := self._picked()):
-            offered, entry = (
-                self._commands.offered_for(picked),
-                self._shown.lines[self.table.selected_rows[0]],
-            )
+            offered = self._commands.offered_for(picked)
+            entry = self._shown.lines[self.table.selected_rows[0]]
             if isinstance(entry, Excerpt) and entry.tag:
                 offered = {
                     "&Edit the quotation…": partial(self._commands.edit_quotation, entry)
@@ -209,7 +211,7 @@ class ListingPanel(Card):
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         name = self._columns[column] if 0 <= column < len(self._columns) else ""
-        self._state.selection.update(sort_by=name, descending=order == Qt.SortOrder.DescendingOrder)
+        self._state.selection.update(sort_by=name, descending=order == _DESCENDING)
 
     def _open(self, row: int) -> None:
         if (annotated := self._state.view.annotated) and (listing := self._shown):
@@ -229,8 +231,7 @@ def _size_of(listing: Listing, unit: str) -> str:
         return counted(len(listing.items), "word")
     lines, documents = listing.lines, counted(len(listing.items), "document")
     if (
-        lines.kind
-        and lines.kind != "passage"
+        lines.kind in ("match", "quotation")
         and lines.is_complete
         and len(lines) > len(listing.items)
     ):

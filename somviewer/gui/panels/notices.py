@@ -11,8 +11,8 @@ from somviewer.corpus.gather import has_scans
 from somviewer.explore.annotated import MISSING
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state import recovery
+from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Choice
 from somviewer.gui.widgets.basic import Line, button
 from somviewer.model.build import meanings_would_help
 from somviewer.settings import Form, ReadOptions
@@ -59,7 +59,7 @@ class Notices(QFrame):
 
     def _notices(self) -> Iterator[_Notice]:
         view, files = self._state.view, self._commands.files
-        recognise = {"Recognise their text": self._state.session.recognise}
+        recognise = {"Recognise their text": self._state.mapper.recognise}
         if view.only_scans:
             yield _Notice(f"Those files are scans or pictures. {_RECOGNITION}", recognise)
         if view.is_recovered and view.kept_in:
@@ -103,7 +103,7 @@ class Notices(QFrame):
                     "and not all of them are on the map.",
                     {
                         "Map each answer": partial(
-                            self._state.session.refresh, ReadOptions(per_file=forms)
+                            self._state.mapper.refresh, ReadOptions(per_file=forms)
                         )
                     },
                 )
@@ -131,7 +131,7 @@ class Notices(QFrame):
         return helps and sentence_model.is_installed()
 
     def _answer(self, answer: str) -> None:
-        self._state.memory.settings.setValue("meanings", answer)
+        self._state.memory.meanings = answer
         if answer == "yes" and (model := self._state.view.model):
             self._state.update(settings=model.settings.changed(features="semantic"))
             self._commands.train.trigger()

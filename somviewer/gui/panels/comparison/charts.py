@@ -13,7 +13,7 @@ from somviewer.drawing.theme import CLASSES
 from somviewer.evaluation import measures
 from somviewer.evaluation.evaluate import Run
 from somviewer.evaluation.query_set import Scores
-from somviewer.gui.widgets.basic import Card, choice
+from somviewer.gui.widgets.basic import Card, combo
 
 _BASELINES = {"TF-IDF": "faint", "BM25": "muted", "LSA": "ink"}
 COLOURS = _BASELINES | {
@@ -29,7 +29,7 @@ class ErrorCard(Card):
     def __init__(self) -> None:
         super().__init__("MSE ÷ its first value")
         self.chart = Chart("epoch", key=False)
-        self.side = choice({"document_map": "Documents", "word_map": "Words"}, "small")
+        self.side = combo({"document_map": "Documents", "word_map": "Words"}, "small")
         self.header.addWidget(self.side)
         self.body.addWidget(self.chart)
 
@@ -63,11 +63,7 @@ class RecallCard(Card):
         self.chart.present(
             [
                 Series(
-                    brief(s.name),
-                    measures.RECALLS,
-                    s.curve,
-                    COLOURS[s.name],
-                    s.name in _BASELINES,
+                    brief(s.name), measures.RECALLS, s.curve, COLOURS[s.name], s.name in _BASELINES
                 )
                 for s in scores
             ]
@@ -89,23 +85,11 @@ class BoxCard(Card):
         for place, each in enumerate(scores):
             least, lower, median, upper, most = np.percentile(each.curve, [0, 25, 50, 75, 100])
             left, right = place - 0.28, place + 0.28
-            box: list[tuple[float, float]] = [
-                (place, lower),
-                (left, lower),
-                (left, upper),
-                (right, upper),
-                (right, lower),
-                (place, lower),
-            ]
-            strokes: list[list[tuple[float, float]]] = [
-                box,
-                [(left, median), (right, median)],
-                [(place, least), (place, lower)],
-                [(place, upper), (place, most)],
-            ]
-            x, y = np.array(
-                [point for stroke in strokes for point in (*stroke, (np.nan, np.nan))]
-            ).T
+            bottom, top, gap = (place, lower), (place, upper), (np.nan, np.nan)
+            box = [bottom, (left, lower), (left, upper), (right, upper), (right, lower), bottom]
+            bar = [(left, median), (right, median)]
+            whiskers = [(place, least), bottom, gap, top, (place, most)]
+            x, y = np.array([*box, gap, *bar, gap, *whiskers]).T
             series.append(Series(each.name, x, y, COLOURS[each.name]))
         self.chart.present(series)
         self.chart.set_ticks("bottom", [(at, brief(each.name)) for at, each in enumerate(scores)])

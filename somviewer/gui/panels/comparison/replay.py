@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider
 from somviewer.drawing.map_pictures import document_picture, word_picture
 from somviewer.drawing.picture import Overlay, Picture
 from somviewer.explore.annotated import AnnotatedModel
-from somviewer.gui.widgets.basic import Card, button
+from somviewer.gui.widgets.basic import Card, button, packed
 from somviewer.gui.widgets.hexmap import HexMap
 
 _FRAME_MS = 150
@@ -24,11 +24,8 @@ class Replay(Card):
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(lambda: self.slider.setValue(self.slider.value() + 1))
         self.slider.valueChanged.connect(self._redraw)
-        for widgets, stretch in (((self.documents, self.words), 1), ((self.play, self.slider), 0)):
-            row = QHBoxLayout()
-            for widget in widgets:
-                row.addWidget(widget)
-            self.body.addLayout(row, stretch)
+        self.body.addLayout(packed(QHBoxLayout(), self.documents, self.words), 1)
+        self.body.addLayout(packed(QHBoxLayout(), self.play, self.slider))
 
     def present(self, name: str, annotated: AnnotatedModel) -> None:
         """Another run appears at the same epoch."""
@@ -70,14 +67,13 @@ class Replay(Card):
         return self.slider.value() == self.slider.maximum()
 
     def _describe_documents(self, cell: int) -> str:
-        documents = (
-            self._annotated.documents_in(cell) if self._annotated and self._finished() else []
-        )
-        return "\n".join(document.heading[:70] for document in documents[:6])
+        if not (self._annotated and self._finished()):
+            return ""
+        model = self._annotated.model
+        typical = model.documents.take(model.documents_in(cell)[:6]).previews()
+        return "\n".join(document.heading[:70] for document in typical)
 
     def _describe_words(self, cell: int) -> str:
-        return (
-            "\n".join(self._annotated.words_in(cell)[:10])
-            if self._annotated and self._finished()
-            else ""
-        )
+        if not (self._annotated and self._finished()):
+            return ""
+        return "\n".join(self._annotated.words_in(cell)[:10])

@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QLineEdit, QWidget
 from somviewer.explore import layers
 from somviewer.explore.field import Field
 from somviewer.explore.fields import MOST_GROUPS
+from somviewer.gui.state.parts import Contrast
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Comparison
-from somviewer.gui.widgets.basic import choice, refill
+from somviewer.gui.widgets.basic import combo, packed, refill, set_key
 
-_PLAIN = {name: title for name, (title, _) in layers.PLAIN.items()}
-_PLAIN = {"density": "", layers.REGIONS: "Regions"} | _PLAIN | {"word:": "A word…"}
+_TITLES = {name: title for name, (title, _) in layers.PLAIN.items()}
+_PLAIN = {"density": _TITLES["density"], layers.REGIONS: "Regions", **_TITLES, "word:": "A word…"}
 DIFFERENCE = "difference:"
 
 
@@ -19,7 +19,7 @@ class LayerPicker(QWidget):
         super().__init__()
         self._state = state
         self.box, self.field, self.first, self.first_end, self.second, self.second_end = (
-            choice({}, "small") for _ in range(6)
+            combo({}, "small") for _ in range(6)
         )
         self.box.setToolTip("What the colours show")
         self.word = QLineEdit(placeholderText="Type a word to see where it is used")
@@ -27,8 +27,7 @@ class LayerPicker(QWidget):
         self._against, self._tos = QLabel("against"), [QLabel("to") for _ in range(2)]
         self._comparing = [self.field, self.first, self._tos[0], self.first_end, self._against]
         self._comparing += [self.second, self._tos[1], self.second_end]
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
+        row = packed(QHBoxLayout(self))
         for widget in (self.word, *self._comparing):
             row.addWidget(widget, 0 if isinstance(widget, QLabel) else 1)
         self._field: Field | None = None
@@ -47,14 +46,13 @@ class LayerPicker(QWidget):
         self._offer()
 
     def choose(self, layer: str) -> None:
-        self.box.setCurrentIndex(self.box.findData(layer))
+        set_key(self.box, layer)
         self._chosen()
 
     def _offer(self) -> None:
         self._runner.cancel()
         view = self._state.view
-        names = view.annotated.field_names if view.annotated else []
-        fields, before = {name: name for name in names}, self.box.currentData()
+        fields, before = {name: name for name in view.field_names}, self.box.currentData()
         plain = _PLAIN | ({"density": "Read so far"} if view.sought else {})
         refill(self.box, plain | fields | ({DIFFERENCE: "Compare groups…"} if fields else {}))
         refill(self.field, fields)
@@ -96,7 +94,7 @@ class LayerPicker(QWidget):
         wanted = self.box.currentData()
         if wanted == DIFFERENCE and self._field:
             spans = self._span(self.first, self.first_end), self._span(self.second, self.second_end)
-            wanted = Comparison(self._field.name, *spans)
+            wanted = Contrast(self._field.name, *spans)
         elif wanted == "word:":
             wanted = f"word:{self.word.text()}" if self.word.text().strip() else "density"
         self._state.update(colour_by=wanted)

@@ -9,7 +9,7 @@ from somviewer.evaluation.measures import RECALLS, precision_by_recall, ranks_of
 from somviewer.evaluation.trial import Trial
 from somviewer.gui.panels.plots.base import Plot
 from somviewer.gui.state.state import State
-from somviewer.gui.widgets.basic import choice, refill
+from somviewer.gui.widgets.basic import combo, refill, set_key
 from somviewer.progress import Progress
 from somviewer.util.arrays import Floats
 from somviewer.util.strings import counted
@@ -21,7 +21,7 @@ _MOST_TOPICS = 500
 class RecallPlot(Plot):
     def __init__(self, state: State) -> None:
         super().__init__("Precision by recall", curves.recall_chart(), state)
-        self.topic = choice({}, "small")
+        self.topic = combo({}, "small")
         self.topic.setMinimumContentsLength(8)
         self.topic.setToolTip("The topic whose documents count as relevant to this query")
         self.header.addWidget(self.topic)
@@ -30,7 +30,7 @@ class RecallPlot(Plot):
             "as more of the relevant documents are found (recall). Higher is better."
         )
         self._averages: list[Series] = []
-        self._asked = ""  # how many queries those are over
+        self._averaged_over = ""  # how many queries
         self._judge: LabelJudge | None = None  # of the map, once a worker has made it
         self._chosen = ""  # the user's topic
         self._runner = state.new_runner(delay=0.12)
@@ -67,22 +67,19 @@ class RecallPlot(Plot):
 
     def _judged(self, result: tuple[LabelJudge, Trial, list[Series]]) -> None:
         self._judge, trial, self._averages = result
-        self._asked = counted(len(trial.query_set.cases), f"{trial.kind} query")
+        self._averaged_over = counted(len(trial.query_set.cases), f"{trial.kind} query")
         self._redraw()
 
     def _judge_draft(self) -> None:
-        draft, external, ranking = (
-            self._state.view.draft,
-            self._state.view.external,
-            self._state.view.rank_by,
-        )
+        view = self._state.view
+        draft, external = view.draft, view.external
         if not (draft and (index := draft.index)) or self._runner.busy:
             return
 
         def work(progress: Progress) -> list[Series]:
             trial = index.derived(external.trial) if external else index.derived(LabelJudge).trial
-            own = ranking or index.encoder.settings.ranking
-            return curves.averages(trial, draft.row_map(), own, progress, _DRAFT_STRIDE)
+            ranking = view.rank_by or index.encoder.settings.ranking
+            return curves.averages(trial, draft.row_map(), ranking, progress, _DRAFT_STRIDE)
 
         if (external or index.collection.labelled) and not index.encoder.measurements:
             self._runner.run(work, self._drafted)
@@ -103,7 +100,7 @@ class RecallPlot(Plot):
         topics = list(self._judge.members)[:_MOST_TOPICS] if self._judge else []
         refill(self.topic, {"": "Its topic…"} | {name: name for name in topics + known})
         wanted = known[0] if known and self._chosen not in known else self._chosen
-        self.topic.setCurrentIndex(max(0, self.topic.findData(wanted)))
+        set_key(self.topic, wanted)
         self._present()
 
     def _present(self) -> None:
@@ -115,8 +112,8 @@ class RecallPlot(Plot):
         self.chart.present(series)
         reply = view.reply
         self.topic.setVisible(labelled and bool(reply and reply.answer.hits and not reply.verdicts))
-        starred = "from the hits you starred" * bool(series)
-        self.caption.setText(self._asked if self._averages else starred * (not labelled))
+        starred = "from the hits you starred" if series and not labelled else ""
+        self.caption.setText(self._averaged_over if self._averages else starred)
         if series:
             self.show_hint("")
         elif view.collection and not (labelled or view.external):

@@ -7,15 +7,17 @@ from somviewer.explore.annotated import TAG
 from somviewer.explore.fields import Fields
 from somviewer.explore.themes import ThemeTable
 from somviewer.gui.actions.commands import Commands
+from somviewer.gui.state.parts import Choice
 from somviewer.gui.state.state import State
-from somviewer.gui.state.view import Choice, ViewState
+from somviewer.gui.state.view import ViewState
 from somviewer.gui.widgets.basic import (
     Card,
     Line,
     button_for,
-    choice,
+    combo,
     on_context_menu,
     refill,
+    set_key,
     tool_row,
 )
 from somviewer.gui.widgets.heat_table import HeatTable
@@ -27,7 +29,7 @@ class ThemesPanel(Card):
     def __init__(self, state: State, commands: Commands) -> None:
         super().__init__("Themes")
         self._state, self._regions, self._shown_for = state, commands.regions, object()
-        self.of, self.by = choice(THEMES, "small"), choice({}, "small")
+        self.of, self.by = combo(THEMES, "small"), combo({}, "small")
         self.of.setAccessibleName("Themes are")
         self.by.setAccessibleName("Compare by")
         self.by.setMinimumContentsLength(13)
@@ -60,11 +62,11 @@ class ThemesPanel(Card):
 
     def _offer(self) -> None:
         view = self._state.view
-        names = view.annotated.field_names if view.annotated else []
+        names = view.field_names
         title = view.model.index.derived(Fields).title if view.model else str
         refill(self.by, {"": "Compare by…"} | {name: f"by {title(name)}" for name in names})
-        self.by.setCurrentIndex(self.by.findData(view.themes_by))
-        self.of.setCurrentIndex(self.of.findData(view.themes_of))
+        set_key(self.by, view.themes_by)
+        set_key(self.of, view.themes_of)
         self.by.setVisible(bool(names))
         self.of.setVisible(bool(view.work.tag_names) or view.themes_of == "tags")
         for widget in (self.count, self.tools):
@@ -81,14 +83,13 @@ class ThemesPanel(Card):
             "" if table.themes or table.noise else "Tag some documents to count them here."
         )
         self.caption.setText(f"{len(table.themes):,} in {counted(table.total, 'document')}")
-        key = ["A document counts for each theme that it has."] * bool(
-            table.counts.sum() > table.total
-        )
+        key = []
+        if table.counts.sum() > table.total:
+            key.append("A document counts for each theme that it has.")
         if crosstab := table.crosstab:
             key.append("Shares of each column; ▲ ▼ differ from the rest beyond chance.")
-            key += [f"{counted(crosstab.left_out, 'smaller group')} not shown."] * bool(
-                crosstab.left_out
-            )
+            if crosstab.left_out:
+                key.append(f"{counted(crosstab.left_out, 'smaller group')} not shown.")
         self.key.setText(" ".join(key))
         self.key.setVisible(bool(key))
         self._follow()
