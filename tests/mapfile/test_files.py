@@ -38,7 +38,8 @@ def run_sql(path, statement):
 def test_a_map_reopens_whole(tmp_path, options):
     built = Atlas.build(themed_documents(), **options)
     built.save(tmp_path / "a.somv")
-    opened = Atlas.open((tmp_path / "a.somv").rename(tmp_path / "moved #1?.somv"))
+    name = "moved #1%20.somv" if sys.platform == "win32" else "moved #1?.somv"
+    opened = Atlas.open((tmp_path / "a.somv").rename(tmp_path / name))
     assert (opened.info(), opened.settings, opened.words) == (
         built.info(),
         built.settings,
@@ -80,7 +81,7 @@ def test_a_query_reads_only_part_of_a_large_map(tmp_path, large, monkeypatch):
     ).query("comet")
 
 
-@pytest.mark.parametrize("platform", ["linux", "win32"])
+@pytest.mark.parametrize("platform", sorted({sys.platform, "win32"}))
 def test_a_large_map_works_on_after_its_file_is_replaced(
     tmp_path, atlas, saved, large, platform, monkeypatch
 ):
