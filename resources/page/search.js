@@ -1,11 +1,12 @@
-// Finding words as the window does. `rules` holds its patterns, and `stems` the forms of each word.
-function Searcher(rules, stems, documents) {
+// Finding words as the window does. `rules` holds its patterns, `stems` the forms of each word that
+// the texts use, and `endings` the other forms that a stemmer would take for the same word.
+function Searcher({ rules, stems, endings }, documents) {
   const pattern = (source, flags = "gv") => new RegExp(source, flags);
   const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   const overlooked = pattern(rules.overlooked, "gu"), address = pattern(rules.address, "gu"), tag = pattern(rules.tag, "gu");
   const part = pattern(`(?<word>\\*?${rules.word}(?:\\*(?:${rules.word})?)*)|(?<gap>${rules.gap})|.`, "gvs");
-  const folds = new Map(), prose = [];
-  let stemsOf;
+  const folds = new Map();
+  let stemsOf, prose, typical;
 
   function foldSign(sign) {
     if (!folds.has(sign)) {
@@ -22,25 +23,16 @@ function Searcher(rules, stems, documents) {
     return /@|&|:\/\/|www\.|<\//.test(whole) ? whole.replace(address, blank("\0")) : whole;
   }
 
-  // A word that no text has is stemmed like the known word that ends most like it, if any does.
-  function stemsLike(word) {
-    let best = [0, word];
-    for (const [known, [stem]] of stemsOf) {
-      let shared = 0, kept = 0;
-      while (shared < word.length && known.at(-1 - shared) === word.at(-1 - shared)) shared++;
-      while (kept < known.length && known[kept] === stem[kept]) kept++;
-      if (shared > best[0] && shared >= known.length - kept) best = [shared, word.slice(0, word.length - known.length + kept) + stem.slice(kept)];
-    }
-    const shortened = best[0] > 1 || word.length < 6 ? [] : [3, 2, 1].map((ending) => word.slice(0, -ending));
-    return [...shortened, word, best[1]].filter((stem) => Object.hasOwn(stems, stem)).slice(-1);
-  }
+  const stemsByEnding = (word) => endings.flatMap(([own, takers]) => own
+    .filter(([, ending]) => word.endsWith(ending))
+    .flatMap(([cut, ending]) => takers.filter((stem) => stem.length - cut + ending.length === word.length && word.startsWith(stem.slice(0, stem.length - cut)))));
 
   function formsOf(word) {
     if (!stemsOf) {
       stemsOf = new Map();
       for (const [stem, words] of Object.entries(stems)) for (const each of words) stemsOf.set(each, [...(stemsOf.get(each) ?? []), stem]);
     }
-    const own = rules.stopWords.includes(word) ? [] : stemsOf.get(word) ?? stemsLike(word);
+    const own = rules.stopWords.includes(word) ? [] : stemsOf.get(word) ?? stemsByEnding(word);
     return [...new Set([word, ...own.flatMap((stem) => stems[stem])])];
   }
 
@@ -53,11 +45,11 @@ function Searcher(rules, stems, documents) {
       return { shown, isWanted, isAddress: true, pattern: pattern(`(?<!\\w(?=\\w))${escaped(text)}(?![\\w-]|\\.\\w)`, "gu") };
     let parts = [...text.matchAll(part)].map((found) => ({ ...found.groups, text: found[0] }));
     parts = parts.every((own) => own.gap) ? [{ text }] : parts.filter((own, at) => !own.gap || (at && at < parts.length - 1));
-    const forms = parts.length === 1 && parts[0].word && !isQuoted && !text.includes("*") && formsOf(parts[0].word.replace(/'s$/, ""));
+    const forms = parts.length === 1 && parts[0].word && !isQuoted && !text.includes("*") && formsOf(parts[0].word);
     const source = parts.map((own, at) => {
       if (own.gap) return `(?:${rules.between})${parts[at - 1].word && parts[at + 1].word ? "+" : "*?"}`;
       if (!own.word) return escaped(own.text);
-      const letters = forms ? forms.map(escaped).join("|") : own.word.split(/\*+/).map(escaped).join(`${rules.letter}{0,40}`);
+      const letters = forms ? forms.map((form) => (form === "not" ? `not|${rules.letter}+n't` : escaped(form))).join("|") : own.word.split(/\*+/).map(escaped).join(`${rules.letter}{0,40}`);
       return (at ? rules.start + letters : whole(letters)) + rules.end;
     });
     const others = forms ? forms.slice(1) : [];
@@ -65,45 +57,64 @@ function Searcher(rules, stems, documents) {
     return { shown: shown + also, isWanted, pattern: pattern(source.join(""), "gvs") };
   }
 
-  // Alternatives, in each of which all terms must hold.
-  function parse(query) {
-    const tokens = [...query.replaceAll("?", " ").matchAll(/(-(?=[^\s\d-]))?(?:["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»()]+))/gu)];
-    const alternatives = [[]];
-    let isWanted = true;
-    tokens.forEach(([, minus, phrase, word], at) => {
-      const operator = /^(and|or)$/.test(word) && at && at < tokens.length - 1 ? word.toUpperCase() : word;
-      if (operator === "OR") alternatives.push([]);
-      else if (operator === "NOT") isWanted = false;
-      else if (operator !== "AND" && fold(phrase ?? word).trim()) {
-        alternatives.at(-1).push(term((phrase ?? word).trim(), word === undefined, isWanted && !minus));
-        isWanted = true;
+  // A tree of { any }, { all }, { not } and terms, which are also put in `terms`. Stray operators are passed over.
+  function parse(query, terms) {
+    const tokens = [...query.replaceAll("?", " ").matchAll(/["“”„«»]([^"“”„«»]*)["“”„«»]?|-(?=[^\s\d-])|[()]|[^\s"“”„«»()]+/gu)]
+      .map(([text, phrase], at, all) => ({ phrase, text: /^(and|or)$/.test(text) && at && at < all.length - 1 ? text.toUpperCase() : text }));
+
+    function operand(isWanted) {
+      const { text = "AND", phrase } = tokens.shift() ?? {};
+      if (text === "(") return alternatives(isWanted, ")");
+      if (text === "NOT" || text === "-") {
+        const not = operand(!isWanted);
+        return not && { not };
       }
-    });
-    return alternatives.filter((terms) => terms.length);
+      if (["AND", "OR", ")"].includes(text) || !fold(phrase ?? text).trim()) return null;
+      terms.push(term((phrase ?? text).trim(), phrase !== undefined, isWanted));
+      return terms.at(-1);
+    }
+
+    function alternatives(isWanted, end) {
+      const groups = [[]];
+      while (tokens.length && tokens[0].text !== end) {
+        if (tokens[0].text === "OR") groups.push([]);
+        groups.at(-1).push(operand(isWanted));
+      }
+      tokens.shift();
+      const any = groups.map((own) => ({ all: own.filter(Boolean) })).filter(({ all }) => all.length);
+      return any.length ? { any } : null;
+    }
+
+    return alternatives(true);
   }
+
+  const inWords = ({ any, all, not, shown }, isInside) => shown ?? (not ? `not ${inWords(not, true)}`
+    : all ? all.map((part) => inWords(part, true)).join(" and ")
+    : isInside ? `(${inWords({ any })})` : any.map((part) => inWords(part)).join(", or "));
 
   const content = ({ title, passages }) => `${title}\0${passages.map(({ text }) => text).join(" ")}`;
 
-  // Each found document's BM25 score.
-  function scores(alternatives) {
-    if (!prose.length) for (const each of documents) prose.push(proseOf(content(each)));
-    const typical = prose.reduce((sum, text) => sum + text.length, 0) / prose.length, found = new Map();
-    for (const terms of alternatives) {
-      let left = documents.map((each) => [each, 0]);
-      for (const { pattern, isWanted, isAddress } of terms) {
-        const uses = left.map(([each]) => (isAddress ? fold(content(each)) : prose[each.number]).match(pattern)?.length ?? 0);
-        const rarity = Math.log(1 + left.length / (1 + uses.filter(Boolean).length));
-        left = left.flatMap(([each, score], at) => (Boolean(uses[at]) !== isWanted ? []
-          : [[each, score + rarity * uses[at] / (uses[at] + 0.375 + 1.125 * prose[each.number].length / typical)]]));
-      }
-      for (const [each, score] of left) found.set(each, (found.get(each) ?? 0) + score);
+  // The BM25 score of each of these documents that is found.
+  function scores({ any, all, not, pattern, isAddress }, among) {
+    const found = new Map(), add = (each, score) => found.set(each, (found.get(each) ?? 0) + score);
+    if (any) for (const part of any) scores(part, among).forEach((score, each) => add(each, score));
+    else if (all) {
+      const own = all.map((part) => { const kept = scores(part, among); among = [...kept.keys()]; return kept; });
+      for (const each of among) for (const kept of own) add(each, kept.get(each));
+    } else if (not) {
+      const unwanted = scores(not, among);
+      for (const each of among) if (!unwanted.has(each)) add(each, 0);
+    } else {
+      const uses = among.map((each) => (isAddress ? fold(content(each)) : prose[each.number]).match(pattern)?.length ?? 0);
+      const rarity = Math.log(1 + among.length / (1 + uses.filter(Boolean).length));
+      among.forEach((each, at) => uses[at] && add(each, rarity * uses[at] / (uses[at] + 0.375 + 1.125 * prose[each.number].length / typical)));
     }
     return found;
   }
 
   // Where the wanted terms stand in a text, ascending.
-  function spans(alternatives, text) {
-    const own = proseOf(text), found = alternatives.flat().filter((each) => each.isWanted).flatMap((each) =>
+  function spans(terms, text) {
+    const own = proseOf(text), found = terms.filter((each) => each.isWanted).flatMap((each) =>
       [...(each.isAddress ? fold(text) : own).matchAll(each.pattern)].map((match) => [match.index, match.index + match[0].length]));
     found.sort((a, b) => a[0] - b[0]);
     if (!found.length || !/[^\0-\x7f]/.test(text)) return found;
@@ -113,11 +124,10 @@ function Searcher(rules, stems, documents) {
   }
 
   return (query) => {
-    const alternatives = parse(query);
-    return alternatives.length ? {
-      scores: scores(alternatives),
-      spans: (text) => spans(alternatives, text),
-      shown: alternatives.map((terms) => terms.map((each) => (each.isWanted ? "" : "not ") + each.shown).join(" and ")).join(", or "),
-    } : null;
+    const terms = [], tree = parse(query, terms);
+    if (!tree) return null;
+    prose ??= documents.map((each) => proseOf(content(each)));
+    typical ??= prose.reduce((sum, text) => sum + text.length, 0) / prose.length;
+    return { scores: scores(tree, documents), spans: (text) => spans(terms, text), shown: inWords(tree) };
   };
 }

@@ -11,8 +11,8 @@ const documents = data.documents.map(([title, date, labels, tags, own], number) 
   return each;
 });
 const passages = documents.flatMap((each) => each.passages);
-const searchFor = Searcher(data.rules, data.stems, documents);
-let state = {}, search = null, found = passages, density, lit, isTyping = false, zooming;
+const searchFor = Searcher(data, documents);
+let state = {}, search = null, found = passages, density, lit, isTyping = false, zooming, step;
 
 function add(parent, tag, text = "", attributes = {}) {
   const node = document.createElementNS(parent.namespaceURI, tag);
@@ -29,12 +29,14 @@ const regionLink = (region) => address({ ...NOWHERE, region });
 const readerLink = ({ owner, at }) => address({ doc: owner.number, at: at || "" });
 
 function go(changes, typed = false) {
+  if (address(changes) === address({})) return;
   history[typed && isTyping ? "replaceState" : "pushState"](null, "", address(changes));
   show();
   isTyping = typed;
 }
 
 function show() {
+  places.set(step, [list.scrollTop, scrollY]);
   const before = state, given = new URLSearchParams(location.hash.slice(1));
   state = Object.fromEntries([...FILTERS, "region", "cell", "doc", "at", "zoom"].map((name) => [name, given.get(name) ?? ""]));
   for (const [name, items] of [["region", regions], ["cell", data.regionOfCell], ["doc", documents]])
@@ -45,15 +47,27 @@ function show() {
     controls[name].value = state[name];
     controls[name].classList.toggle("set", state[name] !== "");
   }
-  if (changed("q")) search = searchFor(state.q);
+  if (changed("q")) search = data.searched ? searchFor(state.q) : null;
   if (changed(...FILTERS)) filter();
   if (changed(...FILTERS, "region", "cell")) showList();
+  keepPlace();
   if (changed("q", "doc", "at")) showDocument(before.doc);
   map.choose(state.doc ? documents[state.doc].passages.map(({ cell }) => cell) : state.cell ? [+state.cell] : map.cellsOf[state.region] ?? []);
   map.look(state.zoom);
   map.relink();
   describe(-1);
   isTyping = false;
+}
+
+// Back returns to where a list was left. Each step of the history has a number for that.
+const places = new Map();
+history.scrollRestoration = "manual";
+
+function keepPlace() {
+  if (!history.state) history.replaceState(Math.random(), "");
+  const [inList, inPage] = places.get(step = history.state) ?? [list.scrollTop, scrollY];
+  list.scrollTop = inList;
+  scrollTo(0, inPage);
 }
 
 // What is found
@@ -180,7 +194,7 @@ function showDocument(previous) {
     return heading;
   });
   reader.scrollTop = 0;
-  if (state.at) nodes[state.at]?.scrollIntoView();
+  if (state.at) nodes[+state.at]?.scrollIntoView();
   reader.focus({ preventScroll: true });
 }
 
@@ -208,12 +222,18 @@ const map = MapView(data, {
   moved(zoom) {
     state.zoom = zoom;
     clearTimeout(zooming);
-    zooming = setTimeout(() => history.replaceState(null, "", address({})), 150); // Safari limits how often
+    zooming = setTimeout(() => history.replaceState(step, "", address({})), 150); // Safari limits how often
   },
 });
 
 let typing;
-controls.onsubmit = (event) => { event.preventDefault(); controls.q.blur(); };
+controls.onsubmit = (event) => {
+  event.preventDefault();
+  clearTimeout(typing);
+  go({ q: controls.q.value }, true);
+  isTyping = false;
+  controls.q.blur();
+};
 controls.oninput = ({ target }) => {
   clearTimeout(typing);
   typing = setTimeout(() => go({ [target.name]: target.value, ...ANOTHER_LIST }, target === controls.q), target === controls.q ? 180 : 0);

@@ -73,7 +73,7 @@ def write(request: Request, path: Path, progress: Progress) -> str:
         "documents": documents,
         "searched": _SEARCHED.get(request.text, "").format(model.unit),
         "rules": page_search.rules(analyser),
-        "stems": page_search.stems(texts, model.index.rows.languages[rows], analyser),
+        **page_search.forms(texts, model.index.rows.languages[rows], analyser, progress),
     }
     holds = _holds(request, rows)
     page = Template(_resource("page.html")).substitute(

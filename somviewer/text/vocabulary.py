@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count, takewhile
-from operator import eq
+from itertools import chain, count
 from typing import Protocol
 
 import numpy as np
@@ -26,6 +25,7 @@ from somviewer.text.tokens import Blocks, TokenBlock, Tokens, tokenise
 from somviewer.text.words import MARKED
 from somviewer.util.arrays import Flags, Ints, Sparse, every_nth, tally
 from somviewer.util.parallel import chunks, in_order
+from somviewer.util.strings import shared_start
 
 _BLOCKS_FOR_CONTEXT = 40
 
@@ -86,7 +86,7 @@ class Vocabulary:
             return forms
 
         def likeness(term: int) -> int:
-            return sum(takewhile(bool, map(eq, f"{plain} ", f"{folded(self.words[term])} ")))
+            return shared_start(f"{plain} ", f"{folded(self.words[term])} ")
 
         closest = max(forms, key=likeness, default=0)
         return {

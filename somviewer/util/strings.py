@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
+from operator import eq
 
 # The scripts that are written without spaces, as the inside of a `regex` character class.
 CHINESE_AND_JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
@@ -52,3 +54,8 @@ class DistinctNames:
 def storable(text: str) -> str:
     """Without the lone surrogates that JSON escapes and file names can hold."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def shared_start(first: str, second: str) -> int:
+    """Its length."""
+    return sum(takewhile(bool, map(eq, first, second)))

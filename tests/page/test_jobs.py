@@ -153,6 +153,21 @@ def test_back_and_reload_keep_each_view_and_a_new_list_starts_at_its_top(page, a
     expect(page.locator("#list h2")).to_contain_text("by region")
 
 
+def test_back_returns_to_the_last_search_and_to_the_place_in_a_list(page):
+    for words in "the", "harbour":
+        page.fill("[name=q]", words)
+        page.press("[name=q]", "Enter")
+        expect(page.locator(".note")).to_contain_text(f"for {words}")
+    page.keyboard.press("Escape")  # which changes nothing, and so is no step
+    page.go_back()
+    expect(page.locator(".note")).to_contain_text("for the.")
+    (entry := page.locator(".entry").nth(40)).scroll_into_view_if_needed()
+    page.evaluate("location.hash = 'region=1'")
+    expect(page.locator("#list h2")).to_be_in_viewport()
+    page.go_back()
+    expect(entry).to_be_in_viewport()
+
+
 def test_zoom_stays_in_the_address_and_names_stay_readable(page, screen):
     whole, (x, y) = width_seen(page), (150, 300)
     if screen == "phone":
