@@ -59,13 +59,13 @@ function Searcher({ rules, stems, endings }, documents) {
 
   // A tree of { any }, { all }, { not } and terms, which are also put in `terms`. Stray operators are passed over.
   function parse(query, terms) {
-    const tokens = [...query.replaceAll("?", " ").matchAll(/["“”„«»]([^"“”„«»]*)["“”„«»]?|-(?=[^\s\d-])|[()]|[^\s"“”„«»()]+/gu)]
-      .map(([text, phrase], at, all) => ({ phrase, text: /^(and|or)$/.test(text) && at && at < all.length - 1 ? text.toUpperCase() : text }));
+    const tokens = [...query.replaceAll("?", " ").matchAll(/["“”„«»]([^"“”„«»]*)["“”„«»]?|(-)(?=[^\s\d-])|[()]|[^\s"“”„«»()]+/gu)]
+      .map(([text, phrase, minus], at, all) => ({ phrase, text: minus ? "NOT" : /^(and|or)$/.test(text) && at && at < all.length - 1 ? text.toUpperCase() : text }));
 
     function operand(isWanted) {
       const { text = "AND", phrase } = tokens.shift() ?? {};
       if (text === "(") return alternatives(isWanted, ")");
-      if (text === "NOT" || text === "-") {
+      if (text === "NOT") {
         const not = operand(!isWanted);
         return not && { not };
       }

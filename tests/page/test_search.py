@@ -23,7 +23,7 @@ SEARCHES = [
     *("strasse", "cooperation", "ecole", "example.org", "ann@example.org", "example", "200"),
     *("1,200.50", "C++", "😍", "br", "東京", "the", '"on the"', "ferry -night", "ferry NOT night"),
     *("cafe OR dollars", "ferry and aid", "time*", "*tables", "planet", "orbits comet", "zzz"),
-    *("dollar", "sailed", "nightly", "aiding", "plane", "mane", "costing", "not", "not sail"),
+    *("dollar", "sailed", "nightly", "aiding", "plane", "mane", "costing", "not", "night - ferry"),
     *("(cafe OR dollars) night", "ferry -(aid OR sail)", "NOT (ferry -night) cafe", "(ferry"),
 ]
 
