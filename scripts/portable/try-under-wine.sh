@@ -24,7 +24,8 @@ wineserver --wait
 ld -m i386pep --shared --entry 0 scripts/portable/bcryptprimitives.def \
     -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
 export SOMVIEWER_PORTABLE="Z:$work/Łódź & 東京/somviewer" PYTHONSAFEPATH=1
-export QT_QPA_FONTDIR="Z:/usr/share/fonts/truetype/dejavu" # or `offscreen` has no fonts
+# `offscreen` has no fonts but these. Wine passes Qt's variables on only with its prefix.
+export WINEQT_QPA_FONTDIR="Z:/usr/share/fonts/truetype/dejavu"
 export HF_HUB_DISABLE_SYMLINKS=1 # Wine 8 reports success, but makes none
 # Python under Wine cannot write to a file that the shell opened, hence the pipe.
 xvfb-run -a bash -o pipefail -c 'wine "$@" 2>&1 </dev/null | cat' - "$work/python/python.exe" \

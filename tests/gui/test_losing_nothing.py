@@ -129,7 +129,8 @@ def test_a_map_without_a_file_is_kept_offered_and_discarded(new_user, notes, hom
     first.ask("a private query")
     first.window.close()
     first.answer("Keep for later")
-    assert not first.window.isVisible() and (home / "recovery").stat().st_mode & 0o077 == 0
+    assert not first.window.isVisible()
+    assert sys.platform == "win32" or (home / "recovery").stat().st_mode & 0o077 == 0
 
     second = new_user()
     second.window.files.start([write_folder(tmp_path / "other", themed_documents(2))])
