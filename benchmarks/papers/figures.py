@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from benchmarks.papers.runs import Runs
 from somviewer.algorithms import ALGORITHMS
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.chart import Chart, Series
 from somviewer.drawing.map_pictures import document_picture, word_picture
 from somviewer.drawing.picture import Label, Overlay, Picture
@@ -119,7 +119,7 @@ def _save(name: str, cards: Sequence[QWidget], width: int, height: int) -> None:
     for card in cards:
         card.setFixedSize(width, height)
         row.addWidget(card)
-    theme.apply(theme.LIGHT, sheet)
+    scheme.apply(scheme.LIGHT, sheet)
     sheet.show()
     QApplication.processEvents()
     sheet.grab().save(str(FOLDER / f"{name}.png"))

@@ -11,7 +11,7 @@ from somviewer.corpus.collection import Collection, TableLayout
 from somviewer.corpus.file import File
 from somviewer.corpus.findings import Finding, Unreadable
 from somviewer.corpus.gather import checked, gather
-from somviewer.corpus.reading import READERS, read_entries
+from somviewer.corpus.reading import SUFFIXES, read_entries
 from somviewer.corpus.tables import records
 from somviewer.corpus.tables.flattening import as_text, flattened
 from somviewer.corpus.walk import fingerprints, sources_at, walk
@@ -87,7 +87,7 @@ def read_text(path: Path) -> str:
 def _is_path(item: object) -> bool:
     """In a list, a string is a text unless it names a file or is spelled like one."""
     if isinstance(item, str) and 0 < len(item) < 1000 and item.strip("./"):
-        spelled = " " not in item and (Path(item).suffix.lower() in READERS or item.endswith("/"))
+        spelled = " " not in item and (Path(item).suffix.lower() in SUFFIXES or item.endswith("/"))
         return spelled or os.path.exists(item)  # noqa: PTH110 (Path.exists raises on long texts)
     return isinstance(item, os.PathLike)
 

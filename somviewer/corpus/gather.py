@@ -10,7 +10,7 @@ import numpy as np
 
 from somviewer.corpus.collection import Collection, TableLayout
 from somviewer.corpus.findings import NEEDS_OCR, FileStart, Finding, Remark
-from somviewer.corpus.reading import READERS
+from somviewer.corpus.reading import SUFFIXES
 from somviewer.corpus.tables.roles import check_named
 from somviewer.documents import Document, Skipped
 from somviewer.errors import OnlyScans, SomviewerError
@@ -100,4 +100,4 @@ def _nothing_found(name: str, skipped: Sequence[Skipped]) -> str:
     lines += [f"  {item.source}: {item.reason}" for item in skipped[:5]]
     if skipped[5:]:
         lines.append(f"  and {counted(len(skipped) - 5, 'other')}")
-    return "\n".join([*lines, f"These formats are read: {' '.join(READERS)}"])
+    return "\n".join([*lines, f"These formats are read: {' '.join(SUFFIXES)}"])

@@ -30,7 +30,7 @@ from somviewer.progress import Progress
 from somviewer.settings import ReadOptions
 from somviewer.util.files import check_room
 
-READERS = (*formats.BY_SUFFIX, *ARCHIVES)
+SUFFIXES = (*formats.BY_SUFFIX, *ARCHIVES)
 
 _AHEAD = 32  # files that are handed to the subprocesses before their turn
 _POLL_SECONDS = 0.05

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 
 Ticks = Sequence[tuple[float, str]]
 
@@ -20,13 +20,13 @@ class Series:
     name: str
     x: ArrayLike
     y: ArrayLike
-    colour: str  # as `theme.colour` takes it
+    colour: str  # as `scheme.colour` takes it
     dashed: bool = False
     dots: float = 0  # their size, if they stand in place of a line
     width: float = 2
 
     def pen(self) -> QPen:
-        pen = QPen(theme.colour(self.colour), 1.5 if self.dashed else self.width)
+        pen = QPen(scheme.colour(self.colour), 1.5 if self.dashed else self.width)
         pen.setStyle(Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         if self.dots:
@@ -66,22 +66,22 @@ class Chart(QWidget):
             style: dict[str, object] = {"pen": each.pen(), "symbol": None}
             if each.dots:
                 style = {"pen": None, "symbol": "o", "symbolSize": each.dots, "symbolPen": None}
-                style["symbolBrush"] = theme.colour(each.colour)
+                style["symbolBrush"] = scheme.colour(each.colour)
             curve.setData(np.asarray(each.x), np.asarray(each.y), connect="finite", **style)
         for curve in self._curves[len(series) :]:
             curve.setData([], [])
-        self._remark.setText(self.corner, color=theme.current().muted)
+        self._remark.setText(self.corner, color=scheme.current().muted)
         self.update()
 
     def set_ticks(self, side: str, ticks: Ticks) -> None:
         self._ticks[side] = ticks
         self.plot.getAxis(side).setTicks([ticks])
         if side == "left":  # pyqtgraph finds the room for long labels only after it has drawn them
-            advance = QFontMetrics(theme.font(0.85)).horizontalAdvance
+            advance = QFontMetrics(scheme.font(0.85)).horizontalAdvance
             self.plot.getAxis(side).setWidth(12 + max(advance(text) for _, text in ticks))
 
     def twin(self) -> "Chart":
-        """The same lines on the same axes, in the theme of the moment and with a key."""
+        """The same lines on the same axes, in the colours of the moment and with a key."""
         chart = Chart(self.x_name, not self._ticks or self._key)
         chart.corner = self.corner or self.note
         for side, ticks in self._ticks.items():
@@ -105,8 +105,8 @@ class Chart(QWidget):
     def draw(self, painter: QPainter, area: QRectF, title: str) -> None:
         """Onto a page. pyqtgraph's own SVG exporter fails on plain line plots."""
         line = self.fontMetrics().height()
-        painter.setFont(theme.font(bold=True))
-        painter.setPen(theme.colour("ink"))
+        painter.setFont(scheme.font(bold=True))
+        painter.setPen(scheme.colour("ink"))
         painter.drawText(area, Qt.AlignmentFlag.AlignTop, title)
         inner = area.adjusted(0, 1.5 * line, 0, -1.5 * line)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -120,29 +120,32 @@ class Chart(QWidget):
     def _paint_key(self, painter: QPainter, area: QRectF) -> None:
         strip = area.adjusted(0, area.height() - self.fontMetrics().height(), 0, 0)
         centred = Qt.AlignmentFlag.AlignVCenter
-        painter.setFont(theme.font(0.9))
+        painter.setFont(scheme.font(0.9))
         advance, middle = painter.fontMetrics().horizontalAdvance, strip.center().y()
-        painter.setPen(theme.colour("muted"))
+        painter.setPen(scheme.colour("muted"))
         painter.drawText(strip, centred, self.note)
         for each in [own for own in self.series if own.name and self._key]:
             painter.setPen(each.pen())
             left, right = (strip.left() + x for x in ((7, 8) if each.dots else (0, 12)))
             painter.drawLine(QPointF(left, middle), QPointF(right, middle))
-            painter.setPen(theme.colour("muted"))
+            painter.setPen(scheme.colour("muted"))
             painter.drawText(strip.adjusted(16, 0, 0, 0), centred, each.name)
             strip.setLeft(strip.left() + advance(each.name) + 26)
         if strip.width() > advance(f"{self.note}  {self.x_name}"):
             painter.drawText(strip, centred | Qt.AlignmentFlag.AlignRight, self.x_name)
 
     def _restyle(self) -> None:
-        colours = theme.current()
+        colours = scheme.current()
         self.plot.setBackground(colours.card)
         for side in ("left", "bottom"):
             axis = self.plot.getAxis(side)
             axis.setPen(colours.border)
             axis.setTextPen(colours.muted)
             axis.setStyle(
-                tickFont=theme.font(0.85), maxTickLevel=0, tickLength=0, hideOverlappingLabels=False
+                tickFont=scheme.font(0.85),
+                maxTickLevel=0,
+                tickLength=0,
+                hideOverlappingLabels=False,
             )
             axis.setTickDensity(1.3)
         self.present(self.series)

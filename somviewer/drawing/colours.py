@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.explore.layers import Layer
 from somviewer.util.arrays import Floats, Ints
 from somviewer.util.strings import one_line
@@ -48,24 +48,24 @@ def _levels(shares: Floats) -> Ints:
 
 def legend_height(layer: Layer, width: float) -> float:
     lines = 1 + max((line for line, *_ in _class_entries(layer, width)), default=0)
-    return lines * QFontMetricsF(theme.font(0.9)).height() + 5
+    return lines * QFontMetricsF(scheme.font(0.9)).height() + 5
 
 
 def paint_legend(painter: QPainter, layer: Layer, keys: dict[str, str], area: QRectF) -> None:
     """`keys` say what the marks of each colour mean. They are shown as far as there is room."""
-    painter.setFont(theme.font(0.9))
+    painter.setFont(scheme.font(0.9))
     advance = painter.fontMetrics().horizontalAdvance
-    height = QFontMetricsF(theme.font(0.9)).height()
+    height = QFontMetricsF(scheme.font(0.9)).height()
     row, used = QRectF(area.left(), area.top() + 4, area.width(), height), 0.0
 
     def write(text: str, left: float, line: int = 0) -> float:
-        painter.setPen(theme.colour("muted"))
+        painter.setPen(scheme.colour("muted"))
         painter.drawText(row.translated(left, line * height), _CENTRED, text)
         return left + advance(text)
 
     def keyed(colour: str, text: str, left: float, line: int = 0) -> float:
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(colour))
+        painter.setBrush(scheme.colour(colour))
         painter.drawEllipse(QPointF(row.left() + left + 4, row.center().y() + line * height), 4, 4)
         return write(text, left + 13, line)
 
@@ -76,8 +76,8 @@ def paint_legend(painter: QPainter, layer: Layer, keys: dict[str, str], area: QR
         left = write(layer.key[0], 0) + 6
         bar = QRectF(row.left() + left, row.center().y() - 4, min(90, area.width() / 6), 8)
         ramp = QLinearGradient(bar.topLeft(), bar.topRight())
-        ramp.setStops([(float(at), theme.colour(end)) for at, end in enumerate(_ends(layer))])
-        painter.setPen(theme.colour("line"))
+        ramp.setStops([(float(at), scheme.colour(end)) for at, end in enumerate(_ends(layer))])
+        painter.setPen(scheme.colour("line"))
         painter.setBrush(ramp)
         painter.drawRoundedRect(bar, 4, 4)
         used = write(layer.key[1], left + bar.width() + 6)
@@ -90,7 +90,7 @@ def paint_legend(painter: QPainter, layer: Layer, keys: dict[str, str], area: QR
 
 def _class_entries(layer: Layer, width: float) -> list[tuple[int, float, str]]:
     """Each class's line, left edge and name."""
-    metrics, entries, line, left = QFontMetricsF(theme.font(0.9)), [], 0, 0.0
+    metrics, entries, line, left = QFontMetricsF(scheme.font(0.9)), [], 0, 0.0
     for name in [*layer.key, *filter(None, [layer.rest])] if layer.palette == "classes" else ():
         text = metrics.elidedText(one_line(name), Qt.TextElideMode.ElideRight, _LONGEST_NAME)
         length = metrics.horizontalAdvance(text) + 13
@@ -108,11 +108,11 @@ def _ends(layer: Layer) -> tuple[str, str]:
 
 
 def _channels(colour: str) -> Floats:
-    shade = theme.colour(colour)
+    shade = scheme.colour(colour)
     return np.array([shade.red(), shade.green(), shade.blue()], float)
 
 
 def _class_colours(layer: Layer) -> list[str]:
     """The last is for the cells of no class."""
     hues = layer.hues[: len(layer.key)] if layer.palette == "classes" else layer.hues
-    return [*(theme.CLASSES[hue] for hue in hues), "faint"]
+    return [*(scheme.CLASSES[hue] for hue in hues), "faint"]

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.chart import Chart
 from somviewer.drawing.painting import map_area, paint_picture
 from somviewer.drawing.picture import Overlay, Picture, Viewport
@@ -81,7 +81,7 @@ def of_planes(planes: dict[str, Picture], overlay: Overlay, caption: str) -> Fig
             corner = area.topLeft() + QPointF(column, row) * _PLANE
             box = QRectF(corner.x(), corner.y(), _PLANE - 16, 20)
             painter.setClipping(False)
-            painter.setFont(theme.font(bold=True))
+            painter.setFont(scheme.font(bold=True))
             write(painter, box, title, "ink")
             paint_picture(
                 painter, picture, overlay, box.adjusted(0, 20, 0, _PLANE - 32), exact=True
@@ -105,13 +105,13 @@ def worth_calling(picture: Picture, overlay: Overlay, seen: Viewport | None) -> 
 def _call_out(
     painter: QPainter, picture: Picture, cells: Sequence[int], view: Viewport, area: QRectF
 ) -> None:
-    line = QFontMetricsF(theme.font(0.92)).height()
+    line = QFontMetricsF(scheme.font(0.92)).height()
     for place, (letter, cell) in enumerate(zip(ascii_lowercase, cells, strict=False)):
         top = area.top() + (place + 0.5) * area.height() / len(cells) - line * _LINES / 2
-        painter.setFont(theme.font(bold=True))
+        painter.setFont(scheme.font(bold=True))
         paint_badge(painter, view.centres(picture.lattice, [cell])[0], _BADGE, letter)
         paint_badge(painter, QPointF(area.left() + 2 * _BADGE, top + line / 2), _BADGE, letter)
-        painter.setFont(theme.font(0.92))
+        painter.setFont(scheme.font(0.92))
         box = QRectF(area.left() + 3.6 * _BADGE, top, area.width() - 3.6 * _BADGE, line)
         for text in (picture.contents(cell) if picture.contents else [])[:_LINES]:
             write(painter, box, text, "ink")

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QRegion
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.picture import Label, Overlay, Picture, Viewport
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -58,13 +58,13 @@ def place_labels(
 
 
 def paint_labels(painter: QPainter, picture: Picture, overlay: Overlay, view: Viewport) -> None:
-    colours = theme.current()
+    colours = scheme.current()
     roomy = picture.contents and view.scale >= _ROOMY_CELL
     for box, text, strong in (
         _contents(picture, view) if roomy else place_labels(picture, overlay, view)
     ):
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.translucent(colours.card, 0.88))
+        painter.setBrush(scheme.translucent(colours.card, 0.88))
         painter.drawRoundedRect(box, 5, 5)
         painter.setPen(QColor(colours.ink))
         painter.setFont(_font(strong, view))
@@ -101,7 +101,7 @@ def _marked_first(picture: Picture, overlay: Overlay, view: Viewport) -> Sequenc
 
 def _font(strong: bool, view: Viewport) -> QFont:
     roomy = min(view.area.width(), view.area.height()) > 480
-    return theme.font((1 if roomy else 0.88) if strong else 0.85, bold=strong)
+    return scheme.font((1 if roomy else 0.88) if strong else 0.85, bold=strong)
 
 
 def _within(box: QRectF, area: QRectF) -> QRectF:

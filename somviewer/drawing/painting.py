@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.colours import Colours, cell_colours, legend_height, paint_legend
 from somviewer.drawing.labels import paint_labels
 from somviewer.drawing.picture import Overlay, Picture, Viewport
@@ -40,7 +40,7 @@ def paint_picture(
         painter, picture.colouring, keys, QRectF(view.area.bottomLeft(), area.bottomRight())
     )
     painter.setClipRect(view.area)
-    lattice, colours = picture.lattice, theme.current()
+    lattice, colours = picture.lattice, scheme.current()
     borders = picture.borders or (np.zeros(0, int),) * 2
     cells = np.arange(lattice.cells) if exact else view.cells(lattice, _MOST_POLYGONS)
     are_fine = not exact and len(view.sees(lattice.positions[borders[0]])) > _MOST_LINES
@@ -72,7 +72,7 @@ def paint_outline(
     colour: str,
     width: float,
 ) -> None:
-    strokes = [(theme.current().card, width + 2), (colour, width)]
+    strokes = [(scheme.current().card, width + 2), (colour, width)]
     _outline(painter, lattice, _rim(lattice, cells), view, strokes)
 
 
@@ -85,14 +85,14 @@ def _rim(lattice: Lattice, cells: frozenset[int]) -> tuple[Ints, ...]:
 
 
 @lru_cache(maxsize=4)
-def _colours(picture: Picture, overlay: Overlay, _: theme.Theme) -> Colours:
-    """The theme is only a key of the cache."""
+def _colours(picture: Picture, overlay: Overlay, _: scheme.Scheme) -> Colours:
+    """The scheme is only a key of the cache."""
     return cell_colours(picture.colouring, overlay.glow, overlay.every_glow_counts)
 
 
 @lru_cache(maxsize=4)
 def _image(
-    picture: Picture, overlay: Overlay, colours: theme.Theme, with_borders: bool
+    picture: Picture, overlay: Overlay, colours: scheme.Scheme, with_borders: bool
 ) -> tuple[QImage, QRectF]:
     """With the box that it covers."""
     cells, box = _cell_image(picture.lattice)
@@ -111,7 +111,7 @@ def _fill(
     size = view.scale - min(2.5, max(0.6, view.scale * 0.05))
     shape = QPolygonF([QPointF(x, y) for x, y in (lattice.corners * size).tolist()])
     centres = view.to_screen(lattice.positions[visible]).tolist()
-    empty, edge = QColor(theme.current().empty).rgba(), QPen(QColor(theme.current().line), 0.8)
+    empty, edge = QColor(scheme.current().empty).rgba(), QPen(QColor(scheme.current().line), 0.8)
     for (x, y), fill in zip(centres, fills[visible].tolist(), strict=True):
         painter.setPen(edge if fill == empty else Qt.PenStyle.NoPen)
         painter.setBrush(QColor.fromRgba(fill))
@@ -156,20 +156,20 @@ def _outline(
 
 def _paint_document(painter: QPainter, lattice: Lattice, overlay: Overlay, view: Viewport) -> None:
     """A dot in each of its cells, and a line from its start, which is ringed, to its end."""
-    radius, blue = min(max(view.scale / 6, 2), 6), theme.current().structure
-    painter.setPen(QPen(theme.translucent(blue, 0.75), 2, j=Qt.PenJoinStyle.RoundJoin))
-    painter.setBrush(theme.colour("card"))
+    radius, blue = min(max(view.scale / 6, 2), 6), scheme.current().structure
+    painter.setPen(QPen(scheme.translucent(blue, 0.75), 2, j=Qt.PenJoinStyle.RoundJoin))
+    painter.setBrush(scheme.colour("card"))
     painter.drawPolyline(view.centres(lattice, overlay.way))
     for point in view.centres(lattice, overlay.way[:1]):
         painter.drawEllipse(point, radius + 3, radius + 3)
-    painter.setPen(QPen(theme.colour("card"), 0.8))
+    painter.setPen(QPen(scheme.colour("card"), 0.8))
     painter.setBrush(QColor(blue))
     for point in view.centres(lattice, overlay.spread):
         painter.drawEllipse(point, radius, radius)
 
 
 def _paint_hits(painter: QPainter, lattice: Lattice, overlay: Overlay, view: Viewport) -> None:
-    colours, most = theme.current(), max(overlay.dots.values(), default=1)
+    colours, most = scheme.current(), max(overlay.dots.values(), default=1)
     size = min(max(view.scale, 16), 60)
     painter.setPen(QPen(QColor(colours.card), 1.2))
     painter.setBrush(QColor(colours.accent))
@@ -186,8 +186,8 @@ def _paint_trail(painter: QPainter, lattice: Lattice, trail: Sequence[int], view
     """A line through the cells in turn, with the number of each one's first paragraph."""
     points = view.centres(lattice, trail)
     for colour, width in (("card", 4.0), ("ink", 1.6)):
-        painter.setPen(QPen(theme.colour(colour), width, j=Qt.PenJoinStyle.RoundJoin))
+        painter.setPen(QPen(scheme.colour(colour), width, j=Qt.PenJoinStyle.RoundJoin))
         painter.drawPolyline(points)
-    painter.setFont(theme.font(0.8, bold=True))
+    painter.setFont(scheme.font(0.8, bold=True))
     for number, point in reversed(list(enumerate(points, 1))):
         paint_badge(painter, point, 9, str(number))

@@ -28,7 +28,7 @@ with needing_qt():
     from PySide6.QtSvg import QSvgGenerator
     from PySide6.QtWidgets import QApplication
 
-    from somviewer.drawing import curves, map_pictures, theme
+    from somviewer.drawing import curves, map_pictures, scheme
     from somviewer.drawing.chart import Chart
     from somviewer.drawing.figure import Figure, of_charts, of_map
     from somviewer.drawing.picture import Overlay
@@ -67,17 +67,17 @@ def image_of(figure: Figure) -> QImage:
 def _page(figure: Figure) -> tuple[QSize, Callable[[QPaintDevice], None]]:
     wrapped = Qt.TextFlag.TextWordWrap
     room = QRect(0, 0, figure.size.width(), 0)
-    below = QFontMetrics(theme.font()).boundingRect(room, wrapped, figure.caption).height() + 12
+    below = QFontMetrics(scheme.font()).boundingRect(room, wrapped, figure.caption).height() + 12
     size = figure.size + QSize(2 * _MARGIN, 2 * _MARGIN + below * bool(figure.caption))
 
     def paint(device: QPaintDevice) -> None:
-        with theme.using(theme.LIGHT), QPainter(device) as painter:
+        with scheme.using(scheme.LIGHT), QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(QRect(QPoint(), size), theme.colour("card"))
+            painter.fillRect(QRect(QPoint(), size), scheme.colour("card"))
             area = QRectF(QPoint(_MARGIN, _MARGIN), figure.size)
             figure.draw(painter, area)
-            painter.setFont(theme.font())
-            painter.setPen(theme.colour("ink"))
+            painter.setFont(scheme.font())
+            painter.setPen(scheme.colour("ink"))
             painter.drawText(area.translated(0, area.height() + 12), wrapped, figure.caption)
 
     return size, paint

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.explore.layers import REGIONS
 from somviewer.gui.actions.appearance import Appearance
 from somviewer.gui.actions.commands import Commands
@@ -125,7 +125,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self._add_menus()
         self.setAcceptDrops(True)
-        self.setWindowIcon(QIcon(str(theme.resource("icon.svg"))))
+        self.setWindowIcon(QIcon(str(scheme.resource("icon.svg"))))
         self._restore_size()
         self.query.box.setFocus()
 
@@ -237,7 +237,7 @@ class Window(QMainWindow):
         menu.addAction(action(self, filling, self.layouts.fill_with_focus, "Ctrl+Shift+F"))
         menu.addAction(action(self, "&Reset the layout", self.layouts.reset))
         menu.addSeparator()
-        menu.addMenu("&Theme").addActions(self._appearance.themes.actions())
+        menu.addMenu("&Colours").addActions(self._appearance.schemes.actions())
         menu.addMenu("Text &size").addActions(self._appearance.text_sizes)
 
         self.menuBar().addMenu("&Help").addActions(help_actions(self))

@@ -11,12 +11,12 @@ _MOST_MODELS, _MOST_ROWS = 10, 1_000_000  # of the earlier models; the last is a
 
 
 @dataclass(frozen=True)
-class State:
+class Version:
     model: Model
     work: Work
     finer: tuple[Model, ...] = ()  # the maps of selections, each made from the one before
 
-    def moved(self, start: "State", end: "State") -> "State":
+    def moved(self, start: "Version", end: "Version") -> "Version":
         """Changed as `start` was changed into `end`."""
         state = replace(self, work=self.work.applying(end.work.since(start.work)))
         if end.model is not start.model:
@@ -27,10 +27,10 @@ class State:
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     label: str  # completes 'Undo …'
-    before: State
-    after: State
+    before: Version
+    after: Version
     subject: object = None  # steps in a row with one subject, such as typing a note, are one
 
     @property
@@ -40,10 +40,10 @@ class Step:
 
 @dataclass(frozen=True)
 class History:
-    done: tuple[Step, ...] = ()
-    undone: tuple[Step, ...] = ()  # the next to redo is the last
+    done: tuple[UndoStep, ...] = ()
+    undone: tuple[UndoStep, ...] = ()  # the next to redo is the last
 
-    def with_step(self, step: Step) -> "History":
+    def with_step(self, step: UndoStep) -> "History":
         done = list(self.done[-_MOST_STEPS:])
         if (
             done
@@ -74,7 +74,9 @@ class History:
         """Only the work since the last change of model can still be taken back."""
         steps = list(takewhile(lambda step: not step.remaps, reversed(self.done)))
         moved = (
-            replace(own, before=State(model, own.before.work), after=State(model, own.after.work))
+            replace(
+                own, before=Version(model, own.before.work), after=Version(model, own.after.work)
+            )
             for own in reversed(steps)
         )
         return History(tuple(moved))

@@ -15,7 +15,7 @@ from somviewer.mapfile.opening import Saved, open_map
 from somviewer.model.build import build
 from somviewer.model.model import Model
 from somviewer.progress import Progress
-from somviewer.project.history import History, State, Step
+from somviewer.project.history import History, UndoStep, Version
 from somviewer.project.remapping import Remapping
 from somviewer.work.work import Work
 
@@ -27,7 +27,7 @@ class Stored:
     """What a `Storing` came to."""
 
     path: Path
-    sent: State
+    sent: Version
     saved: Saved
     successor: tuple[Model, Saved] | None = None  # another program's model, or one that was rescued
     outpaced: bool = False  # our model has had to give way to that one
@@ -39,7 +39,7 @@ class Storing:
     """A request to bring a file up to date, which any thread may carry out."""
 
     path: Path
-    state: State
+    state: Version
     base: Saved | None
     spares: dict[int, Document]
     following: bool = False  # whether to read a model that another program has put there
@@ -91,11 +91,11 @@ class Project:
     """One thread owns it. Others are given `now`, or a `Storing`, which never change."""
 
     def __init__(self, model: Model, work: Work | None = None) -> None:
-        self._state, self.history = State(model, Work()), History()
+        self._state, self.history = Version(model, Work()), History()
         self._saved: dict[Path, Saved] = {}
         self._latest: dict[Path, Saved] = {}  # shared with its forks, whose maps it may replace
         self._spares: dict[int, Document] = {}
-        self._enter(State(model, work or Work()))
+        self._enter(Version(model, work or Work()))
 
     @classmethod
     def open(cls, path: Path, progress: Progress, briefly: bool = False) -> "Project":
@@ -141,7 +141,7 @@ class Project:
                 if change.removed
                 else state.work
             )
-            self._step(change.label, State(change.model, work))
+            self._step(change.label, Version(change.model, work))
 
     def go_into(self, finer: Model) -> None:
         self._state = replace(self._state, finer=(*self._state.finer, finer))
@@ -159,11 +159,11 @@ class Project:
             step, self.history = self.history.undone[-1], self.history.forward()
             self._enter(self._state.moved(step.before, step.after))
 
-    def _step(self, label: str, state: State, subject: object = None) -> None:
-        self.history = self.history.with_step(Step(label, self._state, state, subject))
+    def _step(self, label: str, state: Version, subject: object = None) -> None:
+        self.history = self.history.with_step(UndoStep(label, self._state, state, subject))
         self._enter(state)
 
-    def _enter(self, state: State) -> None:
+    def _enter(self, state: Version) -> None:
         """A large map is read from its file. In case that is overwritten, some of it is kept."""
         documents, room = state.model.documents, _MOST_SPARES - len(self._spares)
         if room > 0 and not documents.are_private:
@@ -192,11 +192,11 @@ class Project:
         saved, state = result.saved, self._state
         if result.successor and state.model is result.sent.model:
             model, saved = result.successor
-            state, self.history = State(model, state.work), self.history.on_another_model(model)
+            state, self.history = Version(model, state.work), self.history.on_another_model(model)
         self._saved = self._saved | {result.path.resolve(): saved}
         self._latest[result.path.resolve()] = saved
         self._enter(replace(state, work=saved.work.applying(state.work.since(result.sent.work))))
 
 
-def _holds(saved: Saved, state: State) -> bool:
+def _holds(saved: Saved, state: Version) -> bool:
     return saved.model() is state.model and saved.work is state.work

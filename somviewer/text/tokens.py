@@ -49,7 +49,7 @@ class TokenBlock:
         return flags[:-1]
 
 
-class Blocks:
+class TokenBlocks:
     """The first are kept in memory, and the rest on disk."""
 
     def __init__(self, blocks: Iterable[TokenBlock]) -> None:
@@ -84,7 +84,7 @@ class Blocks:
 @dataclass(frozen=True)
 class Tokens:
     words: list[str]
-    blocks: Blocks
+    blocks: TokenBlocks
 
     @property
     def size(self) -> int:
@@ -128,7 +128,7 @@ class Tokens:
             replace(block, word=numbers.take(block.word + spoken * np.int64(len(self.words))))
             for block, spoken in self._with(languages)
         )
-        return Tokens(words, Blocks(blocks)), parts
+        return Tokens(words, TokenBlocks(blocks)), parts
 
     def _with(self, languages: Ints) -> Iterator[tuple[TokenBlock, Ints | int]]:
         """Each block with the language of each of its words."""
@@ -145,7 +145,7 @@ def tokenise(texts: Iterable[str], split: Split, progress: Progress) -> Tokens:
             progress.advance(len(pieces.text_starts) - 1)
 
     lexicon = _Lexicon(split)
-    kept = Blocks(blocks())
+    kept = TokenBlocks(blocks())
     return Tokens(list(lexicon.word_numbers), kept)
 
 

@@ -21,7 +21,7 @@ from somviewer.text.detection import languages_of
 from somviewer.text.folding import folded
 from somviewer.text.segmenting import simplified
 from somviewer.text.strays import strays_among
-from somviewer.text.tokens import Blocks, TokenBlock, Tokens, tokenise
+from somviewer.text.tokens import TokenBlock, TokenBlocks, Tokens, tokenise
 from somviewer.text.words import MARKED
 from somviewer.util.arrays import Flags, Ints, Sparse, every_nth, tally
 from somviewer.util.parallel import chunks, in_order
@@ -220,7 +220,7 @@ class TokenStream:
         """Of a large collection, only enough for `successions`."""
         blocks, sample = self._tokens.blocks, copy(self)
         chosen = range(len(blocks))[every_nth(len(blocks), _BLOCKS_FOR_CONTEXT)]
-        sample._tokens = replace(self._tokens, blocks=Blocks(blocks[n] for n in chosen))
+        sample._tokens = replace(self._tokens, blocks=TokenBlocks(blocks[n] for n in chosen))
         return sample
 
     def successions(self, terms: Ints) -> Sparse:

@@ -6,19 +6,19 @@ from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.gui.widgets.basic import action
 
-_THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+_SCHEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 
 
 class Appearance(QObject):
     def __init__(self, window: QWidget, preferences: QSettings) -> None:
         super().__init__(window)
         self._window, self._preferences = window, preferences
-        self.themes, key = QActionGroup(self), QKeySequence.StandardKey
-        for name, text in _THEMES.items():
-            item = self.themes.addAction(action(window, text, partial(self._set, "theme", name)))
+        self.schemes, key = QActionGroup(self), QKeySequence.StandardKey
+        for name, text in _SCHEMES.items():
+            item = self.schemes.addAction(action(window, text, partial(self._set, "theme", name)))
             item.setCheckable(True)
             item.setChecked(name == preferences.value("theme", "system"))
         self.text_sizes = [
@@ -45,4 +45,4 @@ class Appearance(QObject):
         name = self._preferences.value("theme", "system")
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = name == "dark" or (name == "system" and system_is_dark)
-        theme.apply(theme.DARK if dark else theme.LIGHT, self._window, self._text_size())
+        scheme.apply(scheme.DARK if dark else scheme.LIGHT, self._window, self._text_size())

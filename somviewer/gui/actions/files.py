@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
-from somviewer.corpus import READERS, generated, nltk_reuters
+from somviewer.corpus import SUFFIXES, generated, nltk_reuters
 from somviewer.export import FORMATS
 from somviewer.gui.dialogs.copies import CopiesDialog
 from somviewer.gui.dialogs.export import REPORT, ExportDialog, Shown, request_for, write
@@ -190,7 +190,7 @@ class FileActions(QObject):
             CopiesDialog(self._state, model, self._window).open()
 
     def _choose_files(self, title: str, chosen: Callable[[list[Path]], None]) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in [MAP_SUFFIX, *READERS])
+        patterns = " ".join(f"*{suffix}" for suffix in [MAP_SUFFIX, *SUFFIXES])
         dialog = self._dialog(title, f"Documents and maps ({patterns});;All files (*)", chosen)
         dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from somviewer.documents import Document
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import ACROSS, DOWN, Dialog, Line, split
 from somviewer.gui.widgets.lazy_table import LazyTable
@@ -56,7 +56,7 @@ class CopiesDialog(Dialog):
         """The words that only one of the two has are marked."""
         texts = [_laid_out(self._documents.preview(at)) for at in self._pairs[row]]
         plain, marked = QTextCharFormat(), QTextCharFormat()
-        marked.setBackground(theme.colour("selected"))
+        marked.setBackground(scheme.colour("selected"))
         for side, text, other in zip(self.sides, texts, texts[::-1], strict=True):
             side.clear()
             cursor, theirs = side.textCursor(), set(_WORD.findall(other.casefold()))

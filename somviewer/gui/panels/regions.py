@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.writing import Align, write
 from somviewer.explore.excerpts import captions_of_each
 from somviewer.gui.actions.commands import Commands
@@ -22,11 +22,11 @@ class _TwoLines(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         name, _, typical = index.data().partition("\n")
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, theme.colour("selected"))
+            painter.fillRect(option.rect, scheme.colour("selected"))
         box = option.rect.adjusted(3, 2, 0, -3)
-        painter.setFont(theme.font())
+        painter.setFont(scheme.font())
         write(painter, box, name, "ink", Align.AlignTop)
-        painter.setFont(theme.font(0.88))
+        painter.setFont(scheme.font(0.88))
         write(painter, box, typical.replace("\n", " · "), "muted", Align.AlignBottom)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.explore.fields import TAG
 from somviewer.gui.dialogs.annotating import TagNameDialog
 from somviewer.gui.state.parts import Choice
@@ -28,7 +28,7 @@ class _Swatches(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(theme.CLASSES[self.hues.get(index.data(), 0)]))
+        painter.setBrush(scheme.colour(scheme.CLASSES[self.hues.get(index.data(), 0)]))
         painter.drawEllipse(QRectF(box.left() + 3, box.center().y() - 4, 10, 10))
         painter.restore()
         option.rect = box.adjusted(_SWATCH, 0, 0, 0)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from somviewer.algorithms import ALGORITHMS
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.gui.actions.commands import Commands
 from somviewer.gui.state.state import State
 from somviewer.gui.widgets.basic import button_for, combo, message, packed, pop_up, set_key
@@ -62,7 +62,7 @@ class Toolbar(QToolBar):
         self.search.setMinimumWidth(120)
         self.search.setMaximumWidth(210)
         self.saved = self.search.addAction(
-            QIcon(str(theme.resource("chevron.svg"))), QLineEdit.ActionPosition.LeadingPosition
+            QIcon(str(scheme.resource("chevron.svg"))), QLineEdit.ActionPosition.LeadingPosition
         )
         self.saved.setToolTip("Saved searches")
         self.saved.triggered.connect(self._offer_searches)

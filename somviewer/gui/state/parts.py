@@ -110,7 +110,7 @@ class Reply:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class ScreeningStep:
     """Where finding the rest stands."""
 
     screening: Screening

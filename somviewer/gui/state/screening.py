@@ -3,8 +3,8 @@
 import numpy as np
 
 from somviewer.explore.layers import Layer
-from somviewer.gui.state.parts import Step
-from somviewer.gui.state.search import Search
+from somviewer.gui.state.parts import ScreeningStep
+from somviewer.gui.state.search import Searcher
 from somviewer.gui.state.session import Session
 from somviewer.gui.state.store import Store
 from somviewer.gui.state.view import ViewState
@@ -18,7 +18,7 @@ _FIRST_TAG = "included"
 
 
 class Screener:
-    def __init__(self, store: Store, session: Session, search: Search) -> None:
+    def __init__(self, store: Store, session: Session, search: Searcher) -> None:
         self._store, self._session, self._search = store, session, search
         self._last: tuple[int, str] = 0, ""  # a collection, and the tag that was sought in it
         store.derive("step", _needs, _step)
@@ -59,7 +59,7 @@ def _needs(view: ViewState) -> object:
     return view.model, view.sought, view.query, view.target, _basis(view.work)
 
 
-def _step(view: ViewState, _: Progress) -> Step:
+def _step(view: ViewState, _: Progress) -> ScreeningStep:
     assert view.annotated
     annotated, trained = view.annotated, view.annotated.passage_map
     screening = annotated.screening(view.sought, view.query)
@@ -69,7 +69,7 @@ def _step(view: ViewState, _: Progress) -> Step:
     read = sizes_of(trained.cells[screening.verdicts != 0], cells)
     finds = sizes_of(trained.cells[screening.verdicts > 0], cells)
     likely = screening.likeliest(max(_LIKELY, screening.found) if screening.scores.any() else 0)
-    return Step(
+    return ScreeningStep(
         screening=screening,
         suggestion=suggestion,
         highlighter=Highlighter(vocabulary.analyser, terms),

@@ -23,7 +23,7 @@ from somviewer.work import feedback
 from somviewer.work.work import STARRED
 
 
-class Search:
+class Searcher:
     def __init__(self, store: Store, session: Session) -> None:
         self._store, self._session = store, session
         self._reading, self._warming = store.new_runner(), store.new_runner(delay=0.12)

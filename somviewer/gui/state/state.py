@@ -11,7 +11,7 @@ from somviewer.gui.state.editing import RegionEditing
 from somviewer.gui.state.mapper import Mapper
 from somviewer.gui.state.memory import Memory
 from somviewer.gui.state.screening import Screener
-from somviewer.gui.state.search import Search
+from somviewer.gui.state.search import Searcher
 from somviewer.gui.state.selection import Selection
 from somviewer.gui.state.session import Session, is_map
 from somviewer.gui.state.store import Store
@@ -24,7 +24,7 @@ class State(Store):
         self.session = Session(self)
         self.mapper = Mapper(self, self.session, self.memory)
         self.editing = RegionEditing(self, self.session)
-        self.selection, self.search = Selection(self), Search(self, self.session)
+        self.selection, self.search = Selection(self), Searcher(self, self.session)
         self.screener = Screener(self, self.session, self.search)
         keep_coloured(self)
 

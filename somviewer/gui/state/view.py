@@ -20,8 +20,8 @@ from somviewer.gui.state.parts import (
     Landing,
     Listing,
     Reply,
+    ScreeningStep,
     Side,
-    Step,
 )
 from somviewer.model.build import Draft
 from somviewer.model.index import Index
@@ -88,7 +88,7 @@ class ViewState:
     colouring: Colouring | None = None
     trial: Trial | None = None  # of the external queries
     reply: Reply | None = None
-    step: Step | None = None
+    step: ScreeningStep | None = None
 
     @property
     def model(self) -> Model | None:

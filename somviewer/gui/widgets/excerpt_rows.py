@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.writing import RIGHT, write
 from somviewer.gui.widgets.lazy_table import ModelIndex
 from somviewer.search.excerpts import Excerpt
@@ -37,14 +37,14 @@ class ExcerptRows(QStyledItemDelegate):
         entry = self._lines[index.row()] if index.row() < len(self._lines) else None
         if not isinstance(entry, Excerpt):
             if self._kind and not index.column():
-                option.font = theme.font(bold=True)
+                option.font = scheme.font(bold=True)
             super().paint(painter, option, index)
             return
         painter.save()
         painter.setClipRect(option.rect)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, theme.colour("selected"))
-        painter.setFont(theme.font(0.94))
+            painter.fillRect(option.rect, scheme.colour("selected"))
+        painter.setFont(scheme.font(0.94))
         box = QRect(
             _INDENT,
             option.rect.top(),
@@ -63,8 +63,8 @@ class ExcerptRows(QStyledItemDelegate):
                 (one_line(f"|{entry.after}")[1:], "muted"),
             ]
         elif self._kind == "quotation":
-            colour = theme.CLASSES[self._hues.get(entry.tag, 0)]
-            painter.fillRect(5, box.top() + 3, 3, box.height() - 6, theme.colour(colour))
+            colour = scheme.CLASSES[self._hues.get(entry.tag, 0)]
+            painter.fillRect(5, box.top() + 3, 3, box.height() - 6, scheme.colour(colour))
             parts = [(one_line(entry.text[:_MOST]), "ink"), (f"  {entry.note}", "structure")]
         else:
             heading, text = entry.place.heading, one_line(entry.text[:_MOST].lstrip("# "))

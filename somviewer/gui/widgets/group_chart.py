@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.writing import RIGHT, write
 from somviewer.gui.widgets.basic import ADDING, tooltip
 
@@ -52,18 +52,18 @@ class GroupChart(QWidget):
         most = max([1, *self._sizes])
         dragged = range(min(self._span), max(self._span) + 1) if self._span else ()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colour("card"))
+            painter.fillRect(self.rect(), scheme.colour("card"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font(0.9))
+            painter.setFont(scheme.font(0.9))
             for number, name in enumerate(self.names):
                 if (slot := self.slot(number)).intersects(QRectF(event.rect())):
                     if name in self._chosen or number in dragged:
-                        painter.fillRect(slot, theme.colour("selected"))
+                        painter.fillRect(slot, scheme.colour("selected"))
                     for size, colour in (
                         (self._sizes[number], "faint"),
                         (self._selected[number], "accent"),
                     ):
-                        painter.fillRect(self._bar(slot, size / most), theme.colour(colour))
+                        painter.fillRect(self._bar(slot, size / most), scheme.colour(colour))
                     self._name(painter, number, slot)
 
     def _bar(self, slot: QRectF, share: float) -> QRectF:
@@ -83,7 +83,7 @@ class GroupChart(QWidget):
         every, width = math.ceil(room / max(1, int(slot.width()))), metrics.horizontalAdvance(name)
         left = max(slot.left(), slot.center().x() - width / 2)
         if number % every == 0 and left + width <= self.width():
-            painter.setPen(theme.colour("muted"))
+            painter.setPen(scheme.colour("muted"))
             painter.drawText(QPointF(left, self.height() - metrics.descent() - 1), name)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionMo
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QTableView
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.writing import RIGHT
 from somviewer.explore.themes import ThemeTable
 from somviewer.gui.widgets.basic import plain_table, tooltip
@@ -53,16 +53,16 @@ class _Cells(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return RIGHT if column else None
         if role == Role.ForegroundRole:
-            return theme.colour("muted") if own.noise else None
+            return scheme.colour("muted") if own.noise else None
         if role == Role.DecorationRole and not column:
-            return _swatch("faint" if own.noise else theme.CLASSES[COLOURS.index(own.colour)])
+            return _swatch("faint" if own.noise else scheme.CLASSES[COLOURS.index(own.colour)])
         if role not in (Role.DisplayRole, Role.ToolTipRole, Role.BackgroundRole, Role.FontRole):
             return None
         text, tip, heat, leaning = self._cell(row, column)
         if role == Role.BackgroundRole:
-            return theme.translucent(theme.current().structure, 0.6 * heat) if heat else None
+            return scheme.translucent(scheme.current().structure, 0.6 * heat) if heat else None
         if role == Role.FontRole:
-            return theme.font(bold=True) if leaning else None
+            return scheme.font(bold=True) if leaning else None
         return text if role == Role.DisplayRole else tooltip(tip)
 
     def _cell(self, row: int, column: int) -> tuple[str, str, float, int]:
@@ -92,7 +92,7 @@ class _Cells(QAbstractTableModel):
 def _swatch(colour: str) -> QIcon:
     """The same in a selected row, which would tint it."""
     icon, square = QIcon(), QPixmap(12, 12)
-    square.fill(theme.colour(colour))
+    square.fill(scheme.colour(colour))
     for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
         icon.addPixmap(square, mode)
     return icon

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.painting import map_area, paint_outline, paint_picture
 from somviewer.drawing.picture import Overlay, Picture, Viewport
 from somviewer.gui.tasks import pause_workers
@@ -86,15 +86,15 @@ class HexMap(QWidget):
     def paintEvent(self, _: QPaintEvent) -> None:
         if not self.picture:
             return
-        view, colours = self.viewport, theme.current()
-        state = self.picture, self.overlay, view, colours, self.devicePixelRatioF(), theme.font()
+        view, colours = self.viewport, scheme.current()
+        state = self.picture, self.overlay, view, colours, self.devicePixelRatioF(), scheme.font()
         if state != self._frame[0] and not self._redraw.isActive():
             self._frame = state, self._rendered(self.picture, view)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._frame[1])
             if self._lasso:
-                painter.setPen(QPen(theme.colour("accent"), 1.5))
-                painter.setBrush(theme.translucent(colours.accent, 0.15))
+                painter.setPen(QPen(scheme.colour("accent"), 1.5))
+                painter.setBrush(scheme.translucent(colours.accent, 0.15))
                 painter.drawPolygon(self._lasso)
             if self._hovered >= 0 and self._hovered not in self.overlay.selected:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -106,7 +106,7 @@ class HexMap(QWidget):
     def _rendered(self, picture: Picture, view: Viewport) -> QPixmap:
         frame = QPixmap(self.size() * self.devicePixelRatioF())
         frame.setDevicePixelRatio(self.devicePixelRatioF())
-        frame.fill(QColor(theme.current().card))
+        frame.fill(QColor(scheme.current().card))
         with QPainter(frame) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             paint_picture(painter, picture, self.overlay, QRectF(self.rect()), view)

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.writing import RIGHT, Align, write
 from somviewer.explore.excerpts import BRIEF_TITLE
 from somviewer.gui.widgets.basic import tooltip
@@ -113,12 +113,12 @@ class _Painter(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         lines = (
-            option.fontMetrics.height() + _SNIPPET_LINES * QFontMetricsF(theme.font(0.92)).height()
+            option.fontMetrics.height() + _SNIPPET_LINES * QFontMetricsF(scheme.font(0.92)).height()
         )
         return QSize(100, round(lines) + 16)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        row, colours = self._hits.rows[index.row()], theme.current()
+        row, colours = self._hits.rows[index.row()], scheme.current()
         box, height = QRectF(option.rect).adjusted(0, 1, -2, -1), option.fontMetrics.height()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -129,7 +129,7 @@ class _Painter(QStyledItemDelegate):
         painter.setOpacity(0.4 if row.crossed_out else 1)
         line = QRectF(box.left() + _GUTTER, box.top() + 5, box.width() - _GUTTER - 6, height)
         gutter = QRectF(box.left(), line.top(), _GUTTER - 2, height)
-        painter.setFont(theme.font(0.92))
+        painter.setFont(scheme.font(0.92))
         write(painter, gutter, str(index.row() + 1), colours.muted, Align.AlignCenter)
         title, tags = line, " ".join(f"#{tag}" for tag in row.tags)
         for text, colour in (
@@ -141,9 +141,9 @@ class _Painter(QStyledItemDelegate):
             write(painter, title, text, colour, RIGHT)
             width = painter.fontMetrics().horizontalAdvance(f"{text}  ") if text else 0
             title = title.adjusted(0, 0, -width, 0)
-        painter.setFont(theme.font(bold=True))
+        painter.setFont(scheme.font(bold=True))
         write(painter, title, row.title, colours.ink)
-        painter.setFont(theme.font(1.15))
+        painter.setFont(scheme.font(1.15))
         signs = ("★", colours.accent) if row.starred else ("☆", colours.muted), ("×", colours.muted)
         for place, (sign, colour) in enumerate(signs, 1):
             third = QRectF(
@@ -158,14 +158,14 @@ class _Painter(QStyledItemDelegate):
 def _paint_snippet(
     painter: QPainter, runs: list[tuple[str, bool]], at: QPointF, width: float
 ) -> None:
-    layout = QTextLayout("".join(text for text, _ in runs), theme.font(0.92))
+    layout = QTextLayout("".join(text for text, _ in runs), scheme.font(0.92))
     formats, start = [], 0
     for text, marked in runs:
         length = len(text.encode("utf-16-le")) // 2
         if marked:
             span = QTextLayout.FormatRange()
             span.start, span.length = start, length
-            span.format.setForeground(QColor(theme.current().accent_text))
+            span.format.setForeground(QColor(scheme.current().accent_text))
             formats.append(span)
         start += length
     layout.setFormats(formats)

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.gui.widgets.basic import ADDING, plain_table, tooltip
 from somviewer.util.arrays import ascending, ranges
 
@@ -47,7 +47,7 @@ class _Rows(QAbstractTableModel):
             return self.row(index.row())[index.column()]
         if role == Role.ToolTipRole:
             return tooltip(self.row(index.row())[index.column()])
-        return theme.colour("muted") if role == Role.ForegroundRole and index.column() else None
+        return scheme.colour("muted") if role == Role.ForegroundRole and index.column() else None
 
 
 class LazyTable(QTableView):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.gui.widgets.basic import tooltip
 from somviewer.util.arrays import Floats, Ints, ascending
 
@@ -48,11 +48,11 @@ class Strip(QWidget):
                 painter.fillRect(2, top, _BAND, step, _colour_of(region))
             for places, colour in self.marks:
                 for top in ascending((places * (height - 2)).astype(int)).tolist():
-                    painter.fillRect(_BAND + 4, top, _WIDTH - _BAND - 6, 2, theme.colour(colour))
+                    painter.fillRect(_BAND + 4, top, _WIDTH - _BAND - 6, 2, scheme.colour(colour))
             size = max(8, (self.in_view[1] - self.in_view[0]) * height)
             start = min(self.in_view[0] * height, height - size - 1)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.colour("ink"), 1.3))
+            painter.setPen(QPen(scheme.colour("ink"), 1.3))
             painter.drawRoundedRect(QRectF(0.7, start + 0.7, _WIDTH - 1.4, size), 3, 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -68,5 +68,5 @@ class Strip(QWidget):
 def _colour_of(region: int) -> QColor:
     """Cool, so that the marks stand out. The tooltip has the region's name."""
     if region < 0:
-        return theme.colour("line")
+        return scheme.colour("line")
     return QColor.fromHsl(140 + region * 59 % 155, 120, (120, 185, 150)[region % 3])

@@ -53,7 +53,7 @@ class Not:
 
 
 @dataclass(frozen=True)
-class Tagged:
+class HasTag:
     tag: str
 
     def __str__(self) -> str:
@@ -73,7 +73,7 @@ class Range:
         return f"{_name(self.column)}:" + "..".join(dict.fromkeys(v for _, v in self.comparisons))
 
 
-Expression = Words | Near | Group | Not | Tagged | Range
+Expression = Words | Near | Group | Not | HasTag | Range
 
 
 def _bracketed(part: Expression) -> str:

@@ -16,10 +16,10 @@ from somviewer.search.exact.expression import (
     TEXT,
     Expression,
     Group,
+    HasTag,
     Near,
     Not,
     Range,
-    Tagged,
     Words,
 )
 from somviewer.search.exact.fields import DATE
@@ -120,9 +120,9 @@ class Search:
             self._bounds[part] = self._leaf_limits(part)
         return self._bounds[part]
 
-    def _leaf_limits(self, part: Words | Near | Tagged | Range) -> tuple[Flags, Flags]:
-        if isinstance(part, Tagged | Range):
-            flags = self._facts.tagged(part.tag) if isinstance(part, Tagged) else self._within(part)
+    def _leaf_limits(self, part: Words | Near | HasTag | Range) -> tuple[Flags, Flags]:
+        if isinstance(part, HasTag | Range):
+            flags = self._facts.tagged(part.tag) if isinstance(part, HasTag) else self._within(part)
             return flags, flags
         passages, places = self._index.rows.passages, set(_places(part))
         if isinstance(part, Near):

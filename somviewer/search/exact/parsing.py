@@ -11,10 +11,10 @@ from somviewer.search.exact.expression import (
     CONTENT,
     Expression,
     Group,
+    HasTag,
     Near,
     Not,
     Range,
-    Tagged,
     Words,
 )
 from somviewer.text.folding import folded
@@ -233,13 +233,13 @@ class _Parser:
                 return _range(places[0], sign, found.text) or replace(found, places=places)
         return found
 
-    def _tagged(self, typed: str) -> Tagged:
+    def _tagged(self, typed: str) -> HasTag:
         like = [tag for tag in self.tags if tag == typed] or [
             t for t in self.tags if folded(t) == folded(typed)
         ]
         if not like:
             _refuse(f"There is no tag '{typed}'. Tags: {', '.join(self.tags) or 'none'}")
-        return Tagged(like[0])
+        return HasTag(like[0])
 
 
 def _joined(operator: Literal["AND", "OR"], *both: Expression) -> Group:

@@ -9,7 +9,7 @@ import numpy as np
 from somviewer.algorithms import ALGORITHMS
 from somviewer.drawing.chart import Chart, Series
 from somviewer.drawing.curves import recall_chart
-from somviewer.drawing.theme import CLASSES
+from somviewer.drawing.scheme import CLASSES
 from somviewer.evaluation import measures
 from somviewer.evaluation.evaluate import Run
 from somviewer.evaluation.query_set import Scores

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from somviewer.algorithms import ALGORITHMS
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.figure import Figure, of_charts
 from somviewer.drawing.map_pictures import document_picture
 from somviewer.errors import SomviewerError
@@ -211,7 +211,7 @@ class ComparisonPanel(QWidget):
         for row, (name, *values) in enumerate(scores.rows):
             swatch = QPixmap(12, 4)
             title, mark, _ = str(name).partition(UNLIKE)
-            swatch.fill(theme.colour(COLOURS[title]))
+            swatch.fill(scheme.colour(COLOURS[title]))
             self.table.setItem(row, 0, item := QTableWidgetItem(swatch, f"{brief(title)}{mark}  "))
             item.setToolTip(title)
             for column, (value, tip) in enumerate(

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from somviewer.corpus import READERS
+from somviewer.corpus import SUFFIXES
 from somviewer.documents import Document
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.explore import excerpts
-from somviewer.gui.panels.reader.sheet import Mark, Sheet
+from somviewer.gui.panels.reader.sheet import Highlight, Sheet
 from somviewer.gui.state.view import ViewState
 from somviewer.model.model import Model
 from somviewer.progress import Progress
@@ -57,7 +57,7 @@ class Reading:
             matching,
             highlighter,
             list(excerpts.quotations(model, view.work, only)),
-            {tag: theme.CLASSES[hue] for tag, hue in tags.colours(view.work).items()},
+            {tag: scheme.CLASSES[hue] for tag, hue in tags.colours(view.work).items()},
         )
 
     def row_at(self, place: int) -> int:
@@ -79,15 +79,15 @@ class Reading:
         passages, text = self.model.passages, self.document.text
         near = np.arange(self.row_at(max(0, place - 30_000)), self.row_at(place + 30_000) + 1)
         marks = [
-            Mark(start, start + len(text[start : start + 125].partition("\n")[0]), "heading")
+            Highlight(start, start + len(text[start : start + 125].partition("\n")[0]), "heading")
             for start in ascending(passages.headings[near]).tolist()
             if start >= 0
         ]
         if landing and len(self.rows) > 1:
-            marks.append(Mark(*passages.span(self.row_at(landing)), "passage"))
+            marks.append(Highlight(*passages.span(self.row_at(landing)), "passage"))
         for each in self.quotations:
             tip = f"{each.tag}: {each.note}" if each.note else each.tag
-            marks.append(Mark(each.start, each.end, self.colours[each.tag], tip))
+            marks.append(Highlight(each.start, each.end, self.colours[each.tag], tip))
         return Sheet.around(self.document, place, self.highlighter, marks)
 
     def match_from(self, place: int, step: int, progress: Progress) -> tuple[int, int] | None:
@@ -111,4 +111,4 @@ def original_of(model: Model, position: int) -> Path | None:
     only = model.documents.take([position])
     (origin,), (file,) = only.origins(), only.column("file")
     path = model.collection.sources[origin.source].locate(file) if origin.source >= 0 else None
-    return path if path and path.suffix.lower() in READERS else None
+    return path if path and path.suffix.lower() in SUFFIXES else None

@@ -21,7 +21,7 @@ _BREAKS = dict.fromkeys(map(ord, "\r\f\v\x85\u2028\u2029"), "\n")
 _BREAKS |= dict.fromkeys(map(ord, "\0\ufdd0\ufdd1\ufffc"), " ")  # which Qt takes as its own
 
 
-class Mark(NamedTuple):
+class Highlight(NamedTuple):
     start: int  # in the document's text
     end: int
     style: str  # 'match', 'heading', 'aside', 'passage', or a colour
@@ -35,12 +35,12 @@ class Sheet:
     text: str  # all of the document's
     shown: str
     sources: Ints  # for each UTF-16 unit that is shown, and for the end: its place in the text
-    marks: Sequence[Mark]
+    marks: Sequence[Highlight]
     lead: int = 0  # how many units come before the text
 
     @classmethod
     def around(
-        cls, document: Document, place: int, highlighter: Highlighter, marks: Sequence[Mark]
+        cls, document: Document, place: int, highlighter: Highlighter, marks: Sequence[Highlight]
     ) -> "Sheet":
         text = document.text
         start = _line_start(text, max(0, min(place - REACH, len(text) - 2 * REACH)))
@@ -52,11 +52,11 @@ class Sheet:
         own = [mark for mark in marks if mark.start < stop and mark.end > start]
         if document.pages:
             asides = document.excerpt(start, stop).asides
-            own += [Mark(start + low, start + high, "aside") for low, high in asides]
+            own += [Highlight(start + low, start + high, "aside") for low, high in asides]
         alone = {mark.start - start for mark in own if mark.style in ("heading", "aside")}
         shown, sources = unwrapped(text[start:stop], alone)
         matches = highlighter.spans(text[start:stop])
-        own += [Mark(start + low, start + high, "match") for low, high in matches]
+        own += [Highlight(start + low, start + high, "match") for low, high in matches]
         above, below = _above(document) * (not start), _below(document) * (stop == len(text))
         parts = np.zeros(len(above), int), sources + start, np.full(len(below) + 1, stop)
         shown = f"{above}{shown}{below}".translate(_BREAKS)

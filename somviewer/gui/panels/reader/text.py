@@ -19,8 +19,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QTextEdit, QToolTip
 
-from somviewer.drawing import theme
-from somviewer.gui.panels.reader.sheet import REACH, Mark, Sheet
+from somviewer.drawing import scheme
+from somviewer.gui.panels.reader.sheet import REACH, Highlight, Sheet
 from somviewer.gui.widgets.basic import tooltip
 
 _MARGIN = 9  # pixels
@@ -94,7 +94,7 @@ class SheetView(QTextEdit):
             self._select(start, start)
             picked = QTextEdit.ExtraSelection()
             picked.cursor = self._cursor(start, end)
-            picked.format.setBackground(theme.translucent(theme.current().accent, 0.55))
+            picked.format.setBackground(scheme.translucent(scheme.current().accent, 0.55))
             self.setExtraSelections([picked])
 
     def deselect(self) -> None:
@@ -155,7 +155,7 @@ class SheetView(QTextEdit):
                 if mark.style == "passage":
                     top, bottom = self._top_of(mark.start), self._top_of(mark.end)
                     height = bottom - top + self.fontMetrics().height()
-                    painter.fillRect(1, top, 3, height, theme.colour("accent"))
+                    painter.fillRect(1, top, 3, height, scheme.colour("accent"))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.sheet:
@@ -240,16 +240,16 @@ class SheetView(QTextEdit):
             self.ran_short.emit()
 
 
-def _format_of(mark: Mark) -> QTextCharFormat:
-    style, colours = QTextCharFormat(), theme.current()
+def _format_of(mark: Highlight) -> QTextCharFormat:
+    style, colours = QTextCharFormat(), scheme.current()
     if mark.style == "heading":
         style.setFontWeight(QFont.Weight.DemiBold)
     elif mark.style == "aside":
-        style.setForeground(theme.colour("faint"))
+        style.setForeground(scheme.colour("faint"))
     elif mark.style == "match":
-        style.setBackground(theme.translucent(colours.accent, 0.25))
+        style.setBackground(scheme.translucent(colours.accent, 0.25))
     elif mark.style != "passage":
-        style.setBackground(theme.translucent(mark.style, 0.25))
-        style.setUnderlineColor(theme.colour(mark.style))
+        style.setBackground(scheme.translucent(mark.style, 0.25))
+        style.setUnderlineColor(scheme.colour(mark.style))
         style.setFontUnderline(True)
     return style

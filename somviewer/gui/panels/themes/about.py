@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.explore.annotated import AnnotatedModel
 from somviewer.explore.fields import TAG
 from somviewer.explore.themes import Theme
@@ -46,7 +46,7 @@ class AboutPanel(Card):
         self.show_hint("" if about else "Click a theme for its other names and its quotations.")
         if not about:
             return
-        colours = theme.current()
+        colours = scheme.current()
 
         def link(kind: str, number: int, text: str, colour: str) -> str:
             style = f"text-decoration: none; color: {colour}"

@@ -5,7 +5,7 @@ from textwrap import shorten
 
 import numpy as np
 
-from somviewer.drawing import theme
+from somviewer.drawing import scheme
 from somviewer.drawing.chart import Chart, Series
 from somviewer.explore.themes import ThemeTable
 from somviewer.gui.state.state import State
@@ -34,10 +34,10 @@ class TrendPanel(Card):
             chosen = [
                 at for at, own in enumerate(table.themes) if self._state.view.choice.holds(own)
             ]
-            free, periods = list(theme.CLASSES), np.arange(len(crosstab.groups))
+            free, periods = list(scheme.CLASSES), np.arange(len(crosstab.groups))
             used = crosstab.totals >= min(_FEWEST, np.median(crosstab.totals[crosstab.totals > 0]))
             for at in chosen[: len(free)] or range(len(table.themes))[:_UNASKED]:
-                own = theme.CLASSES[COLOURS.index(table.themes[at].colour)]
+                own = scheme.CLASSES[COLOURS.index(table.themes[at].colour)]
                 free.remove(colour := own if own in free else free[0])
                 name = shorten(table.names[at].split(", ")[0], 17, placeholder="…")
                 series.append(Series(name, periods[used], 100 * crosstab.shares[at, used], colour))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 
 @dataclass(frozen=True)
-class Theme:
+class Scheme:
     window: str
     card: str
     line: str
@@ -31,7 +31,7 @@ class Theme:
     least: str  # in place of low, for means
 
 
-LIGHT = Theme(
+LIGHT = Scheme(
     window="#f2f4f8",
     card="#ffffff",
     line="#e2e6ed",
@@ -49,7 +49,7 @@ LIGHT = Theme(
     high="#0b5f66",
     least="#f1d16b",
 )
-DARK = Theme(
+DARK = Scheme(
     window="#12151b",
     card="#1b2029",
     line="#2a313e",
@@ -75,43 +75,43 @@ CLASSES = "#0f7fc4", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#e0
 _in_use = [LIGHT]
 
 
-def current() -> Theme:
+def current() -> Scheme:
     return _in_use[-1]
 
 
 @contextmanager
-def using(theme: Theme) -> Iterator[None]:
-    _in_use.append(theme)
+def using(scheme: Scheme) -> Iterator[None]:
+    _in_use.append(scheme)
     try:
         yield
     finally:
         _in_use.pop()
 
 
-def apply(theme: Theme, window: QWidget, larger: int = 0) -> None:
+def apply(scheme: Scheme, window: QWidget, larger: int = 0) -> None:
     """With text that is so many points larger than the system's."""
-    _in_use[0] = theme
+    _in_use[0] = scheme
     wanted = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     wanted.setPointSizeF(wanted.pointSizeF() + larger)
     if wanted.pointSizeF() != QApplication.font().pointSizeF():
         QApplication.setFont(wanted)
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
-    palette, role = QPalette(QColor(theme.card), QColor(theme.window)), QPalette.ColorRole
+    palette, role = QPalette(QColor(scheme.card), QColor(scheme.window)), QPalette.ColorRole
     for shade, roles in [
-        (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
-        (theme.card, (role.Base, role.ToolTipBase, role.HighlightedText)),
-        (theme.structure, (role.Highlight, role.Link, role.Accent)),
-        (theme.muted, (role.PlaceholderText,)),
+        (scheme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (scheme.card, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (scheme.structure, (role.Highlight, role.Link, role.Accent)),
+        (scheme.muted, (role.PlaceholderText,)),
     ]:
         for each in roles:
             palette.setColor(each, QColor(shade))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(scheme.faint))
     QApplication.setPalette(palette)
     sheet = Template(resource("style.qss").read_text("utf-8"))
     icons = {name: resource(f"{name}.svg").as_posix() for name in ("check", "chevron")}
-    window.setStyleSheet(sheet.substitute(asdict(theme) | icons))
+    window.setStyleSheet(sheet.substitute(asdict(scheme) | icons))
 
 
 def resource(name: str) -> Path:
@@ -119,7 +119,7 @@ def resource(name: str) -> Path:
 
 
 def colour(name: str) -> QColor:
-    """One of the theme's colours by name, or '#rrggbb'."""
+    """One of the scheme's colours by name, or '#rrggbb'."""
     return QColor(getattr(current(), name, name))
 
 
