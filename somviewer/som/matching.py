@@ -24,6 +24,7 @@ _SCORES_PER_CHUNK, _MOST_SCORES = 400_000, 16_000_000
 _MANY_CELLS, _MANY_ROWS = 1500, 15_000
 _PROBES = 4  # landmarks; three lose 1% in MSE, and four under half of that
 _NEURONS_A_LANDMARK = 50  # that its place is worked out from
+_ROUNDING = 1e-4  # of a squared length; well above that of a float32 product
 
 
 @dataclass(frozen=True)
@@ -59,18 +60,16 @@ class Matcher:
         def of_chunk(part: slice) -> Matches:
             check()
             rows = x[part]
-            scores = self.scores(rows)
-            winners = second = scores.argmax(1).astype(np.int32)
-            won = np.arange(len(winners)), winners
             if isinstance(rows, np.ndarray):
-                errors = squared_norms(rows - self.codebook[winners])
+                padded = _padded(rows, self._centre)
+                best = _nearest(padded, squared_norms(padded[:, :-1]), self._columns, depth)[0]
+                errors = squared_norms(rows - self.codebook[best[:, 0]])
             else:
-                errors = np.maximum(squared_norms(rows) - 2 * scores[won], 0)
-            if runners_up:
-                scores[won] = -np.inf
-                second = scores.argmax(1).astype(np.int32)
-            return Matches(winners, errors, second)
+                best, scores = _best(self.scores(rows), depth)
+                errors = np.maximum(squared_norms(rows) - 2 * scores[:, 0], 0)
+            return Matches(best[:, 0], errors, best[:, -1])
 
+        depth = 1 + runners_up
         size = min(
             2048,
             max(256, _SCORES_PER_CHUNK // len(self.codebook)),
@@ -116,7 +115,7 @@ class NearbyMatcher:
                 for p in chunks(len(x), 512) or [slice(0)]
             ]
         )
-        depth = 1 + runners_up
+        depth, lengths = 1 + runners_up, squared_norms(padded[:, :-1])
         cells = np.zeros((asked.size, depth), np.int32)
         scores = np.full(cells.shape, -np.inf, np.float32)
         for members, columns, own in zip(
@@ -124,7 +123,8 @@ class NearbyMatcher:
         ):
             check()
             for part in chunks(len(own), max(64, _SCORES_PER_CHUNK // len(members))):
-                best, scores[own[part]] = _best(padded[own[part] // probes] @ columns, depth)
+                rows = own[part] // probes
+                best, scores[own[part]] = _nearest(padded[rows], lengths[rows], columns, depth)
                 cells[own[part]] = members[best]
         shape = len(x), probes * depth
         found = np.take_along_axis(cells.reshape(shape), _best(scores.reshape(shape), depth)[0], 1)
@@ -178,6 +178,16 @@ def _padded(rows: Floats, centre: Floats) -> Floats:
     np.subtract(rows, centre, out=padded[:, :-1])
     padded[:, -1] = 1
     return padded
+
+
+def _nearest(padded: Floats, lengths: Floats, columns: Floats, count: int) -> tuple[Ints, Floats]:
+    """Many equal rows pull several neurons onto themselves, and some BLAS kernels round by a row's
+    place in its chunk. So that they share one winner, a row on a neuron is scored in float64."""
+    best, scores = _best(padded @ columns, count)
+    if len(on := np.flatnonzero(2 * scores[:, 0] > (1 - _ROUNDING) * lengths)):
+        again = np.matmul(padded[on], columns, dtype=np.float64).astype(np.float32)
+        best[on], scores[on] = _best(again, count)
+    return best, scores
 
 
 def _best(scores: Floats, count: int) -> tuple[Ints, Floats]:

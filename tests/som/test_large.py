@@ -46,3 +46,13 @@ def test_a_map_updated_in_bands_is_the_same(monkeypatch, options):
     whole = codebook()
     monkeypatch.setattr(batch, "_BAND_CELLS", 1)
     np.testing.assert_allclose(codebook(), whole, atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_equal_rows_share_a_winner_among_neurons_that_they_have_pulled_together(seed):
+    rng = np.random.default_rng(seed)
+    codebook = rng.normal(size=(203, 50)).astype(np.float32)
+    rows = np.tile(codebook[0], (301, 1))
+    codebook[::10] = rows[:21] + rng.normal(0, 1e-5, (21, 50))
+    for matcher in Matcher(codebook, True), NearbyMatcher(codebook, lambda: None):
+        assert len({*matcher.match(rows).winners, *matcher.match(rows[:1]).winners}) == 1
