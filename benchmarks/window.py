@@ -23,6 +23,7 @@ from somviewer.gui.launch import share_the_interpreter
 from somviewer.gui.state.parts import Contrast
 from somviewer.gui.window import Window
 
+_QUERIES = "general election", "football cup", "old town", "interest rates", "boundary layer"
 _AFTERMATH = 0.15  # seconds after a job, in which its results are drawn
 
 # The real command, with a probe that prints when the window and then the sample's map are drawn.
@@ -72,7 +73,6 @@ def with_map(path: Path) -> dict[str, str]:
         jobs = {
             "the work that follows in the background": lambda: None,
             "a first query": partial(state.search.ask, "oil prices"),
-            "another": partial(state.search.ask, "general election"),
             "opening a hit": partial(window.query.hits.setCurrentRow, 0),
             "clicking a cell": lambda: selection.select(
                 "documents", frozenset({int(state.view.model.row_map.cells[0])})
@@ -86,6 +86,10 @@ def with_map(path: Path) -> dict[str, str]:
         for name, job in jobs.items():
             seconds, stall = _watched(window, job)
             found[f"Window: {name}"] = f"{seconds:.2f} s; stall {1000 * stall:.0f} ms"
+        selection.update(words="")
+        _watched(window, partial(selection.select, "documents", frozenset()))
+        times = [_watched(window, partial(state.search.ask, query))[0] for query in _QUERIES]
+        found["Window: further queries"] = f"{np.median(times):.2f} s ({max(times):.2f})"
         return found | {"Window: zoom and pan": _frames(window.documents.map)}
 
 
