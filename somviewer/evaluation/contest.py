@@ -14,6 +14,7 @@ from somviewer.som import SOM
 from somviewer.util.parallel import thread_count
 
 _POLL_SECONDS = 0.03
+_SLOWEST = "mmwq"  # it takes as long as the others together, so it starts ahead of them
 
 
 def train_each(
@@ -24,9 +25,12 @@ def train_each(
     with ThreadPoolExecutor(min(2, thread_count()), "somviewer-contest") as pool:
         try:
             for turn in range(1), range(1, len(algorithms)):
-                futures = [pool.submit(_trained, prepared, algorithms[n], parts[n]) for n in turn]
-                for n, future in zip(turn, futures, strict=True):
-                    yield _awaited(future, ALGORITHMS[algorithms[n]].title, parts[n], progress)
+                futures = {
+                    n: pool.submit(_trained, prepared, algorithms[n], parts[n])
+                    for n in sorted(turn, key=lambda n: algorithms[n] != _SLOWEST)
+                }
+                for n in turn:
+                    yield _awaited(futures[n], ALGORITHMS[algorithms[n]].title, parts[n], progress)
         finally:
             for part in parts:
                 part.cancel()
