@@ -10,7 +10,7 @@ from somviewer.corpus.collection import Collection
 from somviewer.evaluation.contest import train_each
 from somviewer.evaluation.evaluate import Evaluation, ExternalQueries, Run, assess
 from somviewer.evaluation.query_set import Scores
-from somviewer.model import build
+from somviewer.model.prepare import prepare
 from somviewer.settings import Settings
 from somviewer.text.term_stats import TermStats
 
@@ -32,10 +32,10 @@ class Runs:
         self.studies: list[Evaluation] = []
         self.stats: list[TermStats] = []
         for seed in SEEDS:
-            prepared = build.prepare(collection, Settings.of(seed=seed, **options), Progress())
+            prepared = prepare(collection, Settings.of(seed=seed, **options), Progress())
             self.stats.append(prepared.stats)
             models = [next(train_each(prepared, [each], Progress())) for each in algorithms]
-            self.studies.append(assess(models, questions, 10, Progress(), depth, ["neurons"]))
+            self.studies.append(assess(models, questions, 10, Progress(), ["neurons"], depth=depth))
 
     def first(self, algorithm: str) -> Run:
         return self.studies[0].runs[self.algorithms.index(algorithm)]

@@ -180,6 +180,7 @@ def assess(
     rankings: Sequence[str] = (),
     watch: Callable[[Evaluation], object] = lambda _: None,
     most_tests: int | None = None,
+    depth: int = measures.DEPTH,
 ) -> Evaluation:
     """Score maps of one collection. Without `external`, its test documents are the queries."""
     k, models = check_hits(k), iter(models)
@@ -187,7 +188,7 @@ def assess(
     rankings = rankings or list(dict.fromkeys(["blend", "neurons", first.settings.ranking]))
     progress.begin("Scoring the baselines")
     query_set, method = query_set_for(first.index, external, most_tests)
-    query_set = replace(query_set, k=k)
+    query_set = replace(query_set, k=k, depth=depth)
     texts = [] if first.encoder.measurements else [case.text for case in query_set.cases]
     queries, others = first.index.queries(texts), baselines(first.index) if texts else {}
     plain = [query_set.run(name, rank, queries, progress.check) for name, rank in others.items()]

@@ -39,7 +39,7 @@ _FOR_NUMBERS: dict[str, Any] = {
     "find_boilerplate": False,
     "meanings_if_short": False,
 }
-_WORKING_BYTES = 3, 2500  # on disk, for each character and each row; see the `scale` benchmark
+_WORKING_BYTES = 3, 2500  # on disk, for each character and row; a million texts took 0.6 of it
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from somviewer.util.arrays import (
 from somviewer.util.parallel import chunks, in_order
 
 _SCORES_PER_CHUNK, _MOST_SCORES = 400_000, 16_000_000
-# From the `scale` benchmark: below these sizes, the exact search is about as fast.
+# Below these sizes, the exact search of 128 components was timed as about as fast.
 _MANY_CELLS, _MANY_ROWS = 1500, 15_000
 _PROBES = 4  # landmarks; three lose 1% in MSE, and four under half of that
 _NEURONS_A_LANDMARK = 50  # that its place is worked out from
