@@ -43,5 +43,12 @@ def main(data: Path) -> None:
                 for part in ("cells", "codebook")
             )
             figures = (f"{seconds:.1f} s, {memory:.2f} GB" for seconds, memory in runs)
-            rows.append([f"{size:,}", *figures, f"{runs[1][1] / runs[0][1]:.2f}", is_same])
+            rows.append(
+                [
+                    f"{size:,}",
+                    *figures,
+                    f"{runs[1][1] / runs[0][1]:.2f}",
+                    "yes" if is_same else "no",
+                ]
+            )
     print(table(["Documents", "Local", "The client", "Its share of memory", "The same map"], rows))

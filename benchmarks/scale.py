@@ -49,7 +49,7 @@ def main(data: Path) -> None:
             )
             uses.append(in_use(output, data) | window.with_map(output))
             output.unlink()
-    print(table(["Documents", "Text", "Map file", RELEASED, "somviewer", "Speed-up"], builds))
+    print(table(["Documents", "Text", "Map file", "0.1.0", "somviewer", "Speed-up"], builds))
     rows = [[name, *(each[name] for each in uses)] for name in uses[0]]
     print(table(["Documents", *(f"{size:,}" for size in SIZES)], rows))
 

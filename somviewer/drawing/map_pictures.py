@@ -63,8 +63,8 @@ def _region_labels(lattice: Lattice, regions: Ints, names: Sequence[str]) -> lis
             continue
         # The middle of its largest patch: the cells with the most of the region around them.
         area, cells = len(cells), cells[spread(len(cells), _TRIED)]
-        places = lattice.positions[cells]
-        gaps = ((places[:, None] - places[spread(len(cells), 200)]) ** 2).sum(2)
+        (x, y), some = lattice.positions[cells].T, spread(len(cells), 200)
+        gaps = (x[:, None] - x[some]) ** 2 + (y[:, None] - y[some]) ** 2
         central = cells[np.argsort(-np.exp(-3 * gaps / area).sum(1), kind="stable")]
         spots = central[every_nth(len(central), 2 * _SPOTS)][:_SPOTS].tolist()
         lines = [
