@@ -25,6 +25,7 @@ class Algorithm:
     printed_rule: str = ""  # as its paper prints it, where that differs
     distributions: bool = False  # whether it compares distributions, not any vectors
     has_rate: bool = False  # whether `rule` has a learning rate; every printed rule has one
+    is_slow: bool = False  # at full size, it takes as long as the others together
 
     def takes_rate(self, as_printed: bool) -> bool:
         return self.has_rate or (as_printed and bool(self.printed_rule))
@@ -53,6 +54,7 @@ ALGORITHMS = {
         "median.ExactMedian",
         "Medians in place of means, on exact values. Helps only against far outliers.",
         printed_rule="printed_median.PrintedExactMedian",
+        is_slow=True,
     ),
     "zipf": Algorithm(
         "Zipf SOM",

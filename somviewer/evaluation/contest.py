@@ -14,20 +14,22 @@ from somviewer.som import SOM
 from somviewer.util.parallel import thread_count
 
 _POLL_SECONDS = 0.03
-_SLOWEST = "mmwq"  # it takes as long as the others together, so it starts ahead of them
 
 
 def train_each(
     prepared: Prepared, algorithms: Sequence[str], progress: Progress
 ) -> Generator[Model, None, None]:
-    """The first alone, for an early result. Then two at a time, as most rules use one core."""
+    """The first alone, for an early result. Then two at a time, as most rules use one core.
+
+    A slow one starts ahead of its turn, so that it does not finish long after the others.
+    """
     parts = [Progress() for _ in algorithms]
     with ThreadPoolExecutor(min(2, thread_count()), "somviewer-contest") as pool:
         try:
             for turn in range(1), range(1, len(algorithms)):
                 futures = {
                     n: pool.submit(_trained, prepared, algorithms[n], parts[n])
-                    for n in sorted(turn, key=lambda n: algorithms[n] != _SLOWEST)
+                    for n in sorted(turn, key=lambda n: not ALGORITHMS[algorithms[n]].is_slow)
                 }
                 for n in turn:
                     yield _awaited(futures[n], ALGORITHMS[algorithms[n]].title, parts[n], progress)

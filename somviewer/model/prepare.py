@@ -24,9 +24,7 @@ from somviewer.text import detection, sentence_model
 from somviewer.text.analyser import Analyser
 from somviewer.text.term_stats import TermStats
 from somviewer.text.vocabulary import TokenStream
-from somviewer.util.arrays import (
-    every_nth,
-)
+from somviewer.util.arrays import every_nth
 from somviewer.util.files import check_room
 from somviewer.util.parallel import serial_blas
 

@@ -57,6 +57,8 @@ class Matcher:
     def match(
         self, x: Lookup[Matrix], runners_up: bool = False, check: Callable[[], None] = lambda: None
     ) -> Matches:
+        depth = 1 + runners_up
+
         def of_chunk(part: slice) -> Matches:
             check()
             rows = x[part]
@@ -69,7 +71,6 @@ class Matcher:
                 errors = np.maximum(squared_norms(rows) - 2 * scores[:, 0], 0)
             return Matches(best[:, 0], errors, best[:, -1])
 
-        depth = 1 + runners_up
         size = min(
             2048,
             max(256, _SCORES_PER_CHUNK // len(self.codebook)),

@@ -57,5 +57,5 @@ def storable(text: str) -> str:
 
 
 def shared_start(first: str, second: str) -> int:
-    """Its length."""
+    """How many characters they start with in common."""
     return sum(takewhile(bool, map(eq, first, second)))

@@ -1,10 +1,9 @@
 """Stretches of text that the user has tagged. They are found again by their words."""
 
 import re
-from itertools import takewhile
 
 from somviewer.errors import SomviewerError
-from somviewer.util.strings import storable
+from somviewer.util.strings import shared_start, storable
 from somviewer.work.work import Quotation
 
 _CONTEXT = 40  # characters on each side
@@ -28,7 +27,7 @@ def span_in(text: str, quotation: Quotation) -> tuple[int, int] | None:
     def fit(start: int) -> tuple[int, int]:
         before = text[max(0, start - _CONTEXT) : start][::-1], quotation.before[::-1]
         after = text[start + length : start + length + _CONTEXT], quotation.after
-        return _agreement(*before) + _agreement(*after), -abs(start - quotation.start)
+        return shared_start(*before) + shared_start(*after), -abs(start - quotation.start)
 
     if text.startswith(
         quotation.before + quotation.text + quotation.after, quotation.start - len(quotation.before)
@@ -44,8 +43,3 @@ def span_in(text: str, quotation: Quotation) -> tuple[int, int] | None:
     is_unmistakable = len(starts) == 1 and length >= _TELLING
     keeps_most = 2 * fit(start)[0] > len(quotation.before + quotation.after)
     return (start, start + length) if keeps_a_side or keeps_most or is_unmistakable else None
-
-
-def _agreement(one: str, other: str) -> int:
-    """How many characters they start with in common."""
-    return len(list(takewhile(bool, map(str.__eq__, one, other))))
